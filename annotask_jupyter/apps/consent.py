@@ -41,6 +41,5 @@ def change(call: Call, app: App, fields: Callable[[Consent], dict[str, object]])
         consents = documents.read_model(path, _Consents)
         before = consents.apps.get(_key(call, app)) or Consent()
         consents.apps[_key(call, app)] = after = before.model_copy(update=fields(before))
-        project.private.mkdir(mode=0o700, parents=True, exist_ok=True)
-        documents.write_json(path, consents.model_dump(), mode=0o600)
+        project.write_private(path.name, consents)
     return after

@@ -103,6 +103,8 @@ class Operation:
     """Whether it needs the running server."""
     runs_code: bool
     """It may take long, and goes to the server if there is one, since the notebooks' kernels are there."""
+    grants: bool
+    """It decides what will be run later."""
     route: Route | None
     tool: Tool | None
     command: Command | None
@@ -124,7 +126,8 @@ class Operation:
     @property
     def executes(self) -> bool:
         """Whether it needs the right to run programs, as every write to the live server's state does."""
-        return self.runs_code or (self.live and self.route is not None and self.route.method != "GET")
+        writes_live = self.live and self.route is not None and self.route.method != "GET"
+        return self.runs_code or self.grants or writes_live
 
     @property
     def description(self) -> str:
@@ -177,12 +180,13 @@ def operation(
     access: Role,
     live: bool = False,
     runs_code: bool = False,
+    grants: bool = False,
     route: Route | None = None,
     tool: Tool | None = None,
     command: Command | None = None,
 ) -> Callable[[Callable[[Call, Any], Any]], Operation]:
     """Declare `def run(call: Call, args: Input) -> Output`. Its docstring is shown to users and agents."""
-    return lambda run: Operation(name, run, access, live, runs_code, route, tool, command)
+    return lambda run: Operation(name, run, access, live, runs_code, grants, route, tool, command)
 
 
 def encode_result(result: Any) -> bytes:

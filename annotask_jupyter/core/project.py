@@ -59,6 +59,10 @@ class Project:
     def private(self) -> Path:
         return private_folder(self.id)
 
+    def write_private(self, name: str, value: Any) -> None:
+        self.private.mkdir(mode=0o700, parents=True, exist_ok=True)
+        documents.write_json(self.private / name, value, mode=0o600)
+
     def service(self, kind: Callable[["Project"], T]) -> T:
         """This project's one `kind(project)`. Its `close()`, if it has one, runs when the project closes."""
         if kind not in self._services:

@@ -64,12 +64,15 @@ def get_grant(call: Call, args: Empty) -> Grant:
 
 
 @operation(
-    "notebooks.set_grant", access="user", route=Route("PUT", "notebooks/grant"), command=Command("allow-runs")
+    "notebooks.set_grant",
+    access="user",
+    grants=True,
+    route=Route("PUT", "notebooks/grant"),
+    command=Command("allow-runs"),
 )
 def set_grant(call: Call, args: SetGrant) -> Grant:
     """Let agents run cells in this project, or stop them."""
-    call.project.private.mkdir(mode=0o700, parents=True, exist_ok=True)
-    documents.write_json(_file(call.project), {"allow": args.allow}, mode=0o600)
+    call.project.write_private(_file(call.project).name, {"allow": args.allow})
     (call.project.store / REQUEST_FILE).unlink(missing_ok=True)
     call.project.events.emit("grant:updated")
     return Grant(allow=args.allow)

@@ -26,9 +26,8 @@ def agent_key(project: Project) -> str:
     if not path.exists():
         with project.lock():
             if not path.exists():
-                project.private.mkdir(mode=0o700, parents=True, exist_ok=True)
                 key = f"{PREFIX}{project.id}_{secrets.token_hex(24)}"
-                documents.write_json(path, _Record(root=str(project.root), key=key), mode=0o600)
+                project.write_private(_FILE, _Record(root=str(project.root), key=key))
     return documents.read_model(path, _Record).key
 
 

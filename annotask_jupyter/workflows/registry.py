@@ -2,6 +2,7 @@
 
 from types import MappingProxyType
 
+from annotask_jupyter.agents import settings
 from annotask_jupyter.apps import mounts, suggestions
 from annotask_jupyter.apps import operations as apps
 from annotask_jupyter.codebase import endpoints, fingerprint, settling
@@ -49,6 +50,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *endpoints.OPERATIONS,
     *fingerprint.OPERATIONS,
     *settling.OPERATIONS,
+    *settings.OPERATIONS,
     describe,
 )
 BY_NAME = MappingProxyType({declared.name: declared for declared in OPERATIONS})

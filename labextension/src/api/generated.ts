@@ -15,6 +15,26 @@ export interface AgentFeedback {
   answers?: Answer[] | null;
 }
 
+export interface AgentSettings {
+  /** Null until the user has chosen one. */
+  providerId?: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip" | null;
+  /** The model for each provider. One that is not listed uses its own default. */
+  models?: Record<string, string>;
+  effort?: "auto" | "minimal" | "low" | "medium" | "high";
+  mode?: "plan" | "default" | "bypass";
+  /** Run a task when the reviewer makes it, denies it or answers its question. */
+  autoRun?: boolean;
+  /** How many runs may share the folder. Above 1, their changes can no longer be told apart. */
+  sideBySide?: number;
+  idleSeconds?: number;
+  totalSeconds?: number;
+  /** A shell command, such as `pytest -q`, that runs after each round. */
+  checkCommand?: string;
+  checkSeconds?: number;
+  /** How many times in a row a failed check goes back to the agent. */
+  checkRetries?: number;
+}
+
 export interface Anchor {
   taskId: string;
   file: string;
@@ -194,6 +214,11 @@ export interface CellText {
   note?: string | null;
 }
 
+export interface ChangeSettings {
+  /** The fields to set. */
+  changes: Record<string, unknown>;
+}
+
 export interface ContextCell {
   id: string;
   index: number;
@@ -327,7 +352,7 @@ export interface Endpoint {
 }
 
 export interface ErrorDetail {
-  code: "invalid_json" | "body_too_large" | "body_not_object" | "validation_failed" | "invalid_transition" | "missing_field" | "invalid_id" | "invalid_body" | "unauthorized" | "forbidden" | "forbidden_origin" | "forbidden_host" | "not_found" | "conflict" | "damaged_file" | "storage_failed" | "kernel_failed" | "server_unreachable" | "internal_error";
+  code: "invalid_json" | "body_too_large" | "body_not_object" | "validation_failed" | "invalid_transition" | "missing_field" | "invalid_id" | "invalid_body" | "unauthorized" | "forbidden" | "forbidden_origin" | "forbidden_host" | "origin_port_mismatch" | "permission_exceeds_cap" | "not_found" | "task_already_running" | "too_many_agents" | "agent_not_ready" | "conflict" | "damaged_file" | "storage_failed" | "kernel_failed" | "server_unreachable" | "internal_error";
   message: string;
 }
 
@@ -1216,6 +1241,8 @@ export interface Operations {
   "endpoints.clear": { input: Empty; output: Ok };
   "code.resolve_fingerprint": { input: Resolve; output: Candidates };
   "code.settle": { input: Settle; output: Settled };
+  "agents.settings": { input: Empty; output: AgentSettings };
+  "agents.set_settings": { input: ChangeSettings; output: AgentSettings };
   "openapi": { input: Empty; output: Record<string, unknown> };
 }
 
@@ -1288,5 +1315,7 @@ export const routes = {
   "endpoints.clear": { method: "DELETE", path: "api/runtime-endpoints" },
   "code.resolve_fingerprint": { method: "GET", path: "api/resolve-fingerprint" },
   "code.settle": { method: "POST", path: "api/settle-source" },
+  "agents.settings": { method: "GET", path: "api/agent/settings" },
+  "agents.set_settings": { method: "PATCH", path: "api/agent/settings" },
   "openapi": { method: "GET", path: "api/openapi.json" },
 } as const;

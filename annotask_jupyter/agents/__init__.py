@@ -1,0 +1,1 @@
+"""Embedded agents: providers, runs, personas and playbooks."""

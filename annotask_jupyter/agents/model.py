@@ -1,0 +1,52 @@
+"""The shapes of runs."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from annotask_jupyter.agents.events import ProblemKind
+from annotask_jupyter.agents.provider import Effort, Mode, ProviderId
+from annotask_jupyter.core.models import Model
+from annotask_jupyter.tasks.model import TaskRef, TokenUsage
+
+RunState = Literal["queued", "running", "checking", "done", "failed", "stopped"]
+
+
+class RunProblem(Model):
+    cause: ProblemKind
+    message: str
+
+
+class Run(Model):
+    id: str
+    taskId: str | None = None
+    scope: Literal["task", "init", "apply", "chat"] = "task"
+    state: RunState
+    providerId: ProviderId
+    model: str = ""
+    mode: Mode
+    resumed: bool = False
+    queuedAt: int
+    startedAt: int | None = None
+    endedAt: int | None = None
+    problem: RunProblem | None = None
+    usage: TokenUsage | None = None
+
+
+class Choices(Model):
+    """What is left out comes from the task, its persona, then the settings."""
+
+    providerId: ProviderId | None = None
+    model: str | None = Field(default=None, max_length=200)
+    effort: Effort | None = None
+    mode: Mode | None = None
+
+
+class StartRun(TaskRef, Choices):
+    message: str | None = Field(default=None, max_length=100_000)
+    """A follow-up. It goes into the conversation, and to the agent when its present turn has ended."""
+
+
+class Runs(Model):
+    runs: list[Run]
+    """All that are queued or at work, and each task's latest. Oldest first."""
