@@ -24,7 +24,9 @@ def command(name: str) -> click.Command | None:
         return None
     fields, positional = operation.input.model_fields, operation.command.positional
     flags = [field for field in operation.command.fields or fields if field not in positional]
-    params: list[click.Parameter] = [click.Argument([field]) for field in positional]
+    params: list[click.Parameter] = [
+        click.Argument([field], required=fields[field].is_required()) for field in positional
+    ]
     params += [_option(field, fields[field], operation.command.defaults.get(field)) for field in flags]
     if "questions" in flags:
         params.append(click.Option(["--ask"], type=_json, metavar="JSON", help="{message?, questions}"))

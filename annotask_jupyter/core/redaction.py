@@ -1,6 +1,7 @@
 """Takes secrets out of what is about to be stored."""
 
 import re
+from collections.abc import Iterable, Mapping
 from urllib.parse import unquote_plus
 
 REDACTED = "REDACTED"
@@ -40,3 +41,65 @@ def redact_url(url: str) -> str:
     """Without its login and fragment, and with whatever is named or shaped like a secret replaced."""
     place, mark, query = url.partition("#")[0].partition("?")
     return redact_path(_LOGIN.sub("", place, 1)) + mark + "&".join(map(_redact_pair, query.split("&")))
+
+
+_SHORTEST_SECRET = 8
+_SECRET_VARIABLE = re.compile(r"(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$")
+# The last group of each is the secret. Names alone prove little in source code, so most go by shape.
+_SECRET_TEXT = re.compile(
+    r"""
+    (?<![\w-])(
+        (?:sk-|[sr]k_(?:live|test)_|atk_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|npm_|pypi-|AIza)
+            (?=[\w-]{0,80}[\dA-Z])[\w-]{20,}
+        | (?:AKIA|ASIA)[A-Z\d]{16,}
+        | eyJ[\w-]{8,}(?:\.[\w-]*){0,2}
+    )
+    | (-----BEGIN[ A-Z]{0,30}PRIVATE\ KEY-----(?s:.*?)(?:-----END[ A-Z]{0,30}PRIVATE\ KEY-----|\Z))
+    | ://[^\s/:@]{0,100}:([^\s/@]{1,200})@
+    | (?i:authorization)["']?\ ?[:=]\ ?["']?[A-Za-z]{3,10}\ ([\w.~+/=-]{8,})
+    | (?:KEY|TOKEN|SECRET|PASSWORD|PASSWD)=["']?(?![$%{<])([^\s"'(\[]{8,}+)(?![(\[])
+    | (?i:api[_-]?key|access[_-]?key|secret(?:[_-]?key)?|token|password|passwd)\\?["']?\ ?[:=]\ ?\\?["']?
+        (?=[\w.~+/=!@#%^*-]{0,40}\d)([\w.~+/=!@#%^*-]{12,}+)(?![(\[])
+    """,
+    re.VERBOSE | re.ASCII,
+)
+# Scanning for these first is many times quicker, and most text has none.
+_CUES = (
+    *("sk-", "k_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat-", "xox", "hf_", "npm_", "pypi-"),
+    *("aiza", "akia", "asia", "eyj", "://", "authorization", "key", "token", "secret", "passw"),
+)
+_TAIL = 400
+
+
+def secrets_in(environment: Mapping[str, str]) -> tuple[str, ...]:
+    """The values of the variables that are named like a secret."""
+    return tuple(value for name, value in environment.items() if _SECRET_VARIABLE.search(name.upper()))
+
+
+def _masked(found: re.Match[str]) -> str:
+    start, end = found.span(found.lastindex or 0)
+    return found.string[found.start() : start] + REDACTED + found.string[end : found.end()]
+
+
+def redact_text(text: str, secrets: Iterable[str] = ()) -> str:
+    """Without the given values, and without keys, passwords and tokens in their usual forms."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        if len(secret) >= _SHORTEST_SECRET:
+            text = text.replace(secret, REDACTED)
+    lower = text.lower()
+    return _SECRET_TEXT.sub(_masked, text) if any(cue in lower for cue in _CUES) else text
+
+
+def held_back(text: str, secrets: Iterable[str] = ()) -> int:
+    """How many characters at the end of a text that is still arriving could be the start of a secret."""
+    tail, held = text[-_TAIL:], 0
+    for secret in secrets:
+        # Three characters give nothing away, and holding them would make ordinary words stutter.
+        if len(secret) >= _SHORTEST_SECRET and (start := tail.find(secret[:4])) >= 0:
+            starts = range(start, len(tail) - 3)
+            held = max(held, next((len(tail) - at for at in starts if secret.startswith(tail[at:])), 0))
+    for found in _SECRET_TEXT.finditer(f"{tail}{'A1' * 12}@"):
+        start, end = found.span(found.lastindex or 0)
+        if start < len(tail) < end:
+            held = max(held, len(tail) - start)
+    return held

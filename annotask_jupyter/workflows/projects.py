@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from annotask_jupyter.agents import personas
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.design.spec import SPEC_FILE
 from annotask_jupyter.notebooks import grant
@@ -11,6 +12,8 @@ from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
 from annotask_jupyter.workflows import claims
+
+_EDITED_BY_HAND = {SPEC_FILE: "designspec:updated", personas.FILE: "personas:updated"}
 
 
 def open_project(root: Path) -> Project:
@@ -21,9 +24,9 @@ def open_project(root: Path) -> Project:
     project.service(Threads)  # it announces other processes' messages
     grant.announce_requests(project)
 
-    def announce_spec(name: str, data: Any) -> None:
-        if (name, data) == ("file:changed", SPEC_FILE):
-            project.events.emit("designspec:updated")
+    def announce_edit(name: str, data: Any) -> None:
+        if name == "file:changed" and data in _EDITED_BY_HAND:
+            project.events.emit(_EDITED_BY_HAND[data])
 
-    project.events.subscribe(announce_spec)
+    project.events.subscribe(announce_edit)
     return project

@@ -2,7 +2,7 @@
 
 from types import MappingProxyType
 
-from annotask_jupyter.agents import settings
+from annotask_jupyter.agents import personas, playbooks, settings
 from annotask_jupyter.apps import mounts, suggestions
 from annotask_jupyter.apps import operations as apps
 from annotask_jupyter.codebase import endpoints, fingerprint, settling
@@ -51,6 +51,8 @@ OPERATIONS: tuple[Operation, ...] = (
     *fingerprint.OPERATIONS,
     *settling.OPERATIONS,
     *settings.OPERATIONS,
+    *personas.OPERATIONS,
+    *playbooks.OPERATIONS,
     describe,
 )
 BY_NAME = MappingProxyType({declared.name: declared for declared in OPERATIONS})

@@ -18,13 +18,15 @@ OPEN_TO_AGENTS = {
     *("notebooks.read", "notebooks.edit", "notebooks.insert", "notebooks.delete"),
     *("endpoints.list", "code.resolve_fingerprint"),
     *("notebooks.run", "notebooks.interrupt"),
+    *("agents.configs", "agents.playbook", "agents.system_prompt"),
     *("design.spec", "design.config", "design.style_guide", "design.report", "design.performance"),
 }
 NEW_TASK = {"type": "annotation", "description": "x"}
 
 
 def send(client, declared, task_id, **options):
-    path = declared.route.template.format(task_id=task_id, filename="a.png", message_id="m", app_id="a")
+    values = dict.fromkeys(declared.route.parameters, "a") | {"task_id": task_id, "filename": "a.png"}
+    path = declared.route.template.format(**values)
     body = {} if declared.route.has_body else None
     return client.request(declared.route.method, f"../{path}", json=body, **options)
 

@@ -6,6 +6,18 @@ export interface AddPicture {
   task_id: string;
 }
 
+export interface AgentConfig {
+  projectDirections?: string;
+  providerId?: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip" | null;
+  model?: string | null;
+  effort?: "auto" | "minimal" | "low" | "medium" | "high" | null;
+}
+
+export interface AgentConfigs {
+  version?: number;
+  agents?: Record<string, AgentConfig>;
+}
+
 /** One set of questions from the agent, with the reviewer's answers once there are any. */
 export interface AgentFeedback {
   asked_at: number;
@@ -419,6 +431,11 @@ export interface Fingerprint {
   below: string[];
 }
 
+export interface GetConfigs {
+  /** Over MCP and the CLI, only this persona's entry. */
+  persona_id?: string | null;
+}
+
 export interface GetContext {
   /** How many lines to show on each side. */
   context_lines?: number;
@@ -431,6 +448,16 @@ export interface GetExcerpt {
   /** Relative to the project. */
   file: string;
   line?: number;
+}
+
+export interface GetPlaybook {
+  /** A type of task, or notebook, or python_app. */
+  task_type: "annotation" | "section_request" | "style_update" | "theme_update" | "a11y_fix" | "error_fix" | "perf_fix" | "wireframe_apply" | "notebook" | "python_app";
+}
+
+export interface GetPrompt {
+  /** Adds this playbook. */
+  task_type?: "annotation" | "section_request" | "style_update" | "theme_update" | "a11y_fix" | "error_fix" | "perf_fix" | "wireframe_apply" | "notebook" | "python_app" | null;
 }
 
 export interface GetReport {
@@ -663,6 +690,25 @@ export interface Persistence {
   lastError?: string | null;
 }
 
+export interface Persona {
+  id: string;
+  name: string;
+  takes: string;
+  /** What it is told about itself, before the project's directions. */
+  role: string;
+  projectDirections: string;
+  /** Null where the project pins none, as for `model` and `effort`. */
+  providerId: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip" | null;
+  model: string | null;
+  effort: "auto" | "minimal" | "low" | "medium" | "high" | null;
+  /** For when neither it nor the settings name an effort. */
+  usualEffort: "auto" | "minimal" | "low" | "medium" | "high" | null;
+}
+
+export interface Personas {
+  personas: Persona[];
+}
+
 export interface Picture {
   filename: string;
   /** The snapshot of the source that the page was showing. */
@@ -670,6 +716,12 @@ export interface Picture {
   takenAt: number;
   /** Whether the source had changed since the round ended. */
   laterEdits: boolean;
+}
+
+export interface Playbook {
+  task_type: string;
+  file: string;
+  content: string;
 }
 
 export interface PostMessage {
@@ -865,6 +917,15 @@ export interface Selection {
   unattributed?: boolean;
 }
 
+export interface SetConfig {
+  persona_id: string;
+  projectDirections?: string | null;
+  /** An empty text removes the pin, as for `model` and `effort`. */
+  providerId?: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip" | "" | null;
+  model?: string | null;
+  effort?: "auto" | "minimal" | "low" | "medium" | "high" | "" | null;
+}
+
 export interface SetConsent {
   app_id: string;
   /** Whether the app may run on Jupyter's origin, where it can act as you. False forgets its scripts too. */
@@ -986,6 +1047,11 @@ export interface SyncedCell {
   attachments?: Record<string, unknown> | null;
   /** The file's text, where it clashes with unsaved text. Empty if the file no longer has the cell. */
   conflict?: string | null;
+}
+
+export interface SystemPrompt {
+  prompt: string;
+  taskType: string | null;
 }
 
 /** A cell as an open tab has it. */
@@ -1243,6 +1309,11 @@ export interface Operations {
   "code.settle": { input: Settle; output: Settled };
   "agents.settings": { input: Empty; output: AgentSettings };
   "agents.set_settings": { input: ChangeSettings; output: AgentSettings };
+  "agents.configs": { input: GetConfigs; output: AgentConfigs };
+  "agents.set_config": { input: SetConfig; output: AgentConfigs };
+  "agents.personas": { input: Empty; output: Personas };
+  "agents.playbook": { input: GetPlaybook; output: Playbook };
+  "agents.system_prompt": { input: GetPrompt; output: SystemPrompt };
   "openapi": { input: Empty; output: Record<string, unknown> };
 }
 
@@ -1317,5 +1388,10 @@ export const routes = {
   "code.settle": { method: "POST", path: "api/settle-source" },
   "agents.settings": { method: "GET", path: "api/agent/settings" },
   "agents.set_settings": { method: "PATCH", path: "api/agent/settings" },
+  "agents.configs": { method: "GET", path: "api/agent-configs" },
+  "agents.set_config": { method: "PATCH", path: "api/agent-configs/{persona_id}" },
+  "agents.personas": { method: "GET", path: "api/agent/personas" },
+  "agents.playbook": { method: "GET", path: "api/playbook" },
+  "agents.system_prompt": { method: "GET", path: "api/system-prompt" },
   "openapi": { method: "GET", path: "api/openapi.json" },
 } as const;
