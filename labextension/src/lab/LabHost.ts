@@ -53,7 +53,7 @@ export class AnnotatePanel extends Widget {
       this.remembered = place;
       onMoved();
     };
-    this.unmount = mountView('annotate', this.node, {
+    this.unmount = mountView('workbench', this.node, {
       client: project.client,
       host: { ...host, remember },
       place: this.place,
@@ -94,11 +94,11 @@ export class LabHost {
     this.taskPanel = new TaskPanel(app.shell, (project) => this.hostFor(project));
   }
 
-  async open({ cwd, restoring, app, task }: OpenArguments): Promise<AnnotatePanel | undefined> {
+  async open({ cwd, restoring, app, task, page }: OpenArguments): Promise<AnnotatePanel | undefined> {
     try {
       const project = await this.projects.locate(cwd ?? this.folder());
       if (!restoring && !app && (await this.openInNotebook(project, task))) return undefined;
-      return this.show(project, { app, task }, !restoring);
+      return this.show(project, { app, task, page }, !restoring);
     } catch (error) {
       if (!restoring) await showErrorMessage('Annotask cannot open', messageOf(error));
       return undefined;

@@ -41,6 +41,7 @@ function activate(
           cwd: { type: 'string', description: "A path in the project; by default the side panel's." },
           app: { type: 'string', description: 'The id of the app to show.' },
           task: { type: 'string', description: 'The id of the task to show.' },
+          page: { type: 'string', description: 'The page to show, such as settings.' },
         },
       },
     },

@@ -4,6 +4,8 @@ import { httpClient, type Connection } from '../api/http';
 import type { Place, ProjectHost } from '../views/host';
 import { mountView } from '../views/mount';
 
+const PLACE = ['app', 'task', 'page'] as const;
+
 function xsrfCookie(): string {
   return /(?:^|;\s*)_xsrf=([^;]*)/.exec(document.cookie)?.[1] ?? '';
 }
@@ -18,7 +20,7 @@ function remember(place: Place): void {
   const url = new URL(location.href);
   // Loading the page has turned a token into a login cookie; it must not stay in the history.
   url.searchParams.delete('token');
-  for (const name of ['app', 'task'] as const) {
+  for (const name of PLACE) {
     if (place[name]) url.searchParams.set(name, place[name]);
     else url.searchParams.delete(name);
   }
@@ -33,8 +35,8 @@ const projects: ProjectHost = {
 
 const query = new URLSearchParams(location.search);
 // On <body>, the view hears keys before anything has been clicked.
-mountView('annotate', document.body, {
+mountView('workbench', document.body, {
   client: projects.clientFor(query.get('project') ?? undefined),
   host: { remember, projects },
-  place: signal({ app: query.get('app') ?? undefined, task: query.get('task') ?? undefined }),
+  place: signal(Object.fromEntries(PLACE.map((name) => [name, query.get(name) ?? undefined]))),
 });

@@ -40,6 +40,7 @@ export interface RenderedOutput {
 export interface Place {
   app?: string;
   task?: string;
+  page?: string;
 }
 
 export interface ViewOptions {

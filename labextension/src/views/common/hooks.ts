@@ -102,11 +102,11 @@ export function useShortcuts(
   keys: Record<string, (() => void) | false | undefined>,
   { repeat = false, first = false } = {},
 ): void {
-  const { root } = useView();
+  const { root, isShowing } = useView();
   const latest = useLatest(keys);
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
-      const act = latest.current[event.key.toLowerCase()];
+      const act = isShowing?.() !== false && latest.current[event.key.toLowerCase()];
       if (!act || event.defaultPrevented || !isShortcut(event) || root.querySelector('dialog[open]')) return;
       event.preventDefault();
       event.stopPropagation();
@@ -114,7 +114,7 @@ export function useShortcuts(
     };
     root.addEventListener('keydown', onKey, first);
     return () => root.removeEventListener('keydown', onKey, first);
-  }, [root]);
+  }, [root, isShowing]);
 }
 
 export function useSize(element: RefObject<HTMLElement | null>): { width: number; height: number } {

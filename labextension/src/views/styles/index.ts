@@ -6,9 +6,10 @@ import controls from './controls.css';
 import mount from './mount.css';
 import review from './review.css';
 import tasks from './tasks.css';
+import workbench from './workbench.css';
 
 const sheet = new CSSStyleSheet();
-sheet.replaceSync([base, controls, tasks, review, cells, apps, annotate, mount].join('\n'));
+sheet.replaceSync([base, controls, workbench, tasks, review, cells, apps, annotate, mount].join('\n'));
 
 /** A constructed sheet needs no `unsafe-inline`, and also reaches hosts that render in a shadow root. */
 export function adoptStyles(element: HTMLElement): void {

@@ -1,0 +1,25 @@
+/** The workbench's pages, in the order of its navigation. Each loads when it is first opened. */
+import type { ComponentType } from 'preact';
+import type { IconName } from '../common/icons';
+
+export interface Page {
+  label: string;
+  icon: IconName;
+  load: () => Promise<ComponentType>;
+  /** It goes at the bottom of the navigation. */
+  minor?: boolean;
+}
+
+export const PAGES = {
+  annotate: {
+    label: 'Annotate',
+    icon: 'pin',
+    load: async () => (await import('../annotate/AnnotateView')).AnnotateView,
+  },
+} satisfies Record<string, Page>;
+
+export type PageName = keyof typeof PAGES;
+
+export function isPage(name: string | undefined): name is PageName {
+  return name !== undefined && Object.hasOwn(PAGES, name);
+}
