@@ -10,6 +10,7 @@ from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty, Stored
 from annotask_jupyter.core.operations import Call, Operation, Route, operation
+from annotask_jupyter.core.project import Project
 from annotask_jupyter.design import report, spec
 from annotask_jupyter.notebooks import grant, reading, tabs
 from annotask_jupyter.review import code_context, replay, verify
@@ -19,10 +20,14 @@ from annotask_jupyter.tasks import operations as tasks
 from annotask_jupyter.workflows import cell_runs, cells, health, hosting, openapi, removal
 
 
+def _encoded_document(project: Project) -> bytes:
+    return jsonio.encode(openapi.document(OPERATIONS))
+
+
 @operation("openapi", access="agent", route=Route("GET", "openapi.json"))
 def describe(call: Call, args: Empty) -> Stored[Json]:
     """This API, as an OpenAPI 3.1 document."""
-    return Stored(jsonio.encode(openapi.document(OPERATIONS)))
+    return Stored(call.project.service(_encoded_document))
 
 
 OPERATIONS: tuple[Operation, ...] = (

@@ -18,7 +18,7 @@ PLOT = (
 )
 
 
-@pytest.mark.parametrize("app", ["lab", "notebook"])
+@pytest.mark.parametrize("app", ["lab", pytest.param("notebook", marks=pytest.mark.full)])
 def test_why_is_march_doubled(analyst, page, app):
     analyst.write(markdown("# Sales"), DATA, TOTALS, PLOT, "max(totals.values())")
     analyst.open(app)

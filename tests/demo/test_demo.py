@@ -193,7 +193,9 @@ def test_every_fix_fits_the_sample_after_any_other(root):
         assert job.line(root)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM], ids=["ctrl-c", "sigterm"])
+@pytest.mark.parametrize(
+    "ending", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.full)], ids=["ctrl-c", "sigterm"]
+)
 def test_it_leaves_nothing_behind(tmp_path, ending):
     folders = {"TMPDIR": tmp_path / "temp", "JUPYTER_DATA_DIR": tmp_path / "data"}
     folders["TMPDIR"].mkdir()
