@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.installing import run_installer
+from tests.support.isolation import DEVELOPERS_VARIABLES, path_without_agents
 from tests.support.projects import Desk
 from tests.support.server import JupyterServer
 
@@ -22,14 +23,13 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def scratch_home(tmp_path_factory):
-    """Tests and the programs they start see none of the developer's settings, servers or keys."""
+    """Tests and the programs they start see none of the developer's settings, servers, agents or keys."""
     home = tmp_path_factory.mktemp("home")
     # The runtime folder holds kernels' socket files, whose paths must be short.
     with pytest.MonkeyPatch.context() as patch, TemporaryDirectory(dir="/tmp") as runtime:
-        for name in [
-            name for name in os.environ if name.startswith(("JUPYTER", "ANNOTASK_", "GIT_", "XDG_"))
-        ]:
+        for name in [name for name in os.environ if name.startswith(DEVELOPERS_VARIABLES)]:
             patch.delenv(name)
+        patch.setenv("PATH", path_without_agents(tmp_path_factory.mktemp("path")))
         patch.setenv("HOME", str(home))
         for name in ("DATA", "CONFIG"):
             patch.setenv(f"JUPYTER_{name}_DIR", str(home / name.lower()))
