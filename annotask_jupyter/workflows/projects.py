@@ -7,13 +7,18 @@ from typing import Any
 from annotask_jupyter.agents import personas
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.design.spec import SPEC_FILE
+from annotask_jupyter.insights import ledger
 from annotask_jupyter.notebooks import grant
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
 from annotask_jupyter.workflows import claims
 
-_EDITED_BY_HAND = {SPEC_FILE: "designspec:updated", personas.FILE: "personas:updated"}
+_EDITED_BY_HAND = {
+    SPEC_FILE: "designspec:updated",
+    personas.FILE: "personas:updated",
+    ledger.FILE: "usage:updated",
+}
 
 
 def open_project(root: Path) -> Project:

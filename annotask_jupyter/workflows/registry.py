@@ -12,6 +12,7 @@ from annotask_jupyter.core.models import Empty, Stored
 from annotask_jupyter.core.operations import Call, Operation, Route, operation
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.design import report, spec
+from annotask_jupyter.insights import operations as usage
 from annotask_jupyter.notebooks import grant, reading, tabs
 from annotask_jupyter.review import code_context, replay, verify
 from annotask_jupyter.review import operations as review
@@ -55,6 +56,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *endpoints.OPERATIONS,
     *fingerprint.OPERATIONS,
     *settling.OPERATIONS,
+    *usage.OPERATIONS,
     *settings.OPERATIONS,
     *personas.OPERATIONS,
     *playbooks.OPERATIONS,

@@ -132,6 +132,15 @@ export interface BaseCell {
   settings?: string | null;
 }
 
+export interface BreakDownUsage {
+  /** Only this many days, ending today. */
+  days?: number | null;
+  /** Where days begin, such as Europe/Paris. Default: this machine's zone. */
+  timeZone?: string | null;
+  /** List only this many tasks, those with the most tokens. */
+  tasks?: number | null;
+}
+
 export interface Candidate {
   file: string;
   line: number;
@@ -271,6 +280,19 @@ export interface CreateTask {
   type: "annotation" | "section_request" | "style_update" | "theme_update" | "a11y_fix" | "error_fix" | "perf_fix" | "wireframe_apply";
   /** What should change, in Markdown. */
   description: string;
+}
+
+export interface DayUsage {
+  /** Without cache reads and writes. */
+  inputTokens?: number;
+  outputTokens?: number;
+  cacheReadTokens?: number;
+  cacheCreationTokens?: number;
+  /** How many entries there are. */
+  turns?: number;
+  estimatedTurns?: number;
+  /** As 2026-01-31. */
+  day: string;
 }
 
 export interface Decision {
@@ -583,6 +605,11 @@ export interface ListTasks {
   offset?: number;
 }
 
+export interface ListUsage {
+  /** 500 at most. */
+  limit?: number;
+}
+
 export interface Locate {
   /** A file or folder, relative to the server's root. */
   path?: string;
@@ -751,6 +778,18 @@ export interface ProjectList {
   current: Located;
   /** The default project first, then by path. */
   projects: Located[];
+}
+
+export interface ProviderUsage {
+  /** Without cache reads and writes. */
+  inputTokens?: number;
+  outputTokens?: number;
+  cacheReadTokens?: number;
+  cacheCreationTokens?: number;
+  /** How many entries there are. */
+  turns?: number;
+  estimatedTurns?: number;
+  providerId: string;
 }
 
 export interface Prune {
@@ -1126,6 +1165,22 @@ export interface TaskRef {
   task_id: string;
 }
 
+export interface TaskUsage {
+  /** Without cache reads and writes. */
+  inputTokens?: number;
+  outputTokens?: number;
+  cacheReadTokens?: number;
+  cacheCreationTokens?: number;
+  /** How many entries there are. */
+  turns?: number;
+  estimatedTurns?: number;
+  scope: "task" | "init" | "apply" | "chat";
+  /** Null for work that belongs to no task. */
+  taskId: string | null;
+  /** Its start. Null if there is no such task any more. */
+  description: string | null;
+}
+
 /** The data of the `tasks:changed` event. */
 export interface TasksChanged {
   logSeq: number;
@@ -1146,6 +1201,17 @@ export interface TokenUsage {
   outputTokens?: number;
   cacheReadTokens?: number | null;
   cacheCreationTokens?: number | null;
+}
+
+export interface Totals {
+  /** Without cache reads and writes. */
+  inputTokens?: number;
+  outputTokens?: number;
+  cacheReadTokens?: number;
+  cacheCreationTokens?: number;
+  /** How many entries there are. */
+  turns?: number;
+  estimatedTurns?: number;
 }
 
 export interface UnsavedRun {
@@ -1187,6 +1253,49 @@ export interface UpdateTask {
 export interface Upload {
   /** A PNG as a base64 data URL. */
   data: string;
+}
+
+export interface UsageBreakdown {
+  today: string;
+  totals: Totals;
+  /** Oldest first, without the days that have no usage. */
+  byDay: DayUsage[];
+  /** The most input and output tokens first, as in `byTask`. */
+  byProvider: ProviderUsage[];
+  byTask: TaskUsage[];
+  tasksLeftOut: number;
+  /** The newest entry, in the period or before it. */
+  lastAt: number | null;
+  skipped: number;
+}
+
+export interface UsageEntries {
+  entries: UsageEntry[];
+}
+
+/** One line of the ledger. */
+export interface UsageEntry {
+  ts: number;
+  scope: "task" | "init" | "apply" | "chat";
+  taskId?: string | null;
+  runId?: string | null;
+  providerId?: string | null;
+  model?: string | null;
+  inputTokens?: number;
+  outputTokens?: number;
+  cacheReadTokens?: number | null;
+  cacheCreationTokens?: number | null;
+  estimated?: boolean | null;
+}
+
+export interface UsageSummary {
+  totals: Totals;
+  byScope: Record<string, Totals>;
+  byProvider: Record<string, Totals>;
+  firstAt: number | null;
+  lastAt: number | null;
+  /** How many lines of the ledger are not entries. */
+  skipped: number;
 }
 
 export interface Verification {
@@ -1307,6 +1416,9 @@ export interface Operations {
   "endpoints.clear": { input: Empty; output: Ok };
   "code.resolve_fingerprint": { input: Resolve; output: Candidates };
   "code.settle": { input: Settle; output: Settled };
+  "usage.summary": { input: Empty; output: UsageSummary };
+  "usage.recent": { input: ListUsage; output: UsageEntries };
+  "usage.breakdown": { input: BreakDownUsage; output: UsageBreakdown };
   "agents.settings": { input: Empty; output: AgentSettings };
   "agents.set_settings": { input: ChangeSettings; output: AgentSettings };
   "agents.configs": { input: GetConfigs; output: AgentConfigs };
@@ -1386,6 +1498,9 @@ export const routes = {
   "endpoints.clear": { method: "DELETE", path: "api/runtime-endpoints" },
   "code.resolve_fingerprint": { method: "GET", path: "api/resolve-fingerprint" },
   "code.settle": { method: "POST", path: "api/settle-source" },
+  "usage.summary": { method: "GET", path: "api/usage" },
+  "usage.recent": { method: "GET", path: "api/usage/recent" },
+  "usage.breakdown": { method: "GET", path: "api/usage/breakdown" },
   "agents.settings": { method: "GET", path: "api/agent/settings" },
   "agents.set_settings": { method: "PATCH", path: "api/agent/settings" },
   "agents.configs": { method: "GET", path: "api/agent-configs" },
