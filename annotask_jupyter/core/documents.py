@@ -29,6 +29,12 @@ def signature(path: str | Path) -> Signature | None:
     return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
 
+def content_signature(path: str | Path) -> tuple[int, int, int] | None:
+    """Like `signature`, but the same after a rename or a new link to the file."""
+    found = signature(path)
+    return found and found[:3]
+
+
 def sync_folder(folder: Path) -> None:
     """Make a new or renamed entry survive a power cut. Windows has no such call, and needs none."""
     if os.name == "posix":

@@ -143,8 +143,8 @@ class Histories:
 
     def save(self, task_id: str, history: History, action: Action) -> None:
         history.last_action = action
-        documents.write_json(task_file(self._project, "reviews", task_id), history)
-        self._feed.wrote(task_id)
+        with self._feed.writing(task_id):
+            documents.write_json(task_file(self._project, "reviews", task_id), history)
         self._announce(task_id, action)
 
     def _announce(self, task_id: str, action: Action) -> None:

@@ -8,7 +8,8 @@ from tornado.iostream import StreamClosedError
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.server.bodies import BodyHandler
-from annotask_jupyter.tasks.messages import follow
+from annotask_jupyter.tasks.following import follow
+from annotask_jupyter.tasks.messages import check_thread_id
 
 HEARTBEAT_SECONDS = 15
 
@@ -42,6 +43,7 @@ class MessageStreamHandler(BodyHandler):
 
     async def _send(self, task_id: str) -> None:
         after = self.request.headers.get("Last-Event-ID") or self.get_query_argument("after", None)
+        await self.call.project.in_thread(check_thread_id, self.call.project, task_id)
         self.set_header("Content-Type", "text/event-stream")
         self.set_header("X-Accel-Buffering", "no")
         async with aclosing(follow(self.call.project, task_id, after)) as batches:

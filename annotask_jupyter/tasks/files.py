@@ -2,8 +2,10 @@
 
 import hashlib
 import re
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -44,13 +46,18 @@ class ChangeFeed:
         self._project = project
         self._folder = folder
         self._announce = announce
-        self._seen: dict[str, documents.Signature | None] = {}
+        self._seen: dict[str, object] = {}
+        self._guard = threading.RLock()
         self._since_ns = time.time_ns() - _CLOCK_SLACK_NS
         project.events.subscribe(self._on_event)
 
-    def wrote(self, task_id: str) -> None:
-        """Note our own write, so that it is not announced again."""
-        self._seen[task_id] = documents.signature(task_file(self._project, self._folder, task_id))
+    @contextmanager
+    def writing(self, task_id: str) -> Iterator[None]:
+        """Our own write is not announced, and does not hide another's that came just before it."""
+        with self._guard:
+            self._look(task_id)
+            yield
+            self._seen[task_id] = documents.content_signature(task_file(self._project, self._folder, task_id))
 
     def _on_event(self, name: str, data: Any) -> None:
         if name != "file:changed":
@@ -61,8 +68,12 @@ class ChangeFeed:
         else:
             changed = [PurePath(data).stem] if data.startswith(f"{self._folder}/task-") else []
         for task_id in changed:
+            self._look(task_id)
+
+    def _look(self, task_id: str) -> None:
+        with self._guard:
             before = self._seen.get(task_id)
-            self.wrote(task_id)
-            now = self._seen[task_id]
-            if now and now != before and now[-1] > self._since_ns:
-                self._announce(task_id)
+            now = documents.signature(task_file(self._project, self._folder, task_id))
+            self._seen[task_id] = content = now and now[:3]
+        if now and content != before and now[-1] > self._since_ns:
+            self._announce(task_id)

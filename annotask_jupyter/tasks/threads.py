@@ -1,90 +1,127 @@
 """A task's conversation: one message a line in `conversations/<task id>.jsonl`."""
 
-import os
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from itertools import dropwhile, islice, takewhile
 
-from annotask_jupyter.core import documents, jsonio
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import new_id, now_ms
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.tasks.files import ChangeFeed, task_file
+from annotask_jupyter.tasks.model import TokenUsage
+from annotask_jupyter.tasks.thread_file import Line, ThreadFile
+
+UPDATED = "messages:updated"
+# A message that is streaming is among the newest, if it has been stored at all.
+_STREAMING_DEPTH = 100
 
 
 @dataclass
 class Thread:
     messages: list[Json] = field(default_factory=list)
     damage: list[str] = field(default_factory=list)
-
-    def after(self, message_id: str | None) -> list[Json]:
-        """An id that is not in the thread gives all of it."""
-        ids = [message["id"] for message in self.messages]
-        return self.messages[ids.index(message_id) + 1 :] if message_id in ids else self.messages
+    earlier: bool = False
+    """Whether `last` left out some."""
 
 
-def _parse(line: bytes) -> Json | None:
-    try:
-        message = jsonio.decode(line)
-    except ValueError:
-        return None
-    return message if isinstance(message, dict) and isinstance(message.get("id"), str) else None
+def new_message(fields: Json) -> Json:
+    return {"id": new_id("msg", 8), "ts": now_ms(), **fields}
+
+
+def _missing(argument: str, message_id: str) -> AnnotaskError:
+    return AnnotaskError("not_found", f"{argument}: there is no message {message_id[:200]}")
 
 
 class Threads:
     def __init__(self, project: Project) -> None:
+        self.on_usage: Callable[[str, Json, TokenUsage], None] = lambda task_id, message, increase: None
+        """Called when a client's post or patch reports tokens that were not counted yet."""
         self._project = project
-        self._feed = ChangeFeed(project, "conversations", self._announce)
+        self._feed = ChangeFeed(project, "conversations", self._announce_outside_write)
+        self._shown: dict[str, Json] = {}
 
-    def read(self, task_id: str) -> Thread:
-        path, thread = self._path(task_id), Thread()
-        for number, line in enumerate(self._lines(path), 1):
-            if message := _parse(line):
-                thread.messages.append(message)
-            # A last line with no end is a write that is under way, or was never acknowledged.
-            elif line.strip() and line.endswith(b"\n"):
-                thread.damage.append(f"{path} line {number} is not a message, and is not shown")
+    def file(self, task_id: str) -> ThreadFile:
+        return ThreadFile(self._project, task_file(self._project, "conversations", task_id))
+
+    def read(
+        self, task_id: str, *, after: str | None = None, before: str | None = None, last: int | None = None
+    ) -> Thread:
+        """The `last` messages between two others. An `after` that is not in the thread sets no limit."""
+        file = self.file(task_id)
+
+        def page() -> Thread | None:
+            thread = Thread()
+            newest = self._newest_first(task_id, file, thread.damage)
+            if before is not None:
+                newest = dropwhile(lambda message: message["id"] != before, newest)
+                if not next(newest, None):
+                    return None
+                thread.damage.clear()
+            newest = takewhile(lambda message: message["id"] != after, newest)
+            thread.messages = [*islice(newest, last)][::-1]
+            thread.earlier = last is not None and len(thread.messages) == last and any(newest)
+            thread.damage.reverse()
+            return thread
+
+        if (thread := file.steadily(page)) is None:
+            raise _missing("before", before or "")
         return thread
 
     def append(self, task_id: str, fields: Json) -> Json:
-        path = self._path(task_id)
-        with self._project.lock():
-            message = {"id": new_id("msg", 8), "ts": now_ms(), **fields}
-            line = jsonio.encode(message) + b"\n"
-            if path.exists() and (end := path.stat().st_size):
-                documents.append_bytes(path, line if _ends_a_line(path) else b"\n" + line, at=end)
-            else:
-                documents.write_bytes(path, line)
-            self._announce(task_id)
+        """It gets an `id` and a `ts`, unless it has them."""
+        with self._project.lock(), self._feed.writing(task_id):
+            self.file(task_id).append(message := new_message(fields))
+            self._stored(task_id, message)
         return message
 
-    def patch(self, task_id: str, message_id: str, changes: Json, by: Json) -> Json:
-        path = self._path(task_id)
-        with self._project.lock():
-            lines = self._lines(path)
-            for index in reversed(range(len(lines))):
-                message = _parse(lines[index])
-                if message and message["id"] == message_id:
-                    message |= changes | ({} if message.get("by", by) == by else {"editedBy": by})
-                    lines[index] = jsonio.encode(message) + b"\n"
-                    documents.write_bytes(path, b"".join(lines))
-                    self._announce(task_id)
-                    return message
-        raise AnnotaskError("not_found", f"message_id: there is no message {message_id[:200]}")
+    def patch(self, task_id: str, message_id: str, changes: Json | Callable[[Json], Json]) -> Json:
+        """`changes` may be a function of the message as it stands."""
+        file = self.file(task_id)
+        with self._project.lock(), self._feed.writing(task_id):
+            file.mend()
+            line, before = _find(file, message_id)
+            message = before | (changes(before) if callable(changes) else changes)
+            if message != before:
+                file.replace(line, message)
+            self._stored(task_id, message)
+        return message
 
-    def _path(self, task_id: str) -> Path:
-        return task_file(self._project, "conversations", task_id)
+    def show(self, task_id: str, message: Json) -> None:
+        """Send a whole message, with its id, to this process's readers. It never waits, and stores nothing.
 
-    @staticmethod
-    def _lines(path: Path) -> list[bytes]:
-        return (documents.read_bytes(path) or b"").splitlines(keepends=True)
+        It stands in the thread until the same id is appended or patched, or another is shown.
+        """
+        self._shown[task_id] = message
+        self._project.events.emit(UPDATED, {"taskId": task_id, "messages": [message]})
 
-    def _announce(self, task_id: str) -> None:
-        self._feed.wrote(task_id)
-        self._project.events.emit("messages:updated", {"taskId": task_id})
+    def shown(self, task_id: str) -> Json | None:
+        return self._shown.get(task_id)
+
+    def _newest_first(self, task_id: str, file: ThreadFile, damage: list[str]) -> Iterator[Json]:
+        shown = self.shown(task_id)
+        if shown:
+            recent = filter(None, map(Line.message, islice(file.backwards(), _STREAMING_DEPTH)))
+            if all(message["id"] != shown["id"] for message in recent):
+                yield shown
+        for line in file.backwards():
+            if message := line.message():
+                yield shown if shown and shown["id"] == message["id"] else message
+            # A last line with no end was never acknowledged.
+            elif line.data.strip() and line.data.endswith(b"\n"):
+                damage.append(f"{file.path} line {file.number_of(line)} is not a message, and is not shown")
+
+    def _stored(self, task_id: str, message: Json) -> None:
+        if self._shown.get(task_id, {}).get("id") == message["id"]:
+            del self._shown[task_id]
+        self._project.events.emit(UPDATED, {"taskId": task_id, "messages": [message]})
+
+    def _announce_outside_write(self, task_id: str) -> None:
+        self._project.events.emit(UPDATED, {"taskId": task_id})
 
 
-def _ends_a_line(path: Path) -> bool:
-    with path.open("rb") as file:
-        file.seek(-1, os.SEEK_END)
-        return file.read() == b"\n"
+def _find(file: ThreadFile, message_id: str) -> tuple[Line, Json]:
+    for line in file.backwards():
+        if (message := line.message()) and message["id"] == message_id:
+            return line, message
+    raise _missing("message_id", message_id)

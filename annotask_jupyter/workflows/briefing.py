@@ -148,7 +148,7 @@ def _answers(task: Json, since_ms: int) -> Iterator[str]:
 
 
 def _messages(project: Project, task: Json, since_ms: int) -> Iterator[str]:
-    for message in project.service(Threads).read(task["id"]).messages[-_RECENT_MESSAGES:]:
+    for message in project.service(Threads).read(task["id"], last=_RECENT_MESSAGES).messages:
         by_agent = any(as_object(message.get(who)).get("role") == "agent" for who in ("by", "editedBy"))
         if message.get("role") == "user" and not by_agent and message.get("ts", 0) >= since_ms:
             yield quoted("The reviewer wrote", str(message.get("content")), _REVIEWER_CHARACTERS)

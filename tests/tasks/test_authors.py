@@ -67,8 +67,8 @@ def test_a_message_that_someone_else_changes_says_so(desk, guest):
     message = {"task_id": task_id}
     message["message_id"] = guest("messages.post", task_id=task_id, role="user", content="Wait")["id"]
     assert "editedBy" not in guest("messages.patch", **message, content="Wait a bit")
-    patched = desk.agent("messages.patch", **message, content="Go ahead")
-    assert (patched["by"], patched["editedBy"]) == (GUEST, AGENT)
+    patched = desk.user("messages.patch", **message, content="Go ahead")
+    assert (patched["by"], patched["editedBy"]) == (GUEST, OWNER)
 
 
 def test_a_guessed_line_is_never_shown_to_an_agent_as_exact(desk):

@@ -591,6 +591,10 @@ export interface ListMessages {
   task_id: string;
   /** Only the messages after the one with this id. */
   after?: string | null;
+  /** Only the messages before the one with this id. */
+  before?: string | null;
+  /** Only this many, the newest. */
+  last?: number | null;
 }
 
 export interface ListTasks {
@@ -648,11 +652,23 @@ export interface Message {
   by?: Author | null;
   /** The last to change it, of those who did not write it. */
   editedBy?: Author | null;
+  /** The run that wrote it. */
+  runId?: string | null;
+  /** It says why a run failed. */
+  problem?: MessageProblem | null;
+  /** It is a remark about a run, which goes on. */
+  notice?: boolean | null;
+}
+
+export interface MessageProblem {
+  cause: string;
 }
 
 export interface Messages {
   taskId: string;
   messages: Message[];
+  /** True if `last` left out earlier ones. */
+  earlier?: boolean | null;
   /** Lines of the thread's file that could not be read. */
   damage?: string[] | null;
 }

@@ -1,0 +1,103 @@
+"""A thread's file, read and changed from its end, so that earlier messages cost nothing.
+
+It always holds one line a message, as upstream's does. A change therefore rewrites the file from that
+line on. What stood there is saved first, and put back if the writer does not finish.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from annotask_jupyter.core import documents, jsonio
+from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.project import Project
+
+T = TypeVar("T")
+_BLOCK_BYTES = 8 * 1024
+
+
+class Line(NamedTuple):
+    at: int
+    data: bytes
+
+    def message(self) -> Json | None:
+        try:
+            message = jsonio.decode(self.data)
+        except ValueError:
+            return None
+        return message if isinstance(message, dict) and isinstance(message.get("id"), str) else None
+
+
+class ThreadFile:
+    """Callers that write hold the project's lock."""
+
+    def __init__(self, project: Project, path: Path) -> None:
+        self.path = path
+        self._project = project
+        self._undo = path.with_name(f"{documents.TEMP_PREFIX}undo-{path.stem}")
+
+    def steadily(self, read: Callable[[], T]) -> T:
+        """Read the file as it is between two writes. Only a clash with one takes the lock."""
+        before = documents.signature(self.path)
+        if not self._undo.exists():
+            result = read()
+            if not self._undo.exists() and documents.signature(self.path) == before:
+                return result
+        with self._project.lock():
+            self.mend()
+            return read()
+
+    def backwards(self) -> Iterator[Line]:
+        with suppress(FileNotFoundError, NotADirectoryError), self.path.open("rb", buffering=0) as file:
+            start, rest, size = file.seek(0, os.SEEK_END), b"", _BLOCK_BYTES
+            while start:
+                count = min(start, size)
+                start = file.seek(start - count)
+                rest = file.read(count) + rest
+                end, size = len(rest), size * 2
+                while end and ((begin := rest.rfind(b"\n", 0, end - 1) + 1) or not start):
+                    yield Line(start + begin, rest[begin:end])
+                    end = begin
+                rest = rest[:end]
+
+    def number_of(self, line: Line) -> int:
+        with self.path.open("rb") as file:
+            return file.read(line.at).count(b"\n") + 1
+
+    def append(self, message: Json) -> None:
+        self.mend()
+        data = jsonio.encode(message) + b"\n"
+        if last := next(self.backwards(), None):
+            gap = b"" if last.data.endswith(b"\n") else b"\n"
+            self._write(gap + data, last.at + len(last.data))
+        else:
+            documents.write_bytes(self.path, data)
+
+    def replace(self, line: Line, message: Json) -> None:
+        with self.path.open("rb") as file:
+            file.seek(line.at)
+            tail = file.read()
+        documents.write_bytes(self._undo, b"%d\n%s" % (line.at, tail))
+        try:
+            self._write(jsonio.encode(message) + b"\n" + tail[len(line.data) :], line.at)
+        except OSError:
+            self.mend()
+            raise
+        self._forget_undo()
+
+    def mend(self) -> None:
+        """Take back a change that was never acknowledged."""
+        if (saved := documents.read_bytes(self._undo)) is not None:
+            at, _, tail = saved.partition(b"\n")
+            if at.isdigit() and self.path.exists() and self.path.stat().st_size >= int(at):
+                self._write(tail, int(at))
+            self._forget_undo()
+
+    def _write(self, data: bytes, at: int) -> None:
+        documents.append_bytes(self.path, data, at)
+
+    def _forget_undo(self) -> None:
+        self._undo.unlink(missing_ok=True)
+        documents.sync_folder(self.path.parent)
