@@ -2,7 +2,7 @@
 
 from types import MappingProxyType
 
-from annotask_jupyter.agents import personas, playbooks, settings
+from annotask_jupyter.agents import catalog, personas, playbooks, settings
 from annotask_jupyter.apps import mounts, suggestions
 from annotask_jupyter.apps import operations as apps
 from annotask_jupyter.codebase import endpoints, fingerprint, settling
@@ -58,6 +58,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *settling.OPERATIONS,
     *usage.OPERATIONS,
     *settings.OPERATIONS,
+    *catalog.OPERATIONS,
     *personas.OPERATIONS,
     *playbooks.OPERATIONS,
     describe,

@@ -240,6 +240,18 @@ export interface ChangeSettings {
   changes: Record<string, unknown>;
 }
 
+export interface CliState {
+  found: boolean;
+  binPath?: string | null;
+  version?: string | null;
+  /** Null where the program cannot be asked. */
+  loggedIn?: boolean | null;
+  /** What to do, if it is not ready. */
+  hint?: string | null;
+  resume?: boolean;
+  stdinPrompt?: boolean;
+}
+
 export interface ContextCell {
   id: string;
   index: number;
@@ -340,6 +352,22 @@ export interface DesignSpec {
   borders: Record<string, unknown>;
   icons: Record<string, unknown> | null;
   components: Record<string, unknown> | null;
+}
+
+export interface Detect {
+  /** Ask the programs again, however recently they answered. */
+  refresh?: boolean;
+}
+
+export interface Detected {
+  providers: ProviderState[];
+  claude-local: CliState;
+  codex-local: CliState;
+  opencode-local: CliState;
+  copilot-local: CliState;
+  copilot: CliState;
+  openrouter: KeyState;
+  ts: number;
 }
 
 export interface DifferingCell {
@@ -565,6 +593,10 @@ export interface Keep {
   keep?: boolean;
 }
 
+export interface KeyState {
+  hasEnv: boolean;
+}
+
 export interface LeftOut {
   path: string;
   reason: "ignored" | "environment" | "private" | "too_large" | "unreadable";
@@ -595,6 +627,12 @@ export interface ListMessages {
   before?: string | null;
   /** Only this many, the newest. */
   last?: number | null;
+}
+
+export interface ListModels {
+  /** Ask the programs again, however recently they answered. */
+  refresh?: boolean;
+  cli: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip";
 }
 
 export interface ListTasks {
@@ -671,6 +709,21 @@ export interface Messages {
   earlier?: boolean | null;
   /** Lines of the thread's file that could not be read. */
   damage?: string[] | null;
+}
+
+export interface ModelChoice {
+  id: string;
+  label: string;
+  source: "auto" | "discovered" | "static";
+}
+
+export interface Models {
+  cli: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip";
+  /** The first has no id, and leaves the choice to the provider. */
+  models: ModelChoice[];
+  discovered: boolean;
+  cachedAt: number;
+  error?: string | null;
 }
 
 export interface NotebookChange {
@@ -794,6 +847,25 @@ export interface ProjectList {
   current: Located;
   /** The default project first, then by path. */
   projects: Located[];
+}
+
+export interface ProviderState {
+  found: boolean;
+  binPath?: string | null;
+  version?: string | null;
+  /** Null where the program cannot be asked. */
+  loggedIn?: boolean | null;
+  /** What to do, if it is not ready. */
+  hint?: string | null;
+  id: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip";
+  label: string;
+  kind: "cli" | "api";
+  /** Whether a run is likely to start. A CLI with a model of the user's own can work without a login. */
+  ready: boolean;
+  /** What it may do in each mode. */
+  modes: Record<string, string>;
+  /** The modes that it cannot hold on this machine, and why. */
+  refuses: Record<string, string>;
 }
 
 export interface ProviderUsage {
@@ -1437,6 +1509,8 @@ export interface Operations {
   "usage.breakdown": { input: BreakDownUsage; output: UsageBreakdown };
   "agents.settings": { input: Empty; output: AgentSettings };
   "agents.set_settings": { input: ChangeSettings; output: AgentSettings };
+  "agents.detect": { input: Detect; output: Detected };
+  "agents.models": { input: ListModels; output: Models };
   "agents.configs": { input: GetConfigs; output: AgentConfigs };
   "agents.set_config": { input: SetConfig; output: AgentConfigs };
   "agents.personas": { input: Empty; output: Personas };
@@ -1519,6 +1593,8 @@ export const routes = {
   "usage.breakdown": { method: "GET", path: "api/usage/breakdown" },
   "agents.settings": { method: "GET", path: "api/agent/settings" },
   "agents.set_settings": { method: "PATCH", path: "api/agent/settings" },
+  "agents.detect": { method: "GET", path: "api/agent/detect" },
+  "agents.models": { method: "GET", path: "api/agent/models" },
   "agents.configs": { method: "GET", path: "api/agent-configs" },
   "agents.set_config": { method: "PATCH", path: "api/agent-configs/{persona_id}" },
   "agents.personas": { method: "GET", path: "api/agent/personas" },

@@ -1,0 +1,122 @@
+"""GitHub Copilot CLI."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from types import MappingProxyType
+
+from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, TOOL_SECONDS, Cli, mcp_url
+from annotask_jupyter.agents.clis.reading import CliReader, as_text, count, inner, without_cache
+from annotask_jupyter.agents.events import Event, Text, ToolCall, ToolResult
+from annotask_jupyter.agents.provider import KEY_VARIABLE, ModelChoice, Reader, Turn
+from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.jsonio import Json, as_object
+from annotask_jupyter.core.project import Project
+
+_PREFIX = f"{SERVER}-"
+_COUNTERS = ("inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens")
+_LOGINS = ("COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", "COPILOT_PROVIDER_BASE_URL")
+
+
+def _usage_file(turn: Turn) -> Path:
+    return turn.scratch / "usage.json"
+
+
+class Copilot(Cli):
+    id = "copilot-local"
+    label = "Copilot CLI"
+    program = "copilot"
+    package = "@github/copilot"
+    log_in = "Run `copilot login` in a terminal"
+    modes = MappingProxyType(
+        {
+            "plan": "Reads and searches. Every edit and command is refused.",
+            "default": "Edits the project. It runs only simple file commands.",
+            "bypass": "Edits any file and runs any command, as you.",
+        }
+    )
+
+    def arguments(self, turn: Turn) -> list[str]:
+        server = {
+            "type": "http",
+            "url": mcp_url(turn),
+            "headers": {"Authorization": f"Bearer ${{{KEY_VARIABLE}}}"},
+            "timeout": TOOL_SECONDS * 1000,
+            "tools": ["*"],
+        }
+        args = [
+            *("--output-format", "json", "--no-ask-user", "--usage-output-file", str(_usage_file(turn))),
+            *("--additional-mcp-config", jsonio.encode({"mcpServers": {SERVER: server}}).decode()),
+            f"--allow-tool={SERVER}",
+        ]
+        if turn.mode == "plan":
+            denied = ["write", "shell", *(f"{SERVER}({tool})" for tool in turn.writing_tools)]
+        else:
+            args.append("--allow-all" if turn.mode == "bypass" else "--allow-tool=write")
+            denied = [f"write({turn.folder / name})" for name in OFF_LIMITS]
+        args += [f"--deny-tool={rule}" for rule in denied]
+        if turn.model:
+            args.append(f"--model={turn.model}")
+        if turn.effort != "auto":
+            args += ["--reasoning-effort", "low" if turn.effort == "minimal" else turn.effort]
+        return [*args, f"--resume={turn.session}"] if turn.session else args
+
+    def environment(self, turn: Turn) -> dict[str, str]:
+        return {} if turn.mode == "bypass" else {"COPILOT_ALLOW_ALL": "false"}
+
+    def reader(self, turn: Turn) -> Reader:
+        return _Reader(self, turn)
+
+    def logged_in(self) -> bool | None:
+        """It has no command that tells, and its saved login is not ours to read."""
+        return True if any(map(os.environ.get, _LOGINS)) else None
+
+    def models(self, project: Project) -> list[ModelChoice]:
+        listed = re.search(r'`model`:.*((?:\n\s*- ".+")+)', self.output("help", "config"))
+        names = re.findall(r'"(.+)"', listed[1]) if listed else []
+        return [ModelChoice(id=name, label=name, source="discovered") for name in names]
+
+
+class _Reader(CliReader):
+    def __init__(self, cli: Cli, turn: Turn) -> None:
+        super().__init__(cli, turn)
+        self._streamed: set[object] = set()
+
+    def events(self, line: Json) -> Iterator[Event]:
+        data = inner(line, "data")
+        if data.get("parentToolCallId"):
+            return  # a subagent's; its report comes back as a tool's result
+        message, call_id = data.get("messageId"), str(data.get("toolCallId"))
+        match line.get("type"):
+            case "assistant.message_delta" if data.get("deltaContent"):
+                yield Text(str(data["deltaContent"]), message not in self._streamed)
+                self._streamed.add(message)
+            case "assistant.message" if data.get("content") and message not in self._streamed:
+                yield Text(str(data["content"]), starts_message=True)
+            case "tool.execution_start":
+                yield ToolCall(
+                    call_id, str(data.get("toolName")).removeprefix(_PREFIX), data.get("arguments")
+                )
+            case "tool.execution_complete":
+                output = inner(data, "error").get("message") or inner(data, "result").get("content")
+                yield ToolResult(call_id, as_text(output), not data.get("success"))
+            case "session.mcp_server_status_changed" if data.get("serverName") == SERVER:
+                if data.get("status") in ("failed", "needs-auth"):
+                    yield self.no_tools(data["status"])
+            case "session.error":
+                yield self.problem(str(data.get("message", "")), data.get("statusCode"))
+            case "result":
+                self.ended = True
+                yield from self.session(line.get("sessionId"))
+
+    def last_events(self) -> Iterator[Event]:
+        try:
+            report = as_object(jsonio.decode(_usage_file(self.turn).read_bytes()))
+        except (OSError, ValueError):
+            return  # it was killed first; its counters run on, so the next turn has these tokens
+        for model in inner(report, "modelMetrics"):
+            usage = inner(report, "modelMetrics", model, "usage")
+            yield from self.since_last_turn(
+                without_cache(*(count(usage, key) for key in _COUNTERS)), model, model
+            )

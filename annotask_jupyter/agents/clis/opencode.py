@@ -1,0 +1,116 @@
+"""opencode."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from types import MappingProxyType
+
+from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, TOOL_SECONDS, Cli, mcp_url
+from annotask_jupyter.agents.clis.reading import CliReader, as_text, count, increase, inner
+from annotask_jupyter.agents.events import Event, Text, ToolCall, ToolResult
+from annotask_jupyter.agents.provider import KEY_VARIABLE, ModelChoice, Reader, Turn
+from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.jsonio import Json, as_object
+from annotask_jupyter.core.project import Project
+
+_PREFIX = f"{SERVER}_"
+_CONFIG = "OPENCODE_CONFIG_CONTENT"
+
+
+def _denials(turn: Turn) -> Json:
+    """Its last matching rule wins, and `--auto` allows what none denies. So the user's own denials hold."""
+    kept_out = {f"{start}{name}/*": "deny" for name in OFF_LIMITS for start in ("", "*/")}
+    rules: Json = {"read": kept_out, "edit": kept_out}
+    if turn.mode == "bypass":
+        return rules
+    rules["read"] = kept_out | {"*.env": "deny", "*.env.*": "deny", "*.env.example": "allow"}
+    # A subagent has permissions of its own. Other MCP servers' tools are named `server_tool`.
+    rules |= dict.fromkeys(("bash", "task", "external_directory", "*_*"), "deny") | {f"{_PREFIX}*": "allow"}
+    if turn.mode == "plan":
+        rules |= dict.fromkeys(("edit", *(_PREFIX + tool for tool in turn.writing_tools)), "deny")
+    return rules
+
+
+class Opencode(Cli):
+    id = "opencode-local"
+    label = "opencode"
+    program = "opencode"
+    package = "opencode-ai"
+    log_in = "Run `opencode auth login` in a terminal"
+    modes = MappingProxyType(
+        {
+            "plan": "Reads and searches. It has no tool that edits or runs anything.",
+            "default": "Edits the project. It runs no command.",
+            "bypass": "Edits any file and runs any command, as you.",
+        }
+    )
+
+    def arguments(self, turn: Turn) -> list[str]:
+        # Without --dir it works in the $PWD that it inherits. A title saves a request that it never reports.
+        args = ["run", "--format", "json", "--dir", str(turn.folder), "--agent", SERVER, "--auto"]
+        if turn.model:
+            args.append(f"--model={turn.model}")
+        if turn.effort != "auto":
+            args += ["--variant", turn.effort]
+        return [*args, f"--session={turn.session}" if turn.session else "--title=Annotask"]
+
+    def environment(self, turn: Turn) -> dict[str, str]:
+        config: Json = {}
+        with suppress(ValueError):
+            config = as_object(jsonio.decode(os.environ.get(_CONFIG, "{}").encode()))
+        server = {
+            "type": "remote",
+            "url": mcp_url(turn),
+            "enabled": True,
+            "oauth": False,
+            "headers": {"Authorization": f"Bearer {{env:{KEY_VARIABLE}}}"},
+            "timeout": TOOL_SECONDS * 1000,
+        }
+        config["mcp"] = inner(config, "mcp") | {SERVER: server}
+        # An agent's rules come after the global ones, and nobody has loosened those of one that is ours.
+        config["agent"] = inner(config, "agent") | {SERVER: {"mode": "primary", "permission": _denials(turn)}}
+        environment = {}
+        if turn.mode != "bypass":
+            # It would run a repository's plugins without asking for trust. The switch drops AGENTS.md too.
+            environment["OPENCODE_DISABLE_PROJECT_CONFIG"] = "1"
+            notes = [str(turn.folder / name) for name in ("AGENTS.md", "CLAUDE.md")]
+            config["instructions"] = [*config.get("instructions", ()), *[*filter(os.path.isfile, notes)][:1]]
+        return environment | {_CONFIG: jsonio.encode(config).decode()}
+
+    def reader(self, turn: Turn) -> Reader:
+        return _Reader(self, turn)
+
+    def logged_in(self) -> bool | None:
+        """With no credentials it may still have a local or a free model."""
+        listed = self.ask("auth", "list").stdout
+        return True if re.search(r"\b[1-9]\d* (credential|environment variable)", listed) else None
+
+    def models(self, project: Project) -> list[ModelChoice]:
+        names = re.findall(r"^[^\s/]+/\S+$", self.output("models"), re.MULTILINE)
+        return [ModelChoice(id=name, label=name, source="discovered") for name in names]
+
+
+class _Reader(CliReader):
+    def events(self, line: Json) -> Iterator[Event]:
+        yield from self.session(line.get("sessionID"))
+        part = inner(line, "part")
+        match line.get("type"):
+            case "text":
+                yield Text(str(part.get("text", "")), starts_message=True)
+            case "tool_use":
+                call_id, state, name = str(part.get("callID")), inner(part, "state"), str(part.get("tool"))
+                ours = name.startswith(_PREFIX * 2)
+                yield ToolCall(call_id, name.removeprefix(_PREFIX) if ours else name, state.get("input"))
+                output = as_text(state.get("error") or state.get("output"))
+                yield ToolResult(call_id, output, state.get("status") == "error")
+            case "step_finish":
+                self.ended = part.get("reason") != "tool-calls"
+                used, cache = inner(part, "tokens"), inner(part, "tokens", "cache")
+                output_tokens = count(used, "output") + count(used, "reasoning")
+                tokens = (count(used, "input"), output_tokens, count(cache, "read"), count(cache, "write"))
+                yield from increase(tokens, (0, 0, 0, 0), self.turn.model)
+            case "error":
+                error = inner(line, "error", "data")
+                said = error.get("message") or inner(line, "error").get("name", "")
+                yield self.problem(str(said), error.get("statusCode"))
