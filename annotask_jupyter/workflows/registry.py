@@ -3,6 +3,7 @@
 from types import MappingProxyType
 
 from annotask_jupyter.agents import catalog, personas, playbooks, settings
+from annotask_jupyter.agents.api import connections
 from annotask_jupyter.apps import mounts, suggestions
 from annotask_jupyter.apps import operations as apps
 from annotask_jupyter.codebase import endpoints, fingerprint, settling
@@ -59,6 +60,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *usage.OPERATIONS,
     *settings.OPERATIONS,
     *catalog.OPERATIONS,
+    *connections.OPERATIONS,
     *personas.OPERATIONS,
     *playbooks.OPERATIONS,
     describe,
