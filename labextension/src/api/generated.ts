@@ -252,6 +252,28 @@ export interface CliState {
   stdinPrompt?: boolean;
 }
 
+export interface Connection {
+  providerId: "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip";
+  label: string;
+  hasKey: boolean;
+  keySource: "saved" | "environment" | null;
+  keyVariable: string;
+  needsKey: boolean;
+  needsModel: boolean;
+  /** Empty unless the user has set one. */
+  baseUrl: string;
+  defaultBaseUrl: string;
+  defaultModel: string;
+  /** Null for all but Paperclip. */
+  companyId: string | null;
+  /** Why a key is not used. */
+  note: string | null;
+}
+
+export interface Connections {
+  connections: Connection[];
+}
+
 export interface ContextCell {
   id: string;
   index: number;
@@ -1053,6 +1075,15 @@ export interface SetConfig {
   effort?: "auto" | "minimal" | "low" | "medium" | "high" | "" | null;
 }
 
+/** A field that is left out is kept, and an empty one is removed. */
+export interface SetConnection {
+  providerId: "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip";
+  key?: string | null;
+  /** Changing it forgets the saved key. */
+  baseUrl?: string | null;
+  companyId?: string | null;
+}
+
 export interface SetConsent {
   app_id: string;
   /** Whether the app may run on Jupyter's origin, where it can act as you. False forgets its scripts too. */
@@ -1511,6 +1542,8 @@ export interface Operations {
   "agents.set_settings": { input: ChangeSettings; output: AgentSettings };
   "agents.detect": { input: Detect; output: Detected };
   "agents.models": { input: ListModels; output: Models };
+  "agents.connections": { input: Empty; output: Connections };
+  "agents.set_connection": { input: SetConnection; output: Connection };
   "agents.configs": { input: GetConfigs; output: AgentConfigs };
   "agents.set_config": { input: SetConfig; output: AgentConfigs };
   "agents.personas": { input: Empty; output: Personas };
@@ -1595,6 +1628,8 @@ export const routes = {
   "agents.set_settings": { method: "PATCH", path: "api/agent/settings" },
   "agents.detect": { method: "GET", path: "api/agent/detect" },
   "agents.models": { method: "GET", path: "api/agent/models" },
+  "agents.connections": { method: "GET", path: "api/agent/connections" },
+  "agents.set_connection": { method: "PUT", path: "api/agent/connections/{providerId}" },
   "agents.configs": { method: "GET", path: "api/agent-configs" },
   "agents.set_config": { method: "PATCH", path: "api/agent-configs/{persona_id}" },
   "agents.personas": { method: "GET", path: "api/agent/personas" },
