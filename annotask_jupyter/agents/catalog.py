@@ -100,9 +100,9 @@ class _Answers:
 
 
 def providers() -> tuple[Provider, ...]:
-    from annotask_jupyter.agents import clis
+    from annotask_jupyter.agents import api, clis
 
-    return (*clis.PROVIDERS,)
+    return (*clis.PROVIDERS, *api.PROVIDERS)
 
 
 def provider(provider_id: ProviderId) -> Provider:

@@ -73,8 +73,12 @@ class Claude(Cli):
         return [*args, f"--resume={turn.session}"] if turn.session else args
 
     def environment(self, turn: Turn) -> dict[str, str]:
-        # Leaving out the project's settings leaves out its CLAUDE.md, which `--add-dir` then brings back.
-        return {"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1"}
+        return {
+            # An `@path` in a page's text would send that file to the model, from anywhere on the disk.
+            "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",
+            # Leaving out the project's settings leaves out its CLAUDE.md, which `--add-dir` brings back.
+            "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1",
+        }
 
     def reader(self, turn: Turn) -> Reader:
         return _Reader(self, turn)

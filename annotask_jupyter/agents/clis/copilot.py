@@ -50,11 +50,11 @@ class Copilot(Cli):
             *("--additional-mcp-config", jsonio.encode({"mcpServers": {SERVER: server}}).decode()),
             f"--allow-tool={SERVER}",
         ]
+        denied = [f"{kind}(**/{name}/**)" for kind in ("read", "write") for name in OFF_LIMITS]
         if turn.mode == "plan":
-            denied = ["write", "shell", *(f"{SERVER}({tool})" for tool in turn.writing_tools)]
+            denied += ["write", "shell", *(f"{SERVER}({tool})" for tool in turn.writing_tools)]
         else:
             args.append("--allow-all" if turn.mode == "bypass" else "--allow-tool=write")
-            denied = [f"write({turn.folder / name})" for name in OFF_LIMITS]
         args += [f"--deny-tool={rule}" for rule in denied]
         if turn.model:
             args.append(f"--model={turn.model}")
