@@ -55,7 +55,7 @@ def _messages(entries: list[Entry]) -> Iterator[Json]:
 
 def _mark_for_cache(message: Json) -> None:
     content = message["content"]
-    parts = [{"type": "text", "text": content}] if isinstance(content, str) else content
+    parts: list[Json] = [{"type": "text", "text": content}] if isinstance(content, str) else content
     parts[0]["cache_control"] = {"type": "ephemeral"}
     message["content"] = parts
 

@@ -51,6 +51,12 @@ def _request(question: base.Question) -> Json:
     return request
 
 
+def _count(response: Json, model: str) -> None:
+    if usage := response.get("usage"):
+        counts = map(usage.get, ("input_tokens", "input_tokens_details", "output_tokens"))
+        emit(base.spent_with_cache(response.get("model") or model, *counts))
+
+
 def _reply(response: Json, text: str) -> Reply:
     if response["status"] == "failed":
         raise base.failure_from(response, "the response failed")
@@ -79,21 +85,12 @@ class Responses(OpenAiSdk):
         ):
             for event in events:
                 progress.pulse()
+                fields: Json = event.to_dict(warnings=False)
                 if event.type in ("response.output_text.delta", "response.refusal.delta"):
-                    progress.say(event.delta)
+                    progress.say(fields["delta"])
                 elif event.type == "error":
-                    raise base.failure_from(event.to_dict(warnings=False), "the response failed")
+                    raise base.failure_from(fields, "the response failed")
                 elif event.type in _LAST_EVENTS:
-                    response = event.response.to_dict(warnings=False)
-                    if usage := response.get("usage"):
-                        model, details = (
-                            response.get("model") or question.model,
-                            usage.get("input_tokens_details"),
-                        )
-                        emit(
-                            base.spent_with_cache(
-                                model, usage["input_tokens"], details, usage["output_tokens"]
-                            )
-                        )
-                    return _reply(response, progress.text)
+                    _count(fields["response"], question.model)
+                    return _reply(fields["response"], progress.text)
         raise base.unfinished(progress)
