@@ -92,7 +92,7 @@ def main(settings_file, name, *args):
     base = Path(settings["base"])
     with (base / "commands.jsonl").open("a") as log:
         print(json.dumps([name, *args]), file=log)
-    lent = lent_folders(base, args) if os.getuid() == 0 else ()
+    lent = lent_folders(base, args) if os.getuid() == 0 else set()
     hand_over(lent, base, NOBODY)
     ours, theirs = socket.socketpair()
     if (child := os.fork()) == 0:
@@ -104,7 +104,7 @@ def main(settings_file, name, *args):
     for handle in socket.recv_fds(ours, 1, len(settings["ports"]))[1]:
         in_background(relay, socket.socket(fileno=handle))
     code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    hand_over(lent, base, 0)
+    hand_over(lent & {Path.cwd()}, base, 0)
     return code if code >= 0 else 128 - code
 
 

@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, TOOL_SECONDS, Cli, mcp_url
 from annotask_jupyter.agents.clis.reading import CliReader, Tokens, as_text, count, increase, inner, objects
-from annotask_jupyter.agents.events import Event, Notice, Problem, Text, ToolCall, ToolResult
+from annotask_jupyter.agents.events import Event, Problem, Text, ToolCall, ToolResult
 from annotask_jupyter.agents.provider import KEY_VARIABLE, Mode, ModelChoice, Reader, Turn
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.jsonio import Json, as_object
@@ -137,14 +137,11 @@ class _Reader(CliReader):
             )
 
     def _retrying(self, line: Json) -> Event:
-        status, attempt = line.get("error_status"), count(line, "attempt")
+        status = line.get("error_status")
         # It would try a wrong key ten times, for minutes. One more try lets it renew an expired login.
-        if status == 401 and attempt > 1:
+        if status == 401 and count(line, "attempt") > 1:
             return self.problem("", status)
-        reason = f"answered {status}" if status else "did not answer"
-        return Notice(
-            f"The model {reason}. Claude Code is trying again ({attempt} of {line.get('max_retries')})."
-        )
+        return self.setback(status)
 
     def _delta(self, event: Json) -> Iterator[Event]:
         match event.get("type"):
@@ -182,21 +179,21 @@ class _Reader(CliReader):
                     yield ToolResult(str(block.get("tool_use_id")), output, bool(block.get("is_error")))
 
     def _result(self, line: Json) -> Iterator[Event]:
-        self.ended = True
         yield from self.last_events()
         yield from self._unstreamed(line)
+        self.ended = True
         if line.get("is_error"):
             errors = line.get("errors")
             said = line.get("result") or ("\n".join(map(str, errors)) if isinstance(errors, list) else "")
             yield self.problem(str(said), line.get("api_error_status"))
 
     def _unstreamed(self, line: Json) -> Iterator[Event]:
-        """What subagents and its other requests used."""
+        """What subagents and its other requests used. A background subagent brings a second result."""
         by_model = inner(line, "model_usage_since_last_result")
         used = {model: _tokens(as_object(usage), _TOTALLED) for model, usage in by_model.items()}
-        used = used or {"": _tokens(inner(line, "usage"), _STREAMED)}
+        if not used and not self.ended:
+            used = {"": _tokens(inner(line, "usage"), _STREAMED)}
         # The stream and the totals can name one model differently, so it is matched by size.
         for model, tokens in sorted(used.items(), key=lambda pair: -sum(pair[1])):
             yield from increase(tokens, self._counted, model)
             self._counted = [max(0, ours - its) for ours, its in zip(self._counted, tokens, strict=True)]
-        self._counted = [0, 0, 0, 0]

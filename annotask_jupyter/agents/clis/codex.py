@@ -1,18 +1,19 @@
 """Codex."""
 
 import os
+import re
 from collections.abc import Iterator
 from types import MappingProxyType
 from typing import Any
 
-from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, TOOL_SECONDS, Cli, mcp_url
+from annotask_jupyter.agents.clis.base import SERVER, TOOL_SECONDS, Cli, mcp_url
 from annotask_jupyter.agents.clis.reading import CliReader, as_text, count, inner, objects, without_cache
 from annotask_jupyter.agents.events import Event, Notice, Problem, Text, ToolCall, ToolResult
 from annotask_jupyter.agents.provider import KEY_VARIABLE, ModelChoice, Reader, Turn
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json, as_object
-from annotask_jupyter.core.project import Project
+from annotask_jupyter.core.project import STORE_NAME, Project
 
 _COUNTERS = ("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens")
 
@@ -55,7 +56,8 @@ class Codex(Cli):
             settings["default_permissions"] = SERVER
             settings[f"permissions.{SERVER}"] = {
                 "extends": ":read-only" if turn.mode == "plan" else ":workspace",
-                "filesystem": {":workspace_roots": {OFF_LIMITS[0]: "deny"}},
+                # It keeps `.git` read-only by itself.
+                "filesystem": {":workspace_roots": {STORE_NAME: "deny"}},
             }
         if turn.mode == "plan":
             args.append("--ignore-rules")  # a command that a rule allows runs outside the sandbox
@@ -135,12 +137,16 @@ class _Reader(CliReader):
         if complete:
             result = inner(item, "error").get("message") or inner(item, "result").get("content")
             output = as_text(result or item.get("aggregated_output"))
-            failed = item.get("status") in ("failed", "declined")
-            yield ToolResult(call_id, output, failed)
-            if failed and output.startswith("bwrap: ") and self.turn.mode != "bypass":
-                yield Problem(
-                    "crashed",
-                    f"Codex cannot hold {self.turn.mode} mode here, because its sandbox does not start. "
-                    "Allow user namespaces on this machine, or choose another agent."
-                    f"\n\nIt said: {output[:300]}",
-                )
+            yield ToolResult(call_id, output, item.get("status") in ("failed", "declined"))
+
+    def problem(self, said: str, status: object = None, exit_code: int | None = None) -> Problem:
+        if f"required MCP servers failed to initialize: {SERVER}" in said:
+            reason = re.search(r'reason="(.+?)"', said)
+            return self.no_tools(reason[1] if reason else "failed")
+        if refusal := re.search("bwrap: .*", said):
+            return Problem(
+                "crashed",
+                f"Codex cannot hold {self.turn.mode} mode here, because its sandbox does not start. "
+                f"Allow user namespaces on this machine, or choose another agent.\n\nIt said: {refusal[0]}",
+            )
+        return super().problem(said, status, exit_code)

@@ -32,7 +32,7 @@ class Copilot(Cli):
     modes = MappingProxyType(
         {
             "plan": "Reads and searches. Every edit and command is refused.",
-            "default": "Edits the project. It runs only simple file commands.",
+            "default": "Edits the project. It runs no command.",
             "bypass": "Edits any file and runs any command, as you.",
         }
     )
@@ -51,8 +51,10 @@ class Copilot(Cli):
             f"--allow-tool={SERVER}",
         ]
         denied = [f"{kind}(**/{name}/**)" for kind in ("read", "write") for name in OFF_LIMITS]
+        if turn.mode != "bypass":
+            denied.append("shell")  # a redirection would get past the rules for paths, to git's hooks
         if turn.mode == "plan":
-            denied += ["write", "shell", *(f"{SERVER}({tool})" for tool in turn.writing_tools)]
+            denied += ["write", *(f"{SERVER}({tool})" for tool in turn.writing_tools)]
         else:
             args.append("--allow-all" if turn.mode == "bypass" else "--allow-tool=write")
         args += [f"--deny-tool={rule}" for rule in denied]
@@ -104,6 +106,8 @@ class _Reader(CliReader):
             case "session.mcp_server_status_changed" if data.get("serverName") == SERVER:
                 if data.get("status") in ("failed", "needs-auth"):
                     yield self.no_tools(data["status"])
+            case "model.call_failure":
+                yield self.setback(data.get("statusCode"))
             case "session.error":
                 yield self.problem(str(data.get("message", "")), data.get("statusCode"))
             case "result":

@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, TOOL_SECONDS, Cli, mcp_url
 from annotask_jupyter.agents.clis.reading import CliReader, as_text, count, increase, inner
-from annotask_jupyter.agents.events import Event, Text, ToolCall, ToolResult
+from annotask_jupyter.agents.events import Event, Problem, Text, ToolCall, ToolResult
 from annotask_jupyter.agents.provider import KEY_VARIABLE, ModelChoice, Reader, Turn
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.jsonio import Json, as_object
@@ -110,6 +110,13 @@ class _Reader(CliReader):
                 output_tokens = count(used, "output") + count(used, "reasoning")
                 tokens = (count(used, "input"), output_tokens, count(cache, "read"), count(cache, "write"))
                 yield from increase(tokens, (0, 0, 0, 0), self.turn.model)
+            case "error" if "Unexpected server error" in str(inner(line, "error", "data").get("message")):
+                # It says no more than this when it has no provider, or does not know the model.
+                yield Problem(
+                    "model" if self.turn.model else "login",
+                    f"opencode could not start {self.turn.model or 'a model'}. "
+                    f"{self.cli.log_in}, or choose in Settings a model that `opencode models` lists.",
+                )
             case "error":
                 error = inner(line, "error", "data")
                 said = error.get("message") or inner(line, "error").get("name", "")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from annotask_jupyter.agents.clis.base import Cli, note_briefed, plain
-from annotask_jupyter.agents.events import Event, Problem, ProblemKind, Session, Spent, Text, ToolCall
+from annotask_jupyter.agents.events import Event, Notice, Problem, ProblemKind, Session, Spent, Text, ToolCall
 from annotask_jupyter.agents.provider import Turn
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.jsonio import Json, as_object
@@ -63,6 +63,7 @@ class CliReader(ABC):
         """Whether the CLI said that its turn was over."""
         self._failed = self._answered = False
         self._session = ""
+        self._latest: Event | None = None
 
     @abstractmethod
     def events(self, line: Json) -> Iterator[Event]: ...
@@ -76,9 +77,12 @@ class CliReader(ABC):
                 if self._failed:
                     continue
                 self._failed = True
+            elif isinstance(event, Notice) and event == self._latest:
+                continue
             elif not self._answered and isinstance(event, Text | ToolCall):
                 self._answered = True
                 note_briefed(self.turn)
+            self._latest = event
             yield event
 
     def finish(self, exit_code: int, stderr: str) -> Iterator[Event]:
@@ -110,6 +114,13 @@ class CliReader(ABC):
         counted[counter] = list(totals)
         # A counter that has fallen was started again.
         yield from increase(totals, before if sum(totals) >= sum(before) else (0, 0, 0, 0), model)
+
+    def setback(self, status: object) -> Notice:
+        """A request failed, and the CLI has not given up yet."""
+        if status == 429:
+            return Notice(f"{self.cli.label} is waiting out a rate limit. You can stop it and retry later.")
+        answer = f"got error {status}" if status else "got no answer"
+        return Notice(f"{self.cli.label} {answer} from its model.")
 
     def no_tools(self, reason: str) -> Problem:
         return Problem(
