@@ -90,8 +90,8 @@ def hand_over(folders, base, owner):
 def main(settings_file, name, *args):
     settings = json.loads(Path(settings_file).read_text())
     base = Path(settings["base"])
-    with (base / "commands.jsonl").open("a") as log:
-        print(json.dumps([name, *args]), file=log)
+    with (base / "starts.jsonl").open("a") as log:
+        print(json.dumps({"args": args, "key": os.environ.get("ANNOTASK_RUN_KEY")}), file=log)
     lent = lent_folders(base, args) if os.getuid() == 0 else set()
     hand_over(lent, base, NOBODY)
     ours, theirs = socket.socketpair()

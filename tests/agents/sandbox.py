@@ -71,7 +71,8 @@ class Sandbox:
     """Put `bin` first on a server's PATH, and keep its projects and its own folders under `base`."""
 
     def __init__(self):
-        self.base = Path(mkdtemp(prefix="annotask-sandbox-")).resolve()
+        # Not in /tmp, where some CLIs may write in every mode.
+        self.base = Path(mkdtemp(prefix="annotask-sandbox-", dir="/var/tmp")).resolve()
         self.base.chmod(0o711)
         self.bin, self.home = self.base / "bin", self.base / "home"
         for folder in (self.bin, self.home):
@@ -82,6 +83,9 @@ class Sandbox:
         """The user's own config files, with what they held before any run."""
 
     def offer(self, name):
+        """Make this CLI the only one on the PATH."""
+        for shim in self.bin.iterdir():
+            shim.unlink()
         self._programs[name] = [str(installed(name))]
         confine = Path(__file__).with_name("confine.py")
         start = shlex.join([sys.executable, "-I", "-S", str(confine), str(self._settings), name])
@@ -139,9 +143,9 @@ class Sandbox:
                 os.chown(path, NOBODY, NOBODY)
 
     @property
-    def commands(self):
-        """Every command line that a shim was started with."""
-        return [json.loads(line) for line in (self.base / "commands.jsonl").read_text().splitlines()]
+    def starts(self):
+        """The `args` and the run's `key` of each start of a shim."""
+        return [json.loads(line) for line in (self.base / "starts.jsonl").read_text().splitlines()]
 
     def close(self):
         shutil.rmtree(self.base, ignore_errors=True)
