@@ -42,7 +42,8 @@ def declaration(name: str, schema: Json) -> str:
     lines = [*comment(schema, ""), f"export interface {name} {{"]
     for field, shape in schema["properties"].items():
         optional = "" if field in schema.get("required", []) else "?"
-        lines += [*comment(shape, "  "), f"  {field}{optional}: {type_of(shape)};"]
+        key = field if field.isidentifier() else json.dumps(field)
+        lines += [*comment(shape, "  "), f"  {key}{optional}: {type_of(shape)};"]
     if schema.get("additionalProperties") and "task_id" in schema["properties"]:
         lines.append("  [field: string]: unknown;")
     return "\n".join([*lines, "}"])

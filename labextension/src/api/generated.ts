@@ -383,10 +383,10 @@ export interface Detect {
 
 export interface Detected {
   providers: ProviderState[];
-  claude-local: CliState;
-  codex-local: CliState;
-  opencode-local: CliState;
-  copilot-local: CliState;
+  "claude-local": CliState;
+  "codex-local": CliState;
+  "opencode-local": CliState;
+  "copilot-local": CliState;
   copilot: CliState;
   openrouter: KeyState;
   ts: number;
