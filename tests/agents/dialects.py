@@ -11,7 +11,7 @@ class Dialect:
 
     def ours(self, tool, **arguments):
         if self.program == "codex":
-            return Reply(calls=[Call(tool, arguments, namespace="mcp__annotask")])
+            return Reply(calls=[Call(tool, arguments, namespace="mcp__annotask_run")])
         prefix = {"claude": "mcp__annotask__", "opencode": "annotask_", "copilot": "annotask-"}[self.program]
         return call(prefix + tool, **arguments)
 

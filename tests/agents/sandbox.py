@@ -138,9 +138,12 @@ class Sandbox:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text)
         self.configs[file] = text
-        if os.getuid() == 0:
-            for path in (file, *file.parents[: len(Path(name).parts)]):
-                os.chown(path, NOBODY, NOBODY)
+        self.lend(file, *file.parents[: len(Path(name).parts)])
+
+    def lend(self, *paths):
+        """Make these the CLI's own, as they would be for a real user."""
+        for path in paths if os.getuid() == 0 else ():
+            os.chown(path, NOBODY, NOBODY)
 
     @property
     def starts(self):

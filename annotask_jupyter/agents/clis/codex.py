@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from typing import Any
 
-from annotask_jupyter.agents.clis.base import SERVER, TOOL_SECONDS, Cli, mcp_url
+from annotask_jupyter.agents.clis.base import TOOL_SECONDS, Cli, mcp_url
 from annotask_jupyter.agents.clis.reading import CliReader, as_text, count, inner, objects, without_cache
 from annotask_jupyter.agents.events import Event, Notice, Problem, Text, ToolCall, ToolResult
 from annotask_jupyter.agents.provider import KEY_VARIABLE, ModelChoice, Reader, Turn
@@ -15,6 +15,8 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.project import STORE_NAME, Project
 
+# It merges settings key by key, so a server with the name that `annotask init-mcp` uses would not load.
+_NAME = "annotask_run"
 _COUNTERS = ("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens")
 
 
@@ -47,14 +49,14 @@ class Codex(Cli):
             "tool_timeout_sec": TOOL_SECONDS,
             "disabled_tools": turn.writing_tools if turn.mode == "plan" else (),
         }
-        settings: Json = {f"mcp_servers.{SERVER}": server}
+        settings: Json = {f"mcp_servers.{_NAME}": server}
         args = ["exec", "--json", "--skip-git-repo-check"]
         if turn.mode == "bypass":
             args.append("--dangerously-bypass-approvals-and-sandbox")
         else:
             settings["approval_policy"] = "never"
-            settings["default_permissions"] = SERVER
-            settings[f"permissions.{SERVER}"] = {
+            settings["default_permissions"] = _NAME
+            settings[f"permissions.{_NAME}"] = {
                 "extends": ":read-only" if turn.mode == "plan" else ":workspace",
                 # It keeps `.git` read-only by itself.
                 "filesystem": {":workspace_roots": {STORE_NAME: "deny"}},
@@ -99,7 +101,7 @@ def _call(item: Json) -> tuple[str, Any] | None:
         case "file_change":
             return "apply_patch", {"changes": item.get("changes")}
         case "mcp_tool_call":
-            server = "" if item.get("server") == SERVER else f"{item.get('server')}."
+            server = "" if item.get("server") == _NAME else f"{item.get('server')}."
             return f"{server}{item.get('tool')}", item.get("arguments")
         case "web_search":
             return "web_search", {"query": item.get("query")}
@@ -140,7 +142,7 @@ class _Reader(CliReader):
             yield ToolResult(call_id, output, item.get("status") in ("failed", "declined"))
 
     def problem(self, said: str, status: object = None, exit_code: int | None = None) -> Problem:
-        if f"required MCP servers failed to initialize: {SERVER}" in said:
+        if f"required MCP servers failed to initialize: {_NAME}" in said:
             reason = re.search(r'reason="(.+?)"', said)
             return self.no_tools(reason[1] if reason else "failed")
         if refusal := re.search("bwrap: .*", said):

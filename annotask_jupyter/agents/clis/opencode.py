@@ -19,12 +19,16 @@ _CONFIG = "OPENCODE_CONFIG_CONTENT"
 
 
 def _denials(turn: Turn) -> Json:
-    """Its last matching rule wins, and `--auto` allows what none denies. So the user's own denials hold."""
+    """Its last matching rule wins, and `--auto` allows what none denies."""
     kept_out = {f"{start}{name}/*": "deny" for name in OFF_LIMITS for start in ("", "*/")}
     rules: Json = {"read": kept_out, "edit": kept_out}
     if turn.mode == "bypass":
         return rules
     rules["read"] = kept_out | {"*.env": "deny", "*.env.*": "deny", "*.env.example": "allow"}
+    repository = next((up for up in (turn.folder, *turn.folder.parents) if (up / ".git").exists()), None)
+    if repository not in (None, turn.folder):
+        # It takes the whole repository for the project, and a review would miss its edits out there.
+        rules["edit"] = {"*": "deny", f"{os.path.relpath(turn.folder, repository)}/*": "allow"} | kept_out
     # A subagent has permissions of its own. Other MCP servers' tools are named `server_tool`.
     rules |= dict.fromkeys(("bash", "task", "external_directory", "*_*"), "deny") | {f"{_PREFIX}*": "allow"}
     if turn.mode == "plan":
