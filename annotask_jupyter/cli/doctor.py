@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib.resources import files
@@ -27,7 +28,13 @@ class Finding(NamedTuple):
 def doctor(options: Options) -> int:
     """Check the installation, the server and the store. It changes nothing."""
     session = options.session
-    findings = [*_installation(), _server(session), *_store(session), _agents(session)]
+    findings = [
+        *_installation(),
+        _server(session),
+        *_store(session),
+        *_lost_stores(session),
+        _agents(session),
+    ]
     if options.mcp or options.pretty:
         options.print({"findings": [finding._asdict() for finding in findings]})
     else:
@@ -90,6 +97,19 @@ def _store(session: Session) -> Iterator[Finding]:
     yield from (Finding("note", message) for message in found["notes"])
     if not found["problems"]:
         yield Finding("ok", f"The store reads. Open tasks: {found['tasks']}.")
+
+
+def _lost_stores(session: Session) -> Iterator[Finding]:
+    with suppress(AnnotaskError):
+        for store in session.call("mirror.list")["stores"]:
+            when = time.strftime("%Y-%m-%d %H:%M", time.localtime(store["changedAt"] / 1000))
+            newest = "".join(f", newest {example!r}" for example in store["examples"][:1])
+            yield Finding(
+                "problem",
+                f"A store was removed from this folder. The mirror has it as of {when}"
+                f" (open tasks: {store['tasks']}{newest}; archived: {store['archived']})."
+                f" Run `annotask restore-store {store['id']}`, or `annotask discard-store {store['id']}`.",
+            )
 
 
 def _agents(session: Session) -> Finding:

@@ -4,6 +4,7 @@ import atexit
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 
 from annotask_jupyter.core.errors import AnnotaskError
 
@@ -23,9 +24,12 @@ class Deferred:
         with self._guard:
             self._wanted = True
             if self._thread is None:
-                self._thread = threading.Thread(target=self._run, name="annotask-deferred", daemon=True)
-                self._thread.start()
-                atexit.register(self.close)
+                thread = threading.Thread(target=self._run, name="annotask-deferred", daemon=True)
+                # No thread starts once Python is exiting, when other deferred work may still ask.
+                with suppress(RuntimeError):
+                    thread.start()
+                    self._thread = thread
+                    atexit.register(self.close)
 
     def close(self) -> None:
         """Do now whatever is still wanted."""

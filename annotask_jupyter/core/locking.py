@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from annotask_jupyter.core.errors import AnnotaskError
@@ -26,7 +27,6 @@ class WriteLock:
         self._threads.acquire()
         try:
             if not self._depth:
-                self._prepare()
                 self._descriptor = self._acquire()
         except BaseException:
             self._threads.release()
@@ -46,6 +46,16 @@ class WriteLock:
             self._threads.release()
 
     def _acquire(self) -> int:
+        """A lock on a file that was removed while we waited would keep nobody out."""
+        while True:
+            self._prepare()
+            descriptor = self._wait()
+            with suppress(FileNotFoundError):
+                if os.path.samestat(os.fstat(descriptor), os.stat(self._path)):
+                    return descriptor
+            os.close(descriptor)
+
+    def _wait(self) -> int:
         from filelock import lock_descriptor
 
         descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666)

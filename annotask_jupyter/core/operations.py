@@ -161,8 +161,9 @@ class Operation:
 
     def _begin(self, call: Call, args: BaseModel) -> None:
         self.admit(call.caller)
-        if call.caller.role == "agent" and (task_id := getattr(args, "task_id", None)):
-            with _storage_errors():
+        with _storage_errors():
+            call.project.recover()
+            if call.caller.role == "agent" and (task_id := getattr(args, "task_id", None)):
                 call.project.on_agent_touch(task_id)
 
 

@@ -3,7 +3,8 @@
 import hashlib
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -50,6 +51,10 @@ class Project:
         self.events = Events()
         self.on_agent_touch: Callable[[str], None] = lambda task_id: None
         """Called before an agent's operation on a task."""
+        self.recover: Callable[[], None] = lambda: None
+        """Call it before reading: it brings back a store that vanished during a round."""
+        self.before_change: Callable[[], None] = lambda: None
+        """Called before anything is written to the store."""
         self._ignore_file = self.store / ".gitignore"
         self._services: dict[Callable[[Project], Any], Any] = {}
         self._services_guard = threading.RLock()
@@ -72,12 +77,28 @@ class Project:
         return cast(T, self._services[kind])
 
     def ensure_store(self) -> None:
+        self.before_change()
         if os.path.exists(self._ignore_file):
             return
         if not self.root.is_dir():
             raise AnnotaskError("not_found", f"The project folder {self.root} does not exist.")
         documents.write_bytes(self._ignore_file, b"*\n")
         self.events.emit("store:created")
+
+    @contextmanager
+    def changing(self, path: Path, at: int = 0) -> Iterator[None]:
+        """Around a write, under the lock, that the mirror must have at once. Bytes before `at` stay."""
+        before = documents.signature(path)
+        yield
+        self.events.emit("store:changed", (self._name_in_store(path), at, before))
+
+    def remove(self, path: Path) -> None:
+        """Remove a file of the store for good. One that just goes missing stays in the mirror."""
+        path.unlink(missing_ok=True)
+        self.events.emit("store:removed", self._name_in_store(path))
+
+    def _name_in_store(self, path: Path) -> str:
+        return "/".join(path.parts[len(self.store.parts) :])
 
     def lock(self) -> WriteLock:
         """Keep out every other writer of this store, in this process and in others. Re-entrant."""

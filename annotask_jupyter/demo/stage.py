@@ -57,6 +57,7 @@ def staged(folder: Path | None, port: int | None) -> Iterator[Stage]:
         session = stack.enter_context(closing(Session(root)))
         if folder is None:
             stack.callback(shutil.rmtree, session.project.private, ignore_errors=True)
+            stack.callback(session.close)  # or it would write its mirror after that
         _lay_out(scratch / "workspaces", scratch / "settings")
         log, token = Log(), secrets.token_hex(24)
         jupyter = ProcessGroup(_lab_command(root, port), root, _lab_environment(scratch, token), log)

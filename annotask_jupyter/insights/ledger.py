@@ -99,11 +99,12 @@ class Ledger:
         with self._project.lock():
             sums = self.sums()
             if sums.signature is None:
-                documents.write_bytes(self._path, line)
+                with self._project.changing(self._path):
+                    documents.write_bytes(self._path, line)
             else:
                 line = b"\n" + line if sums.place.in_line else line
                 # Another program may append without our lock, so this must not write at a known offset.
-                with self._path.open("ab") as file:
+                with self._project.changing(self._path, sums.signature[1]), self._path.open("ab") as file:
                     file.write(line)
                     file.flush()
                     os.fsync(file.fileno())

@@ -211,7 +211,7 @@ class Notebooks:
             record = documents.read_model(file, Record) if ".draft" not in file.name else Record()
             if (path := moved(record.path)) != record.path:
                 documents.write_json(self._state_file(path), record.model_copy(update={"path": path}))
-                file.unlink()
+                self._project.remove(file)
 
     def runs_since(self, path: str, ms: int) -> dict[str, Run]:
         return {key: run for key, run in self.record(path).runs.items() if run.at * 1000 >= ms}

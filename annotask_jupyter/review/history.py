@@ -143,8 +143,9 @@ class Histories:
 
     def save(self, task_id: str, history: History, action: Action) -> None:
         history.last_action = action
-        with self._feed.writing(task_id):
-            documents.write_json(task_file(self._project, "reviews", task_id), history)
+        path = task_file(self._project, "reviews", task_id)
+        with self._feed.writing(task_id), self._project.changing(path):
+            documents.write_json(path, history)
         self._announce(task_id, action)
 
     def _announce(self, task_id: str, action: Action) -> None:

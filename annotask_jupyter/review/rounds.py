@@ -20,6 +20,7 @@ from annotask_jupyter.review.history import Doubt, Histories, Step, StoredRound
 from annotask_jupyter.review.snapshots import Snapshot, Snapshots, Unavailable, Version, covers
 from annotask_jupyter.tasks.store import TaskStore
 
+OPEN_ROUNDS = "reviews/open.json"
 # A save that was begun by a server which then died must not hide its file for ever.
 _SAVE_EXPIRES_MS = 120_000
 
@@ -60,7 +61,7 @@ def _changed_unseen(old: Snapshot, new: Snapshot) -> set[str]:
 class Rounds:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._path = project.store / "reviews" / "open.json"
+        self._path = project.store / OPEN_ROUNDS
         self._histories = project.service(Histories)
 
     def any_open(self) -> bool:
@@ -154,7 +155,8 @@ class Rounds:
             loaded = timeline.model_dump()
             yield timeline
             if timeline.model_dump() != loaded:
-                documents.write_json(self._path, timeline)
+                with self._project.changing(self._path):
+                    documents.write_json(self._path, timeline)
 
     def _forget_abandoned(self, timeline: _Timeline) -> None:
         """A claim that failed after its round was opened must not overlap every later round."""

@@ -18,7 +18,8 @@ class Archive:
         return self.write(task | {"archivedAt": now_ms()})
 
     def write(self, task: Json) -> Entry:
-        documents.write_json(task_file(self._project, "archive", task["id"]), task)
+        with self._project.changing(path := task_file(self._project, "archive", task["id"])):
+            documents.write_json(path, task)
         return Entry(task, jsonio.encode(task))
 
     def get(self, task_id: str) -> Entry | None:
@@ -26,7 +27,7 @@ class Archive:
         return Entry(task, jsonio.encode(task)) if task else None
 
     def discard(self, task_id: str) -> None:
-        task_file(self._project, "archive", task_id).unlink()
+        self._project.remove(task_file(self._project, "archive", task_id))
 
     def tasks(self) -> list[Json]:
         """Oldest first."""

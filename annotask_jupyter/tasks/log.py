@@ -12,7 +12,8 @@ One JSON object a line:
 
 import secrets
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,6 +24,8 @@ from annotask_jupyter.core.jsonio import Json
 
 # The newest records outlive a compaction, so that a stale copy of tasks.json still has its base.
 HISTORY_BYTES = 2 * 1024 * 1024
+
+Changing = Callable[[Path, int], AbstractContextManager[None]]
 
 
 class Entry:
@@ -80,8 +83,9 @@ class State:
 
 
 class TaskLog:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, changing: Changing = lambda path, at: nullcontext()) -> None:
         self.path = path
+        self._changing = changing
         self.state = State()
         self._seen: documents.Signature | None = None
 
@@ -124,7 +128,8 @@ class TaskLog:
     def append(self, records: list[Json]) -> None:
         lines = [jsonio.encode(record) + b"\n" for record in records]
         # Writing at the end of the last whole line cuts off what a dying writer left.
-        documents.append_bytes(self.path, b"".join(lines), at=self.state.offset)
+        with self._changing(self.path, self.state.offset):
+            documents.append_bytes(self.path, b"".join(lines), at=self.state.offset)
         for record, line in zip(records, lines, strict=True):
             self._advance(self.state, record, line)
         self._seen = documents.signature(self.path)
@@ -146,7 +151,10 @@ class TaskLog:
 
     def _replace(self, lines: list[bytes], imported: int | None) -> None:
         header = {"log": secrets.token_hex(8), "size": sum(map(len, lines)), "imported": imported}
-        with documents.staged(self.path, [jsonio.encode(header) + b"\n", *lines]) as temp:
+        with (
+            documents.staged(self.path, [jsonio.encode(header) + b"\n", *lines]) as temp,
+            self._changing(self.path, 0),
+        ):
             documents.publish(temp, self.path)
         self.catch_up()
 

@@ -22,6 +22,7 @@ from annotask_jupyter.tasks.model import Action
 
 CHECKPOINT_DELAY_SECONDS = 0.5
 MAX_TASK_BYTES = 2 * jsonio.MAX_BODY_BYTES
+LOG_FILE = "tasks.log"
 SET_ASIDE = "set-aside"
 
 BeforeWrite = Callable[[Json | None, Json | None, Caller], Json]
@@ -35,7 +36,7 @@ class TaskStore:
         `task` is None for a new task, and `changes` is None for one that is being removed.
         """
         self._project = project
-        self._log = TaskLog(project.store / "tasks.log")
+        self._log = TaskLog(project.store / LOG_FILE, project.changing)
         self._file = project.store / "tasks.json"
         self._file_seen: documents.Signature | None = None
         self._file_seq: int | None = None
@@ -49,7 +50,11 @@ class TaskStore:
         """The newest state. It takes the lock only if someone else has written."""
         if self._transaction_thread == threading.get_ident():
             return self._log.state
-        if self._damaged or not self._log.is_current() or documents.signature(self._file) != self._file_seen:
+        is_current = self._log.is_current()
+        if not (is_current and self._log.exists):
+            self._project.recover()
+            is_current = self._log.is_current()
+        if self._damaged or not is_current or documents.signature(self._file) != self._file_seen:
             if self._project.store.is_dir():
                 with self.transaction():
                     pass

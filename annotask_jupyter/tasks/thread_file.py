@@ -73,7 +73,8 @@ class ThreadFile:
             gap = b"" if last.data.endswith(b"\n") else b"\n"
             self._write(gap + data, last.at + len(last.data))
         else:
-            documents.write_bytes(self.path, data)
+            with self._project.changing(self.path):
+                documents.write_bytes(self.path, data)
 
     def replace(self, line: Line, message: Json) -> None:
         with self.path.open("rb") as file:
@@ -96,7 +97,8 @@ class ThreadFile:
             self._forget_undo()
 
     def _write(self, data: bytes, at: int) -> None:
-        documents.append_bytes(self.path, data, at)
+        with self._project.changing(self.path, at):
+            documents.append_bytes(self.path, data, at)
 
     def _forget_undo(self) -> None:
         self._undo.unlink(missing_ok=True)

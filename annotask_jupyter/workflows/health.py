@@ -1,5 +1,6 @@
 """Whether the store is sound."""
 
+import os
 import time
 from contextlib import suppress
 from typing import Literal
@@ -51,6 +52,13 @@ def _refusals(project: Project, since: float) -> list[str]:
     return found
 
 
+def _mirror_problems(project: Project) -> list[str]:
+    nearest = next(path for path in (project.private / "mirror" / "current").parents if os.path.exists(path))
+    if os.access(nearest, os.W_OK) and nearest.is_dir():
+        return []
+    return [f"The store has no mirror, so `git clean -x` would destroy it: {nearest} cannot be written to."]
+
+
 @operation("status", access="agent", route=Route("GET", "status"))
 def status(call: Call, args: Empty) -> Status:
     """A health check."""
@@ -96,6 +104,7 @@ def check(call: Call, args: Empty) -> Findings:
         project.service(Snapshots).survey()
     except Unavailable as reason:
         found.problems.append(str(reason))
+    found.problems += _mirror_problems(project)
     found.notes = _refusals(project, since=0)
     found.problems = list(dict.fromkeys(found.problems))
     return found

@@ -13,6 +13,7 @@ from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
 from annotask_jupyter.workflows import claims
+from annotask_jupyter.workflows.mirror.keeping import Mirror
 
 _EDITED_BY_HAND = {
     SPEC_FILE: "designspec:updated",
@@ -24,6 +25,7 @@ _EDITED_BY_HAND = {
 def open_project(root: Path) -> Project:
     """It reads and writes nothing."""
     project = Project(root)
+    project.service(Mirror)  # first, so that it closes last
     project.service(TaskStore).before_write = partial(claims.before_write, project)
     project.on_agent_touch = project.service(Rounds).agent_touched
     project.service(Threads)  # it announces other processes' messages

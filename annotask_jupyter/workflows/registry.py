@@ -20,6 +20,7 @@ from annotask_jupyter.review import operations as review
 from annotask_jupyter.tasks import messages, screenshots, sidecars
 from annotask_jupyter.tasks import operations as tasks
 from annotask_jupyter.workflows import cell_runs, cells, health, hosting, openapi, removal
+from annotask_jupyter.workflows.mirror import operations as mirror
 
 
 def _encoded_document(project: Project) -> bytes:
@@ -37,6 +38,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *hosting.OPERATIONS,
     *tasks.OPERATIONS,
     *removal.OPERATIONS,
+    *mirror.OPERATIONS,
     *screenshots.OPERATIONS,
     *sidecars.OPERATIONS,
     *messages.OPERATIONS,

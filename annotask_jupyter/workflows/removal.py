@@ -14,6 +14,7 @@ from annotask_jupyter.tasks.archive import Archive
 from annotask_jupyter.tasks.files import SUFFIXES, task_file
 from annotask_jupyter.tasks.model import Deleted, TaskRef
 from annotask_jupyter.tasks.store import TaskStore
+from annotask_jupyter.workflows.mirror import operations as mirror
 
 _DAY_MS = 86_400_000
 
@@ -47,14 +48,14 @@ def _destroy(project: Project, tasks: list[Json]) -> None:
         rounds = project.service(Histories).load(task["id"]).rounds
         pictures |= {round_.picture.filename for round_ in rounds if round_.picture}
         for folder in SUFFIXES:
-            task_file(project, folder, task["id"]).unlink(missing_ok=True)
+            project.remove(task_file(project, folder, task["id"]))
     if pictures:
         remaining = [entry.data for entry in project.service(TaskStore).read().entries.values()]
         remaining += [jsonio.encode(task.get("screenshot")) for task in project.service(Archive).tasks()]
         in_use = b"".join(remaining)
         for path in screenshots.folder(project).glob("*.png"):
             if path.name in pictures and path.name.encode() not in in_use:
-                path.unlink()
+                project.remove(path)
 
 
 @operation(
@@ -102,6 +103,7 @@ def prune(call: Call, args: Prune) -> Pruned:
             _destroy(project, list(old.values()))
             if unneeded:
                 objects.drop(unneeded)
+            mirror.prune(project)
     listed = [
         PrunedTask(id=key, description=str(task.get("description", "")), archivedAt=task["archivedAt"])
         for key, task in old.items()

@@ -267,7 +267,7 @@ def test_compaction_keeps_every_task_and_the_base_of_a_recent_copy(desk, monkeyp
 
 
 def test_a_store_that_was_removed_starts_again(desk):
-    desk.claim(desk.create())
+    desk.submit(desk.claim(desk.create())["id"])
     desk.close()
     shutil.rmtree(desk.project.store)
     assert desk.tasks() == {}

@@ -240,6 +240,10 @@ export interface ChangeSettings {
   changes: Record<string, unknown>;
 }
 
+export interface ChooseStore {
+  store_id: string;
+}
+
 export interface CliState {
   found: boolean;
   binPath?: string | null;
@@ -693,6 +697,21 @@ export interface Login {
   name: string | null;
   /** The server as a browser reaches it. Only a path, on a hub that no browser has come through yet. */
   url: string;
+}
+
+export interface LostStore {
+  id: string;
+  /** How many were open. */
+  tasks: number;
+  archived: number;
+  /** How the newest open tasks begin, to tell whose they are. */
+  examples: string[];
+  changedAt: number;
+}
+
+export interface LostStores {
+  /** Newest first. */
+  stores: LostStore[];
 }
 
 export interface Message {
@@ -1481,6 +1500,9 @@ export interface Operations {
   "tasks.reopen": { input: TaskRef; output: Task };
   "tasks.delete": { input: TaskRef; output: Deleted };
   "store.prune": { input: Prune; output: Pruned };
+  "mirror.list": { input: Empty; output: LostStores };
+  "mirror.restore": { input: ChooseStore; output: LostStores };
+  "mirror.discard": { input: ChooseStore; output: LostStores };
   "screenshots.upload": { input: Upload; output: Screenshot };
   "screenshots.get": { input: Screenshot; output: Blob };
   "screenshots.of_task": { input: TaskRef; output: Blob };
@@ -1567,6 +1589,9 @@ export const routes = {
   "tasks.reopen": { method: "POST", path: "api/tasks/{task_id}/reopen" },
   "tasks.delete": { method: "DELETE", path: "api/tasks/{task_id}" },
   "store.prune": { method: "POST", path: "api/prune" },
+  "mirror.list": { method: "GET", path: "api/lost-stores" },
+  "mirror.restore": { method: "POST", path: "api/lost-stores/{store_id}/restore" },
+  "mirror.discard": { method: "DELETE", path: "api/lost-stores/{store_id}" },
   "screenshots.upload": { method: "POST", path: "api/screenshots" },
   "screenshots.get": { method: "GET", path: "screenshots/{filename}" },
   "screenshots.of_task": { method: "GET", path: "api/tasks/{task_id}/screenshot" },

@@ -1,6 +1,7 @@
 import { useView } from '../common/context';
 import { Callout, Failure } from '../common/controls';
 import { useRemote } from '../common/hooks';
+import { LostStores } from './LostStores';
 import { RefusedEdits } from './RefusedEdits';
 import { RunGrantBanner } from './RunGrant';
 
@@ -13,6 +14,7 @@ export function Banners() {
   const error = tasks.error.value;
   return (
     <div class="at-banners">
+      <LostStores />
       <RunGrantBanner />
       <Failure title="The tasks cannot be read" error={error} retry={() => void tasks.reload()} />
       {!error && !workspace.offline.value && <Failure error={readiness.error} retry={readiness.reload} />}
