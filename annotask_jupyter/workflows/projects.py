@@ -12,7 +12,7 @@ from annotask_jupyter.notebooks import grant
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
-from annotask_jupyter.workflows import claims
+from annotask_jupyter.workflows import claims, spending
 from annotask_jupyter.workflows.mirror.keeping import Mirror
 
 _EDITED_BY_HAND = {
@@ -28,7 +28,7 @@ def open_project(root: Path) -> Project:
     project.service(Mirror)  # first, so that it closes last
     project.service(TaskStore).before_write = partial(claims.before_write, project)
     project.on_agent_touch = project.service(Rounds).agent_touched
-    project.service(Threads)  # it announces other processes' messages
+    project.service(Threads).on_usage = partial(spending.record_message, project)
     grant.announce_requests(project)
 
     def announce_edit(name: str, data: Any) -> None:

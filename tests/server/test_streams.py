@@ -1,12 +1,15 @@
 """The WebSocket and server-sent events."""
 
 import json
+import subprocess
 from contextlib import contextmanager
 from urllib.parse import quote
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
+
+from tests.support.server import wait_for
 
 
 @contextmanager
@@ -120,3 +123,25 @@ def test_a_stream_replays_follows_and_resumes(site):
         assert next(events(again)) == third
     with site.agent.stream("GET", f"{path}/stream?after={first['id']}") as again:
         assert next(events(again)) == second
+
+
+def test_a_store_that_is_cleaned_away_in_a_round_comes_back_by_itself(site):
+    desk, server_file = site.desk, site.desk.project.store / "server.json"
+    desk.write("app.py", "old\n")
+    desk.commit_all()
+    task = site.user.post("tasks", json={"type": "annotation", "description": "Tidy up"}).json()["id"]
+    site.agent.patch(f"tasks/{task}", json={"status": "in_progress"}).raise_for_status()
+    desk.write("app.py", "new\n")
+    # The server may write while git removes, which git reports as a failure.
+    subprocess.run(["git", "clean", "-ffdxq"], cwd=desk.root)
+
+    checkpoint = desk.project.store / "tasks.json"
+    wait_for(lambda: server_file.exists() and checkpoint.exists(), "the store to come back")
+    assert json.loads(server_file.read_text())["token"] == site.key
+    assert [one["id"] for one in json.loads(checkpoint.read_text())["tasks"]] == [task]
+    with socket(site, "deltas=1") as page:
+        desk.user("messages.post", task_id=task, role="user", content="from a kernel")
+        assert receive(page, "messages:updated") == {"taskId": task}
+    site.agent.patch(f"tasks/{task}", json={"status": "review"}).raise_for_status()
+    assert site.user.post(f"tasks/{task}/revert", json={}).json()["reverted"] == ["app.py"]
+    assert (desk.read("app.py"), desk.git("status", "--porcelain")) == ("old\n", "")

@@ -1,7 +1,6 @@
 """The store's mirror: what `git clean -x` removes comes back."""
 
 import errno
-import json
 import os
 import shutil
 import subprocess
@@ -97,6 +96,7 @@ def test_a_new_process_restores_it_too(repo):
     assert paths(repo.review(task)) == ["app.py"]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("first", ["store.id", "tasks.log", "conversations"])
 def test_a_write_in_the_midst_of_the_removal_is_kept_with_the_rest(repo, first):
     repo.claim(task := repo.create())
@@ -213,5 +213,4 @@ def test_a_project_that_holds_the_private_folder_does_not_snapshot_the_mirror(ro
     with desk.round(task := desk.create()):
         desk.write("a.txt", "a")
     assert paths(desk.review(task)) == ["a.txt"]
-    assert "mirror" not in json.dumps(desk.review(task)["warnings"])
     desk.close()

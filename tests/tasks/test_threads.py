@@ -66,21 +66,21 @@ def test_the_file_always_has_one_line_a_message(desk, steps):
 
 
 def test_streaming_a_reply_does_not_touch_the_earlier_messages(desk):
-    def bytes_moved(count):
-        def total():
-            return sum(
-                int(line.split()[1]) for line in Path("/proc/thread-self/io").read_text().split("\n")[:2]
-            )
+    def total():
+        return sum(int(line.split()[1]) for line in Path("/proc/thread-self/io").read_text().split("\n")[:2])
 
-        fill(desk, count)
+    def bytes_moved():
         start = total()
         message = desk.agent("messages.post", task_id=TASK, role="assistant", content="a")
         desk.agent("messages.patch", task_id=TASK, message_id=message["id"], content="ab")
         assert listed(desk, last=5)["messages"][-1]["content"] == "ab"
         return total() - start
 
-    bytes_moved(1)
-    assert bytes_moved(10_000) < 1.2 * bytes_moved(200)
+    def cost(count):
+        fill(desk, count)
+        return min(bytes_moved() for _ in range(3))  # the first gives the mirror the file
+
+    assert cost(10_000) < 1.2 * cost(200)
 
 
 def test_a_patch_that_a_crash_cuts_short_is_taken_back(desk):

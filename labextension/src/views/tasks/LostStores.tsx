@@ -18,25 +18,31 @@ function Offer({ store, onDone }: { store: LostStore; onDone: () => void }) {
   const action = useAction();
   const choose = (name: 'mirror.restore' | 'mirror.discard'): void =>
     action.run(() => client.call(name, { store_id: store.id }).then(onDone));
+  const answers = (
+    <span class="at-buttons">
+      <Button disabled={action.busy} onClick={() => setDiscarding(!discarding)}>
+        {discarding ? 'Keep it' : 'Discard…'}
+      </Button>
+      <Button
+        key={discarding}
+        kind={discarding ? 'danger' : 'primary'}
+        busy={action.busy}
+        onClick={() => choose(discarding ? 'mirror.discard' : 'mirror.restore')}
+      >
+        {discarding ? 'Discard' : 'Restore'}
+      </Button>
+    </span>
+  );
   return (
     <div class="at-stack" role="group" aria-label="Removed store">
-      <Callout tone="attention" title={discarding ? 'Discard the only copy?' : 'The .annotask folder was removed'}>
+      <Callout
+        action={answers}
+        tone="attention"
+        title={discarding ? 'Discard the only copy?' : 'The .annotask folder was removed'}
+      >
         {discarding
           ? `This destroys ${contents(store)}.`
           : `A copy was kept (last changed ${ago(store.changedAt)}), with ${contents(store)}. Restoring keeps what you have added since.`}
-        <span class="at-buttons">
-          <Button disabled={action.busy} onClick={() => setDiscarding(!discarding)}>
-            {discarding ? 'Keep it' : 'Discard…'}
-          </Button>
-          <Button
-            key={discarding}
-            kind={discarding ? 'danger' : 'primary'}
-            busy={action.busy}
-            onClick={() => choose(discarding ? 'mirror.discard' : 'mirror.restore')}
-          >
-            {discarding ? 'Discard' : 'Restore'}
-          </Button>
-        </span>
       </Callout>
       <Failure error={action.error} />
     </div>
