@@ -18,6 +18,7 @@ _MODULES = {
     "doctor": "doctor",
     "prune": "prune",
     "mcp": "mcp",
+    "init": "init",
     "init-mcp": "setup",
     "init-skills": "setup",
 }

@@ -9,6 +9,7 @@ from annotask_jupyter.core.operations import Call, Command, Route, Tool, operati
 from annotask_jupyter.core.project import Project
 
 SPEC_FILE = "design-spec.json"
+GUIDE_FILE = "STYLE_GUIDE.md"
 _DEFAULT_THEME = {"id": "default", "name": "Default", "selector": {"kind": "default"}}
 
 
@@ -46,12 +47,12 @@ def load(project: Project) -> Json:
     path = project.store / SPEC_FILE
     stored = documents.read_json(path)
     try:
-        return _normalise(stored)
+        return normalise(stored)
     except (AttributeError, KeyError, TypeError):
         raise documents.damaged(path, "its themes or tokens are not lists of objects") from None
 
 
-def _normalise(stored: Json | None) -> Json:
+def normalise(stored: Json | None) -> Json:
     spec = {"version": "1.0", "framework": None, "icons": None, "components": None, **(stored or {})}
     themes = spec.get("themes") or ([] if stored is None else [_DEFAULT_THEME])
     default = spec.get("defaultTheme") or (themes[0]["id"] if themes else "default")
@@ -74,6 +75,12 @@ def _normalise(stored: Json | None) -> Json:
         "spacing": tokens(spec, "spacing"),
         "borders": {**borders, "radius": tokens(borders, "radius")},
     }
+
+
+def read_guide(project: Project) -> StyleGuide:
+    name = f"{project.store.name}/{GUIDE_FILE}"
+    exists = (project.root / name).is_file()
+    return StyleGuide(content=paths.read_text(project, name, "style guide") if exists else "", exists=exists)
 
 
 def _present(spec: Json, args: GetSpec) -> Json:
@@ -118,11 +125,7 @@ def get_config(call: Call, args: Empty) -> Stored[DesignSpec]:
 @operation("design.style_guide", access="agent", route=Route("GET", "style-guide"))
 def get_style_guide(call: Call, args: Empty) -> StyleGuide:
     """The text of `.annotask/STYLE_GUIDE.md`."""
-    name = f"{call.project.store.name}/STYLE_GUIDE.md"
-    exists = (call.project.root / name).is_file()
-    return StyleGuide(
-        content=paths.read_text(call.project, name, "style guide") if exists else "", exists=exists
-    )
+    return read_guide(call.project)
 
 
 OPERATIONS = (get_spec, get_config, get_style_guide)

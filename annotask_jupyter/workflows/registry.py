@@ -20,6 +20,7 @@ from annotask_jupyter.review import operations as review
 from annotask_jupyter.tasks import messages, screenshots, sidecars
 from annotask_jupyter.tasks import operations as tasks
 from annotask_jupyter.workflows import cell_runs, cells, health, hosting, openapi, removal
+from annotask_jupyter.workflows.init import operations as init
 from annotask_jupyter.workflows.mirror import operations as mirror
 
 
@@ -65,6 +66,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *connections.OPERATIONS,
     *personas.OPERATIONS,
     *playbooks.OPERATIONS,
+    *init.OPERATIONS,
     describe,
 )
 BY_NAME = MappingProxyType({declared.name: declared for declared in OPERATIONS})

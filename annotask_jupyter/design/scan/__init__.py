@@ -1,0 +1,1 @@
+"""Finds a project's framework, themes and design tokens. It reads files as text and runs none of them."""

@@ -1,0 +1,1 @@
+"""The init wizard: a scan, an agent's optional refinement, and the commit of what the user reviewed."""

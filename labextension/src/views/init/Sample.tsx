@@ -1,0 +1,34 @@
+import type { Category } from './edits';
+
+/** Many themes keep a colour as bare channels, such as `222 47% 11%`. */
+function paintable(value: string): string | undefined {
+  if (value.includes('var(')) return undefined;
+  return [value, value.includes('%') ? `hsl(${value})` : `rgb(${value})`].find((each) => CSS.supports('color', each));
+}
+
+/** What a value looks like. It only ever goes into a property that can load nothing. */
+export function Sample({ category, value }: { category: Category; value: string }) {
+  if (category === 'colors') {
+    const color = paintable(value);
+    return color ? (
+      <span class="at-sample at-swatch" aria-hidden="true">
+        <span style={{ backgroundColor: color }} />
+      </span>
+    ) : (
+      <span class="at-sample at-hint" title={value ? 'A browser cannot show this as a colour' : undefined}>
+        {value && '?'}
+      </span>
+    );
+  }
+  const looks = {
+    'typography.families': <span style={{ fontFamily: value, fontSize: 15 }}>Ag</span>,
+    'typography.scale': <span style={{ fontSize: `min(${value}, 24px)` }}>A</span>,
+    spacing: <span class="at-sample-gap" style={{ width: `min(${value}, 24px)` }} />,
+    'borders.radius': <span class="at-sample-corner" style={{ borderTopLeftRadius: value }} />,
+  };
+  return (
+    <span class="at-sample" aria-hidden="true">
+      {value && looks[category]}
+    </span>
+  );
+}
