@@ -61,7 +61,9 @@ def init(
     if as_json:
         options.print({"steps": state["steps"], "draft": draft, "files": plan["files"], "saved": agreed})
     else:
-        say("\nSaved." if agreed else "\nNothing was saved. Add --yes, or edit it on the shell's Set up page.")
+        say(
+            "\nSaved." if agreed else "\nNothing was saved. Add --yes, or edit it on the shell's Set up page."
+        )
 
 
 def _follow(call: Callable[..., Json], state: Json, quiet: bool) -> Json:
@@ -74,7 +76,11 @@ def _follow(call: Callable[..., Json], state: Json, quiet: bool) -> Json:
                 if is_news and not quiet:
                     told.add(step["id"])
                     colour = "red" if step["status"] == "error" else None
-                    say(one_line(f"{step['label']}: {step['message']}", 600), fg=colour, dim=step["status"] == "skipped")
+                    say(
+                        one_line(f"{step['label']}: {step['message']}", 600),
+                        fg=colour,
+                        dim=step["status"] == "skipped",
+                    )
             if not state["running"]:
                 return state
             time.sleep(_POLL_SECONDS * (10 if state["agentCli"] else 1))

@@ -28,7 +28,9 @@ def first_draft(spec: Json) -> str:
         parts += ["\n".join(places)]
     if len(spec["themes"]) > 1:
         parts += ["## Themes", "A change must read well in each:"]
-        parts += ["\n".join(f"- {theme['name']} {_switch(theme['selector'])}".strip() for theme in spec["themes"])]
+        parts += [
+            "\n".join(f"- {theme['name']} {_switch(theme['selector'])}".strip() for theme in spec["themes"])
+        ]
     libraries = [
         f"- Take {name} from `{library}`."
         for name in ("components", "icons")

@@ -118,7 +118,9 @@ def _facts(spec: Json) -> dict[object, tuple[str, str]]:
 
 def changes(saved: Json, new: Json) -> list[SpecChange]:
     before, after = _facts(saved), _facts(new)
-    found = [SpecChange(kind="removed", what=w, before=v) for key, (w, v) in before.items() if key not in after]
+    found = [
+        SpecChange(kind="removed", what=w, before=v) for key, (w, v) in before.items() if key not in after
+    ]
     for key, (what, value) in after.items():
         if key not in before:
             found.append(SpecChange(kind="added", what=what, after=value))

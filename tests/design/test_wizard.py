@@ -83,7 +83,10 @@ def test_a_scan_reports_its_progress_and_only_a_commit_writes(site):
     assert spec["colors"][0]["values"] == {"light": "white", "dark": "black"}
     assert "`style.css`" in site.user.get("style-guide").json()["content"]
     targets = site.user.get("init/scan-targets").json()
-    assert (targets["designSpec"]["exists"], targets["agentConfigs"]) == (True, {"exists": False, "mtime": None})
+    assert (targets["designSpec"]["exists"], targets["agentConfigs"]) == (
+        True,
+        {"exists": False, "mtime": None},
+    )
 
 
 def test_a_commit_keeps_what_people_put_in_and_shows_what_it_replaces(site):
@@ -158,7 +161,10 @@ def test_an_agent_refines_the_draft_and_can_write_nothing(site, model):
     assert "colors | --bg | bg | white (light), black (dark) | style.css:2" in model.requests[0].text
     assert roles(draft["spec"]) == ["background", "ink", "chart"]
     assert "invented: its value is not at app.py:2" in draft["notes"][0]
-    assert (draft["styleGuide"].split()[-1], set(draft["directions"])) == ("REDACTED", {"designer", "general"})
+    assert (draft["styleGuide"].split()[-1], set(draft["directions"])) == (
+        "REDACTED",
+        {"designer", "general"},
+    )
     assert "read_file app.py" in state["agentLines"]
     assert state["tokenUsage"]["outputTokens"] == model.spent()["output"]
     assert tree(site.root) == before
@@ -186,7 +192,11 @@ def test_cancelling_stops_the_agent_and_keeps_the_scan(site, model):
     assert post(site, "start")["startedAt"] == started
     assert failure(site.user.post("init/commit", json={}))[:2] == (409, "conflict")
     state = post(site, "cancel")
-    assert (state["running"], state["result"], len(state["draft"]["spec"]["colors"])) == (False, "cancelled", 3)
+    assert (state["running"], state["result"], len(state["draft"]["spec"]["colors"])) == (
+        False,
+        "cancelled",
+        3,
+    )
     wait_for(lambda: all(run["state"] == "stopped" for run in site.user.get("runs").json()["runs"]))
     assert site.user.get("init/state").json() == state
 

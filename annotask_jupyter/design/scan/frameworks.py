@@ -14,8 +14,15 @@ MAX_SCRIPTS = 300
 
 # Of two that are equally near the root the first wins, so what builds on another comes before it.
 _JS_FRAMEWORKS = {
-    **{"astro": "astro", "@angular/core": "angular", "svelte": "svelte", "vue": "vue", "solid-js": "solid"},
-    **{"preact": "preact", "react": "react", "next": "next", "nuxt": "nuxt"},
+    "astro": "astro",
+    "@angular/core": "angular",
+    "svelte": "svelte",
+    "vue": "vue",
+    "solid-js": "solid",
+    "preact": "preact",
+    "react": "react",
+    "next": "next",
+    "nuxt": "nuxt",
     "@sveltejs/kit": "sveltekit",
 }
 _PYTHON_FRAMEWORKS = (
@@ -24,8 +31,13 @@ _PYTHON_FRAMEWORKS = (
 )
 _FRAMEWORKS = _JS_FRAMEWORKS | {name: name for name in _PYTHON_FRAMEWORKS} | {"lit": "lit"}
 _STYLING = {
-    **{"tailwindcss": "tailwind", "sass": "scss", "less": "less", "bootstrap": "bootstrap"},
-    **{"styled-components": "styled-components", "@emotion/react": "emotion", "unocss": "unocss"},
+    "tailwindcss": "tailwind",
+    "sass": "scss",
+    "less": "less",
+    "bootstrap": "bootstrap",
+    "styled-components": "styled-components",
+    "@emotion/react": "emotion",
+    "unocss": "unocss",
 }
 _ICONS = re.compile(
     r"@?(lucide|heroicons|fortawesome|phosphor|tabler(?=/icons)|iconify|react-icons|bootstrap-icons"

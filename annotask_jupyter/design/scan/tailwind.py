@@ -117,7 +117,9 @@ def read(path: str, text: str, notes: list[str]) -> Findings:
                 role = "-".join(key for key in keys if key != "DEFAULT") or "default"
                 line = (config.follow(node) or node).start_point.row + 1
                 kind = _SECTIONS[section]
-                found.definitions.append(Definition(f"tailwind:{name}", value, path, line, kind=kind, role=role))
+                found.definitions.append(
+                    Definition(f"tailwind:{name}", value, path, line, kind=kind, role=role)
+                )
     if computed:
         names = ", ".join(islice(computed, 5)) + (f" and {len(computed) - 5} more" if computed[5:] else "")
         notes.append(f"{path}: only running it would give {names}.")

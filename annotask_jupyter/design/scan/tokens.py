@@ -32,7 +32,9 @@ def _read(sources: Sources) -> list[Findings]:
     return files
 
 
-def _token(definition: Definition, role: str, by_theme: dict[str, str], all_themes: list[themes.Theme]) -> Json:
+def _token(
+    definition: Definition, role: str, by_theme: dict[str, str], all_themes: list[themes.Theme]
+) -> Json:
     name = definition.name
     token: Json = {"role": role, "values": by_theme}
     token |= {"cssVar": name, "source": f"var({name})"} if name.startswith("--") else {"source": name}

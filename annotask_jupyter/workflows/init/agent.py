@@ -20,7 +20,9 @@ MAX_LINES, MAX_LINE = 500, 200
 
 def _line(event: Event) -> str:
     if event.kind == "tool_call":
-        return " ".join([event.name, *(each for each in as_object(event.input).values() if isinstance(each, str))])
+        return " ".join(
+            [event.name, *(each for each in as_object(event.input).values() if isinstance(each, str))]
+        )
     if event.kind == "text" and event.starts_message:
         return "Writing…"
     return event.text if event.kind == "notice" else ""
@@ -30,25 +32,35 @@ def _ask(project: Project, progress: Progress, prompt: str, args: StartInit) -> 
     from annotask_jupyter.workflows.runs import errands
 
     def show(event: Event) -> None:
-        if line := _line(event):
+        if (line := _line(event)) and not progress.ended.is_set():
             with progress.changing() as state:
                 shown = " ".join(redact_text(line, job.secrets).split())[:MAX_LINE]
                 state.agentLines = [*state.agentLines, shown][-MAX_LINES:]
 
     choices = Choices(
-        providerId=args.requestedProviderId, model=args.requestedModel, effort=args.requestedEffort, mode="plan"
+        providerId=args.requestedProviderId,
+        model=args.requestedModel,
+        effort=args.requestedEffort,
+        mode="plan",
     )
     # Held throughout, so that neither an event nor a cancel can come before the job is known.
     with progress.advancing() as state:
         job = errands.start(
-            project, scope="init", instructions=answer.INSTRUCTIONS, prompt=prompt, choices=choices, on_event=show
+            project,
+            scope="init",
+            instructions=answer.INSTRUCTIONS,
+            prompt=prompt,
+            choices=choices,
+            on_event=show,
         )
         state.agentCli, progress.stop_agent = job.run.providerId, job.stop
     run = job.wait()
     with progress.advancing() as state:
         state.tokenUsage = InitUsage(**run.usage.model_dump()) if run.usage else None
     if run.state != "done":
-        raise AnnotaskError("agent_not_ready", run.problem.message if run.problem else "The agent was stopped.")
+        raise AnnotaskError(
+            "agent_not_ready", run.problem.message if run.problem else "The agent was stopped."
+        )
     return answer.parse(job.reply, job.secrets)
 
 
@@ -77,7 +89,9 @@ def consult(project: Project, progress: Progress, scanned: InitDraft, args: Star
         return
     draft = scanned.model_copy(deep=True)
     summaries = {
-        step: answer.refine(project, draft, given) if step == "agent-scan" else _suggest(draft, given, personas)
+        step: answer.refine(project, draft, given)
+        if step == "agent-scan"
+        else _suggest(draft, given, personas)
         for step in steps
     }
     with progress.advancing() as state:

@@ -73,7 +73,9 @@ def prompt(draft: InitDraft, refine: bool, personas: Mapping[str, Persona]) -> s
     if personas:
         asked += [_DIRECTIONS, *(f"  {persona.id}: {persona.takes}" for persona in personas.values())]
     scan = evidence("What a scan of the project found", "\n".join([*found, *draft.notes]), limit=60_000)
-    return "\n".join([scan, "", "Look at the project, then answer with these keys. Each is optional.", *asked])
+    return "\n".join(
+        [scan, "", "Look at the project, then answer with these keys. Each is optional.", *asked]
+    )
 
 
 def _redacted(value: object, secrets: Sequence[str]) -> object:
@@ -96,7 +98,9 @@ def parse(reply: str, secrets: Sequence[str] = ()) -> Answer:
             except RecursionError:
                 found, end = None, len(reply)
     if found is None:
-        raise AnnotaskError("validation_failed", "The agent's reply did not end with the JSON that was asked for.")
+        raise AnnotaskError(
+            "validation_failed", "The agent's reply did not end with the JSON that was asked for."
+        )
     try:
         jsonio.check_depth(found)
         return Answer.model_validate(_redacted(jsonio.decode(json.dumps(found).encode()), secrets))

@@ -59,7 +59,9 @@ def _directions(project: Project, given: dict[str, str]) -> list[SpecChange]:
             raise AnnotaskError("validation_failed", f"directions.{persona}: use one of {', '.join(saved)}")
         if (before := saved[persona].projectDirections) != after:
             what = f"Directions for {saved[persona].name}"
-            changes.append(SpecChange(kind="changed" if before else "added", what=what, before=before, after=after))
+            changes.append(
+                SpecChange(kind="changed" if before else "added", what=what, before=before, after=after)
+            )
     return changes
 
 
@@ -83,11 +85,15 @@ def prepare(project: Project, draft: InitDraft | None, args: CommitInit) -> Prep
         files.append(written(spec.GUIDE_FILE, []))
     else:
         guide = None
-        files += [FilePlan(path=f"{STORE_NAME}/{spec.GUIDE_FILE}", action="keep")] if has_guide else []
+        files += (
+            [FilePlan(path=f"{STORE_NAME}/{spec.GUIDE_FILE}", action="keep", changes=[])] if has_guide else []
+        )
     if changes := _directions(project, args.directions):
         files.append(written(personas.FILE, changes))
     digests = [hashlib.sha256(data or b"").hexdigest()[:16] for data in contents.values()]
-    return Prepared(CommitPlan(files=files, basis="".join(digests)), new, guide, args.directions if changes else {})
+    return Prepared(
+        CommitPlan(files=files, basis="".join(digests)), new, guide, args.directions if changes else {}
+    )
 
 
 def write(project: Project, draft: InitDraft | None, args: CommitInit) -> None:
@@ -96,7 +102,8 @@ def write(project: Project, draft: InitDraft | None, args: CommitInit) -> None:
         prepared = prepare(project, draft, args)
         if args.basis not in (None, prepared.plan.basis):
             raise AnnotaskError(
-                "conflict", "The saved files changed during your review. Look again at what would be replaced."
+                "conflict",
+                "The saved files changed during your review. Look again at what would be replaced.",
             )
         if prepared.guide is not None:
             documents.write_bytes(project.store / spec.GUIDE_FILE, prepared.guide.encode())
@@ -112,5 +119,7 @@ def mark_initialized(project: Project) -> None:
     path = project.store / spec.SPEC_FILE
     with project.lock():
         blank = spec.load(project)
-        documents.write_json(path, (jsonio.as_object(documents.read_json(path)) or blank) | {"initialized": True})
+        documents.write_json(
+            path, (jsonio.as_object(documents.read_json(path)) or blank) | {"initialized": True}
+        )
     project.events.emit("designspec:updated")

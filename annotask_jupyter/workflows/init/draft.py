@@ -49,5 +49,6 @@ def from_scan(project: Project, scanned: Json, notes: list[str]) -> InitDraft:
         styleGuideExists=(project.store / spec.GUIDE_FILE).exists(),
         designSpecExists=(project.store / spec.SPEC_FILE).exists(),
         setAside=set_aside,
+        directions={},
         notes=notes,
     )

@@ -20,7 +20,7 @@ Prose = Annotated[str, Field(max_length=100_000)]
 class InitStep(Model):
     id: StepId
     label: str
-    status: StepStatus = "pending"
+    status: StepStatus
     message: str | None = None
     startedAt: int | None = None
     finishedAt: int | None = None
@@ -37,11 +37,11 @@ class InitDraft(Model):
     styleGuide: str
     styleGuideExists: bool
     designSpecExists: bool
-    setAside: list[SetAside] = Field(default_factory=list)
+    setAside: list[SetAside]
     """Tokens that are not in `spec`, and that the reviewer can bring back."""
-    directions: dict[str, str] = Field(default_factory=dict)
+    directions: dict[str, str]
     """What the agent suggests for each persona."""
-    notes: list[str] = Field(default_factory=list)
+    notes: list[str]
     """What was left out, and why."""
 
 
@@ -58,7 +58,7 @@ class InitState(Model):
     error: str | None = None
     steps: list[InitStep]
     draft: InitDraft | None = None
-    agentLines: list[str] = Field(default_factory=list)
+    agentLines: list[str]
     agentCli: str | None = None
     tokenUsage: InitUsage | None = None
 
@@ -91,7 +91,7 @@ class CommitInit(Model):
 class FilePlan(Model):
     path: str
     action: Literal["create", "replace", "keep"]
-    changes: list[SpecChange] = Field(default_factory=list)
+    changes: list[SpecChange]
 
 
 class CommitPlan(Model):

@@ -24,7 +24,8 @@ class Progress:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._guard = threading.RLock()
-        self._state = InitState(steps=[InitStep(id=step, label=label) for step, label in _LABELS.items()])
+        steps = [InitStep(id=step, label=label, status="pending") for step, label in _LABELS.items()]
+        self._state = InitState(steps=steps, agentLines=[])
         self.ended = threading.Event()
         self.stop_agent: Callable[[], object] = lambda: None
 

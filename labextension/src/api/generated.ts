@@ -256,6 +256,23 @@ export interface CliState {
   stdinPrompt?: boolean;
 }
 
+export interface CommitInit {
+  /** Default: the draft's. */
+  spec?: Record<string, unknown> | null;
+  /** Default: the draft's. A blank one is not written. */
+  styleGuide?: string | null;
+  overwriteStyleGuide?: boolean;
+  /** By persona id. The draft's suggestions are saved only when they are sent here. */
+  directions?: Record<string, string>;
+  /** From `init.preview`. The commit is refused if the saved files have changed since. */
+  basis?: string | null;
+}
+
+export interface CommitPlan {
+  files: FilePlan[];
+  basis: string;
+}
+
 export interface Connection {
   providerId: "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip";
   label: string;
@@ -483,6 +500,12 @@ export interface FileChange {
   notebook?: NotebookChange | null;
 }
 
+export interface FilePlan {
+  path: string;
+  action: "create" | "replace" | "keep";
+  changes: SpecChange[];
+}
+
 export interface FileText {
   content: string;
   path: string;
@@ -594,6 +617,50 @@ export interface Ingest {
 export interface Ingested {
   ok?: true;
   ingested: number;
+}
+
+export interface InitDraft {
+  spec: Record<string, unknown>;
+  styleGuide: string;
+  styleGuideExists: boolean;
+  designSpecExists: boolean;
+  /** Tokens that are not in `spec`, and that the reviewer can bring back. */
+  setAside: SetAside[];
+  /** What the agent suggests for each persona. */
+  directions: Record<string, string>;
+  /** What was left out, and why. */
+  notes: string[];
+}
+
+export interface InitState {
+  running?: boolean;
+  startedAt?: number | null;
+  finishedAt?: number | null;
+  committedAt?: number | null;
+  result?: "success" | "error" | "cancelled" | "awaiting_review" | null;
+  error?: string | null;
+  steps: InitStep[];
+  draft?: InitDraft | null;
+  agentLines: string[];
+  agentCli?: string | null;
+  tokenUsage?: InitUsage | null;
+}
+
+export interface InitStep {
+  id: "framework" | "themes" | "agent-scan" | "agent-configs" | "components" | "data-sources" | "api-schemas";
+  label: string;
+  status: "pending" | "running" | "success" | "error" | "skipped";
+  message?: string | null;
+  startedAt?: number | null;
+  finishedAt?: number | null;
+}
+
+export interface InitUsage {
+  inputTokens?: number;
+  outputTokens?: number;
+  cacheReadTokens?: number | null;
+  cacheCreationTokens?: number | null;
+  turns?: number;
 }
 
 export interface InsertCell {
@@ -1065,6 +1132,16 @@ export interface RunCells {
   images?: boolean;
 }
 
+export interface ScanTarget {
+  exists: boolean;
+  mtime: number | null;
+}
+
+export interface ScanTargets {
+  designSpec: ScanTarget;
+  agentConfigs: ScanTarget;
+}
+
 export interface Screenshot {
   filename: string;
 }
@@ -1083,6 +1160,12 @@ export interface Selection {
   cells?: string[] | null;
   /** For a named file that has both, take the unattributed changes as well as the task's own. */
   unattributed?: boolean;
+}
+
+export interface SetAside {
+  category: "colors" | "typography.families" | "typography.scale" | "spacing" | "borders.radius";
+  token: Record<string, unknown>;
+  reason: string;
 }
 
 export interface SetConfig {
@@ -1139,6 +1222,13 @@ export interface Settled {
   precision_note?: string | null;
 }
 
+export interface SpecChange {
+  kind: "added" | "changed" | "removed";
+  what: string;
+  before?: string;
+  after?: string;
+}
+
 export interface StartApp {
   /** The program and its arguments. No shell reads them. */
   command?: string[] | null;
@@ -1152,6 +1242,19 @@ export interface StartApp {
   mfe?: string | null;
   /** How long the command may take to open a port before that is reported. */
   waitSeconds?: number;
+}
+
+export interface StartInit {
+  /** Do not let an agent refine the tokens and draft the style guide. */
+  skipAgentScan?: boolean;
+  /** Do not let an agent suggest directions for the personas. */
+  skipAgentConfigs?: boolean;
+  skipComponents?: boolean;
+  skipDataSources?: boolean;
+  skipApiSchemas?: boolean;
+  requestedProviderId?: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip" | null;
+  requestedModel?: string | null;
+  requestedEffort?: "auto" | "minimal" | "low" | "medium" | "high" | null;
 }
 
 export interface Status {
@@ -1571,6 +1674,13 @@ export interface Operations {
   "agents.personas": { input: Empty; output: Personas };
   "agents.playbook": { input: GetPlaybook; output: Playbook };
   "agents.system_prompt": { input: GetPrompt; output: SystemPrompt };
+  "init.state": { input: Empty; output: InitState };
+  "init.targets": { input: Empty; output: ScanTargets };
+  "init.start": { input: StartInit; output: InitState };
+  "init.cancel": { input: Empty; output: InitState };
+  "init.skip": { input: Empty; output: InitState };
+  "init.preview": { input: CommitInit; output: CommitPlan };
+  "init.commit": { input: CommitInit; output: InitState };
   "openapi": { input: Empty; output: Record<string, unknown> };
 }
 
@@ -1660,5 +1770,12 @@ export const routes = {
   "agents.personas": { method: "GET", path: "api/agent/personas" },
   "agents.playbook": { method: "GET", path: "api/playbook" },
   "agents.system_prompt": { method: "GET", path: "api/system-prompt" },
+  "init.state": { method: "GET", path: "api/init/state" },
+  "init.targets": { method: "GET", path: "api/init/scan-targets" },
+  "init.start": { method: "POST", path: "api/init/start" },
+  "init.cancel": { method: "POST", path: "api/init/cancel" },
+  "init.skip": { method: "POST", path: "api/init/skip" },
+  "init.preview": { method: "POST", path: "api/init/preview" },
+  "init.commit": { method: "POST", path: "api/init/commit" },
   "openapi": { method: "GET", path: "api/openapi.json" },
 } as const;

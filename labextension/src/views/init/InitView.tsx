@@ -16,7 +16,10 @@ function Running({ state, onCancelled }: { state: InitState; onCancelled: () => 
       <Failure error={cancelling.error} />
       <div class="at-buttons">
         <span class="at-grow at-hint">It goes on if you leave this page.</span>
-        <Button busy={cancelling.busy} onClick={() => cancelling.run(() => client.call('init.cancel', {}).then(onCancelled))}>
+        <Button
+          busy={cancelling.busy}
+          onClick={() => cancelling.run(() => client.call('init.cancel', {}).then(onCancelled))}
+        >
           Cancel
         </Button>
       </div>
@@ -42,7 +45,13 @@ export function InitView() {
       {state && draft && (
         // It stays while hidden, so that going back loses no edit.
         <div class="at-init-review" hidden={!reviews}>
-          <Review key={state.startedAt} state={state} draft={draft} onRestart={() => setLeft(state.startedAt)} onSaved={reload} />
+          <Review
+            key={state.startedAt}
+            state={state}
+            draft={draft}
+            onRestart={() => setLeft(state.startedAt)}
+            onSaved={reload}
+          />
         </div>
       )}
       {!reviews && (
@@ -50,7 +59,10 @@ export function InitView() {
           <div class="at-init-column at-init-narrow">
             <header>
               <h2>Set up this project</h2>
-              <p>Optional. Agents that know your framework, themes and design tokens use them instead of inventing their own.</p>
+              <p>
+                Optional. Agents that know your framework, themes and design tokens use them instead of inventing their
+                own.
+              </p>
             </header>
             <Failure error={remote.error} retry={reload} />
             {!state && !remote.error && <Loading>Loading…</Loading>}

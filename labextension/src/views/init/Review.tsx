@@ -45,7 +45,14 @@ function Remarks({ state, draft }: { state: InitState; draft: InitDraft }) {
   );
 }
 
-function Editor({ state, draft, onRestart, onSaved, guide, personas }: Props & { guide: StyleGuide; personas: Persona[] }) {
+function Editor({
+  state,
+  draft,
+  onRestart,
+  onSaved,
+  guide,
+  personas,
+}: Props & { guide: StyleGuide; personas: Persona[] }) {
   const { client } = useView();
   const directed = personas.filter((persona) => persona.projectDirections).map(({ id }) => id);
   const [edits, setEdits] = useState(() => unedited(draft, directed));

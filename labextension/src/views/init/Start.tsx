@@ -70,8 +70,8 @@ export function Start({ state, onStarted, onBack }: Props) {
       {isSetUp && <Saved spec={saved.data as unknown as Spec} />}
       <div class="at-card at-pad at-stack">
         <p>
-          The scan reads your style sheets, Tailwind’s and Streamlit’s themes and your list of dependencies. It runs none
-          of your code, and you review everything before it is saved.
+          The scan reads your style sheets, Tailwind’s and Streamlit’s themes and your list of dependencies. It runs
+          none of your code, and you review everything before it is saved.
         </p>
         <div>
           <label class="at-choice">

@@ -20,7 +20,9 @@ function Origin({ row: { token, reason } }: { row: Row }) {
           <bdi>{place}</bdi>
         </button>
       ) : (
-        <div><bdi>{place}</bdi></div>
+        <div>
+          <bdi>{place}</bdi>
+        </div>
       )}
     </td>
   );
@@ -117,7 +119,9 @@ export function TokenTable({ category, rows, themes, onChange }: TokenTableProps
             <tr>
               <th>Role</th>
               {columns.map(([first, ...others]) => (
-                <th key={first?.id}>{others.length ? 'All themes' : themes[1] ? (first?.name ?? first?.id) : 'Value'}</th>
+                <th key={first?.id}>
+                  {others.length ? 'All themes' : themes[1] ? (first?.name ?? first?.id) : 'Value'}
+                </th>
               ))}
               <th class="at-token-origin">Source</th>
               <th aria-label="Keep or drop" />

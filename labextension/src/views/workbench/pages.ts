@@ -16,6 +16,12 @@ export const PAGES = {
     icon: 'pin',
     load: async () => (await import('../annotate/AnnotateView')).AnnotateView,
   },
+  init: {
+    label: 'Set up',
+    icon: 'palette',
+    minor: true,
+    load: async () => (await import('../init/InitView')).InitView,
+  },
 } satisfies Record<string, Page>;
 
 export type PageName = keyof typeof PAGES;
