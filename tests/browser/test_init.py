@@ -36,7 +36,7 @@ def test_only_what_was_reviewed_is_saved_and_a_second_scan_shows_what_it_replace
     press(page, "Save")
     dialog = page.get_by_role("dialog")
     expect(dialog.locator("del")).to_contain_text("#ff0000")
-    expect(dialog).to_contain_text("Kept: .annotask/STYLE_GUIDE.md")
+    expect(dialog).to_contain_text("Keeps .annotask/STYLE_GUIDE.md")
     press(dialog, "Replace")
     expect(page.get_by_text("What agents are told now")).to_be_visible()
     assert len(studio.get("design-spec")["colors"]) == 6

@@ -13,6 +13,7 @@ from annotask_jupyter.design.scan.model import ROOT, Definition, Findings, Kind,
 SHEETS = r".*\.(css|pcss|postcss|scss|less)"
 PAGES = r".*\.(html?|jinja2?|j2|vue|svelte|astro)"
 MAX_DEFINITIONS = 20_000
+_MAX_STATEMENT, _MAX_SELECTORS = 2000, 24
 _LIBRARY_CHARACTERS = 50_000
 
 _WORTH_PARSING = re.compile(r"[{;\s/](?:--|[$@])[\w-]+\s*:|@(?:media|theme|custom-variant)|tailwind", re.I)
@@ -82,11 +83,11 @@ class _Sheet:
                 self._declaration(head, scopes, in_theme)
 
     def _rule_scopes(self, head: Nodes, outers: list[Scope] | None) -> list[Scope]:
-        if outers == []:
+        if outers == [] or len(text := _text(head)) > _MAX_STATEMENT:
             return []
-        each = [part.strip() for part in re.split(r",(?![^()]{0,200}\))", _text(head))]
+        each = [part.strip() for part in re.split(r",(?![^()]*\))", text)[:_MAX_SELECTORS]]
         nested = (selectors.of_selector(part, outer) for outer in outers or [None] for part in each)
-        return list(dict.fromkeys(scope for scope in nested if scope))
+        return list(dict.fromkeys(scope for scope in nested if scope))[:_MAX_SELECTORS]
 
     def _at_rule(self, name: str, rest: str, body: Nodes | None, scopes: list[Scope] | None) -> None:
         if name in ("tailwind", "theme") or (name == "import" and "tailwindcss" in rest):
@@ -111,7 +112,9 @@ class _Sheet:
             self._block(body, self.found.themes[-1:] or [preferring("dark")])
 
     def _declaration(self, head: Nodes, scopes: list[Scope] | None, in_theme: bool) -> None:
-        if any(node.type == "error" for node in head) or not (found := _VARIABLE.fullmatch(_text(head))):
+        if any(node.type == "error" for node in head) or len(text := _text(head)) > _MAX_STATEMENT:
+            return
+        if not (found := _VARIABLE.fullmatch(text)):
             return
         name, value, flags = found.groups()
         # A custom property needs a rule, and a preprocessor's variable inside one is local to it.

@@ -54,7 +54,7 @@ def _read_theme(path: str, text: str) -> tuple[Findings, str]:
         role = option.removesuffix(ending).strip("-") or "body"
         for number, item in enumerate(value if isinstance(value, list) else [value]):
             index, count = (f"[{number}]", f"-{number + 1}") if isinstance(value, list) else ("", "")
-            shown = f"{item}px" if ending == "font-size" and isinstance(item, int) else str(item)
+            shown = f"{item}px" if ending == "font-size" and str(item).isdigit() else str(item)
             name = f"streamlit:{'.'.join(keys)}{index}"
             found.definitions.append(Definition(name, shown, path, line, scope, _KINDS[ending], role + count))
     if found.definitions:

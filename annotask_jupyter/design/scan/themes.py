@@ -86,12 +86,11 @@ def gather(files: list[Findings], notes: list[str]) -> list[Theme]:
         own[scope.theme] = settings.get(scope, {}) | own.get(scope.theme, {})
 
     root_id = _root_id(files, root, own)
-    themes = [Theme(name, scope, root | own[name]) for name, scope in chosen.items()]
     # A root that no theme overrides holds only what they share.
-    is_theme = not themes or (root and not themes[1:]) or any(root.keys() & each for each in own.values())
-    if is_theme and root_id not in chosen:
-        themes.append(Theme(root_id, ROOT, root))
-    themes.sort(key=lambda theme: (theme.id != root_id, theme.id != "light"))
-    if themes[MAX_THEMES:]:
-        notes.append(f"Only the first {MAX_THEMES} of {len(themes)} themes are listed.")
-    return themes[:MAX_THEMES]
+    is_theme = not chosen or (root and len(chosen) == 1) or any(name in root for name in chain(*own.values()))
+    if is_theme:
+        chosen.setdefault(root_id, ROOT)
+    ids = sorted(chosen, key=lambda name: (name != root_id, name != "light", name != "dark"))
+    if ids[MAX_THEMES:]:
+        notes.append(f"Only the first {MAX_THEMES} of {len(ids):,} themes are listed.")
+    return [Theme(name, chosen[name], root | own.get(name, {})) for name in ids[:MAX_THEMES]]

@@ -1,5 +1,4 @@
 import type { ComponentChildren } from 'preact';
-import { Button } from '../common/controls';
 import type { Spec, Theme } from './edits';
 
 function switchOf({ selector }: Theme): string {
@@ -41,20 +40,23 @@ export function Facts({ spec, onFramework }: { spec: Spec; onFramework?: (framew
       </Fact>
       <Fact name="Also uses">
         {others.length > 0 &&
-          (onFramework
-            ? others.map((name) => (
-                <Button key={name} title="Make it the main framework" onClick={() => promote(name)}>
-                  {name}
-                </Button>
-              ))
-            : listed(others))}
+          others.map((name) => (
+            <span key={name}>
+              {name}{' '}
+              {onFramework && (
+                <button type="button" class="at-link" aria-label={`Make ${name} the main framework`} onClick={() => promote(name)}>
+                  <small>make it the main one</small>
+                </button>
+              )}
+            </span>
+          ))}
       </Fact>
       <Fact name="Styling">{listed(framework?.styling)}</Fact>
       <Fact name="Themes">
         {themes.length > 1 &&
           themes.map((theme) => (
-            <span key={theme.id}>
-              {theme.name ?? theme.id} <code class="at-hint">{switchOf(theme)}</code>
+            <span key={theme.id} class="at-init-theme">
+              {theme.name ?? theme.id} {switchOf(theme) && <code class="at-hint">{switchOf(theme)}</code>}
             </span>
           ))}
       </Fact>

@@ -2,7 +2,7 @@ import type { CommitPlan, FilePlan } from '../../api/generated';
 import { Button, Dialog, Failure } from '../common/controls';
 import type { Action } from '../common/hooks';
 
-const ACTIONS = { create: 'New', replace: 'Replaced', keep: 'Kept' };
+const ACTIONS = { create: 'Creates', replace: 'Replaces', keep: 'Keeps' };
 const TONES = { added: 'success', changed: 'attention', removed: 'danger' };
 
 function FileChanges({ file: { path, action, changes } }: { file: FilePlan }) {
@@ -10,7 +10,7 @@ function FileChanges({ file: { path, action, changes } }: { file: FilePlan }) {
   return (
     <section class="at-stack" aria-label={path}>
       <div>
-        <strong>{ACTIONS[action]}:</strong> <code>{path}</code>
+        <strong>{ACTIONS[action]}</strong> <code>{path}</code>
       </div>
       {action === 'replace' && !changes.length && (
         <p class="at-hint">{isWhole ? 'All of its text gives way to the draft.' : 'No token or theme changes.'}</p>
