@@ -35,7 +35,8 @@ Nodes = list[Any]
 
 
 def _text(nodes: Nodes) -> str:
-    return " ".join(tinycss2.serialize(nodes).replace("/**/", "").split())
+    text: str = tinycss2.serialize(nodes).replace("/**/", "")
+    return " ".join(text.split()).encode(errors="replace").decode()  # an escape can be half a surrogate pair
 
 
 def _statements(nodes: Nodes) -> Iterator[tuple[Nodes, Nodes | None]]:

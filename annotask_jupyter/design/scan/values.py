@@ -87,7 +87,9 @@ def _is_colour(value: str, named: set[str]) -> bool:
         return "rgb" not in named  # `--primary-rgb` only repeats `--primary`
     if _COLOUR_CALL.match(value):
         return value.endswith(")") and (value.count("(") > 1 or value.count(")") == 1)
-    return bool(_HSL_CHANNELS.fullmatch(value)) or parse_color(value) not in (None, "currentcolor")
+    if _HSL_CHANNELS.fullmatch(value):
+        return True
+    return "(" not in value and parse_color(value) not in (None, "currentcolor")
 
 
 def kind_of(name: str, value: str) -> Kind | None:
