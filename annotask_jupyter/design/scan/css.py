@@ -1,7 +1,7 @@
 """Reads the variables of CSS, SCSS and Less, in their own files or in `<style>` elements."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -87,7 +87,8 @@ class _Sheet:
         if outers == [] or len(text := _text(head)) > _MAX_STATEMENT:
             return []
         each = [part.strip() for part in re.split(r",(?![^()]*\))", text)[:_MAX_SELECTORS]]
-        nested = (selectors.of_selector(part, outer) for outer in outers or [None] for part in each)
+        around: Sequence[Scope | None] = outers or (None,)
+        nested = (selectors.of_selector(part, outer) for outer in around for part in each)
         return list(dict.fromkeys(scope for scope in nested if scope))[:_MAX_SELECTORS]
 
     def _at_rule(self, name: str, rest: str, body: Nodes | None, scopes: list[Scope] | None) -> None:
