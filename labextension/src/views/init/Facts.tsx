@@ -44,7 +44,12 @@ export function Facts({ spec, onFramework }: { spec: Spec; onFramework?: (framew
             <span key={name}>
               {name}{' '}
               {onFramework && (
-                <button type="button" class="at-link" aria-label={`Make ${name} the main framework`} onClick={() => promote(name)}>
+                <button
+                  type="button"
+                  class="at-link"
+                  aria-label={`Make ${name} the main framework`}
+                  onClick={() => promote(name)}
+                >
                   <small>make it the main one</small>
                 </button>
               )}

@@ -87,7 +87,10 @@ function Editor({
         <div class="at-init-column">
           <header>
             <h2>Review what was found</h2>
-            <p>Nothing is saved yet. Click a role or a value to edit it. That changes what agents are told, and none of your source files.</p>
+            <p>
+              Nothing is saved yet. Click a role or a value to edit it. That changes what agents are told, and none of
+              your source files.
+            </p>
           </header>
           <Facts spec={{ ...spec, framework: edits.framework }} onFramework={(framework) => change({ framework })} />
           <Remarks state={state} draft={draft} />
