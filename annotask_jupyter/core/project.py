@@ -4,10 +4,10 @@ import hashlib
 import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import IO, Any, NamedTuple, TypeVar, cast
 
 from annotask_jupyter.core import documents
 from annotask_jupyter.core.errors import AnnotaskError
@@ -41,6 +41,13 @@ def private_folder(project_id: str) -> Path:
     return private_folders() / project_id
 
 
+class Change(NamedTuple):
+    name: str
+    before: documents.Signature | None
+    file: IO[bytes] | None
+    at: int
+
+
 class Project:
     """Making one reads and writes nothing. The store appears with the first write."""
 
@@ -53,6 +60,8 @@ class Project:
         """Called before an agent's operation on a task."""
         self.recover: Callable[[], None] = lambda: None
         """Call it before reading: it brings back a store that vanished during a round."""
+        self.recover_file: Callable[[Path], None] = lambda path: None
+        """Call it on missing a file that was there: the store's removal may have just begun."""
         self.before_change: Callable[[], None] = lambda: None
         """Called before anything is written to the store."""
         self._ignore_file = self.store / ".gitignore"
@@ -86,11 +95,16 @@ class Project:
         self.events.emit("store:created")
 
     @contextmanager
-    def changing(self, path: Path, at: int = 0) -> Iterator[None]:
-        """Around a write, under the lock, that the mirror must have at once. Bytes before `at` stay."""
-        before = documents.signature(path)
-        yield
-        self.events.emit("store:changed", (self._name_in_store(path), at, before))
+    def changing(self, path: Path, at: int | None = None) -> Iterator[None]:
+        """Around a write, under the lock, that the mirror must have at once.
+
+        With `at`, the file is changed in place from that byte on. Without, it is replaced.
+        """
+        # An open file can still be read if the store is removed in the midst of the write.
+        with nullcontext() if at is None else open(path, "rb", buffering=0) as file:
+            before = documents.signature(path)
+            yield
+            self.events.emit("store:changed", Change(self._name_in_store(path), before, file, at or 0))
 
     def remove(self, path: Path) -> None:
         """Remove a file of the store for good. One that just goes missing stays in the mirror."""

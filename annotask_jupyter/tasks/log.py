@@ -25,7 +25,7 @@ from annotask_jupyter.core.jsonio import Json
 # The newest records outlive a compaction, so that a stale copy of tasks.json still has its base.
 HISTORY_BYTES = 2 * 1024 * 1024
 
-Changing = Callable[[Path, int], AbstractContextManager[None]]
+Changing = Callable[[Path, int | None], AbstractContextManager[None]]
 
 
 class Entry:
@@ -153,7 +153,7 @@ class TaskLog:
         header = {"log": secrets.token_hex(8), "size": sum(map(len, lines)), "imported": imported}
         with (
             documents.staged(self.path, [jsonio.encode(header) + b"\n", *lines]) as temp,
-            self._changing(self.path, 0),
+            self._changing(self.path, None),
         ):
             documents.publish(temp, self.path)
         self.catch_up()

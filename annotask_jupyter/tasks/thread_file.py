@@ -31,7 +31,7 @@ class Line(NamedTuple):
 
 
 class ThreadFile:
-    """Callers that write hold the project's lock."""
+    """Callers that write hold the project's lock, and call `mend` first."""
 
     def __init__(self, project: Project, path: Path) -> None:
         self.path = path
@@ -67,7 +67,6 @@ class ThreadFile:
             return file.read(line.at).count(b"\n") + 1
 
     def append(self, message: Json) -> None:
-        self.mend()
         data = jsonio.encode(message) + b"\n"
         if last := next(self.backwards(), None):
             gap = b"" if last.data.endswith(b"\n") else b"\n"

@@ -70,22 +70,24 @@ class Threads:
 
     def append(self, task_id: str, fields: Json) -> Json:
         """It gets an `id` and a `ts`, unless it has them."""
-        with self._project.lock(), self._feed.writing(task_id):
-            self.file(task_id).append(message := new_message(fields))
-            self._stored(task_id, message)
-        return message
+
+        def write(file: ThreadFile) -> Json:
+            file.append(message := new_message(fields))
+            return message
+
+        return self._store(task_id, write)
 
     def patch(self, task_id: str, message_id: str, changes: Json | Callable[[Json], Json]) -> Json:
         """`changes` may be a function of the message as it stands."""
-        file = self.file(task_id)
-        with self._project.lock(), self._feed.writing(task_id):
-            file.mend()
+
+        def write(file: ThreadFile) -> Json:
             line, before = _find(file, message_id)
             message = before | (changes(before) if callable(changes) else changes)
             if message != before:
                 file.replace(line, message)
-            self._stored(task_id, message)
-        return message
+            return message
+
+        return self._store(task_id, write)
 
     def show(self, task_id: str, message: Json) -> None:
         """Send a whole message, with its id, to this process's readers. It never waits, and stores nothing.
@@ -111,10 +113,26 @@ class Threads:
             elif line.data.strip() and line.data.endswith(b"\n"):
                 damage.append(f"{file.path} line {file.number_of(line)} is not a message, and is not shown")
 
-    def _stored(self, task_id: str, message: Json) -> None:
-        if self._shown.get(task_id, {}).get("id") == message["id"]:
-            del self._shown[task_id]
-        self._project.events.emit(UPDATED, {"taskId": task_id, "messages": [message]})
+    def _store(self, task_id: str, write: Callable[[ThreadFile], Json]) -> Json:
+        file = self.file(task_id)
+
+        def attempt() -> Json:
+            with self._project.lock(), self._feed.writing(task_id):
+                file.mend()
+                message = write(file)
+                if self._shown.get(task_id, {}).get("id") == message["id"]:
+                    del self._shown[task_id]
+                self._project.events.emit(UPDATED, {"taskId": task_id, "messages": [message]})
+            return message
+
+        try:
+            return attempt()
+        except (FileNotFoundError, AnnotaskError) as error:
+            if isinstance(error, AnnotaskError) and error.code != "not_found":
+                raise
+        # A run notes that its agent calls `git clean` just as that takes the thread away.
+        self._project.recover_file(file.path)
+        return attempt()
 
     def _announce_outside_write(self, task_id: str) -> None:
         self._project.events.emit(UPDATED, {"taskId": task_id})

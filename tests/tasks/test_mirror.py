@@ -9,6 +9,7 @@ import threading
 
 import pytest
 
+from annotask_jupyter.core import documents
 from annotask_jupyter.workflows.mirror import keeping
 from annotask_jupyter.workflows.mirror.keeping import Mirror
 from tests.support.projects import Desk, paths, png_url, refused
@@ -112,6 +113,21 @@ def test_a_write_in_the_midst_of_the_removal_is_kept_with_the_rest(repo, first):
     repo.submit(task)
     assert said(repo, task) == ["before", "meanwhile"]
     assert repo.undo(task)["reverted"] == ["app.py"]
+
+
+def test_a_message_is_kept_when_its_file_goes_during_the_write(repo, monkeypatch):
+    def write_and_lose(path, data, at, append=documents.append_bytes):
+        append(path, data, at)
+        monkeypatch.undo()
+        path.unlink()
+
+    repo.claim(task := repo.create())
+    first = say(repo, task, "one")
+    repo.close()  # no checkpoint is left to append meanwhile
+    monkeypatch.setattr(documents, "append_bytes", write_and_lose)
+    say(repo, task, "two")
+    repo.agent("messages.patch", task_id=task, message_id=first["id"], content="One")
+    assert said(repo, task) == ["One", "two"]
 
 
 def test_outside_a_round_it_is_offered_and_joins_what_was_made_since(repo):

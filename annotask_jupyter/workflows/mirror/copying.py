@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from annotask_jupyter.core import documents
 from annotask_jupyter.notebooks.grant import REQUEST_FILE
@@ -69,14 +70,14 @@ def copy(source: Path, target: Path, name: str) -> None:
         temp.unlink(missing_ok=True)
 
 
-def copy_end(source: Path, target: Path, name: str, at: int) -> None:
+def copy_end(source: IO[bytes], target: Path, at: int) -> None:
     """For a copy that was current before its original was changed from byte `at` on."""
-    with open(source / name, "rb", buffering=0) as old, open(target / name, "r+b") as new:
-        found = os.fstat(old.fileno())
-        new.seek(old.seek(at))
-        new.write(old.read())
-        new.truncate()
-    os.utime(target / name, ns=(found.st_atime_ns, found.st_mtime_ns))
+    found = os.fstat(source.fileno())
+    with open(target, "r+b") as file:
+        file.seek(source.seek(at))
+        file.write(source.read())
+        file.truncate()
+    os.utime(target, ns=(found.st_atime_ns, found.st_mtime_ns))
 
 
 def copy_folder(source: Path, target: Path, prefix: str, *, only_new: bool) -> None:

@@ -16,11 +16,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from annotask_jupyter.core import documents, jsonio
+from annotask_jupyter.core import documents
 from annotask_jupyter.core.deferred import Deferred
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import now_ms
-from annotask_jupyter.core.project import Project
+from annotask_jupyter.core.project import Change, Project
 from annotask_jupyter.review.rounds import OPEN_ROUNDS
 from annotask_jupyter.tasks.store import LOG_FILE
 from annotask_jupyter.workflows.mirror import copying, merging, witnesses
@@ -50,6 +50,7 @@ class Mirror:
         self._folders_seen: object = None
         self._is_stale = self._has_warned = False
         project.recover, project.before_change = self.recover, self._before_change
+        project.recover_file = self.recover_file
         project.events.subscribe(self._on_event)
 
     @cached_property
@@ -68,6 +69,12 @@ class Mirror:
         """Restore the store, if it vanished during a round. Otherwise nothing is written."""
         if self._is_lost() and self._was_in_round():
             self._mend()
+
+    def recover_file(self, path: Path) -> None:
+        kept = self._files / path.relative_to(self._store)
+        if not path.exists() and kept.exists() and self._was_in_round():
+            self._mark_lost()
+        self.recover()
 
     def others(self) -> list[Path]:
         """The mirrors of stores that are not here any more."""
@@ -127,7 +134,7 @@ class Mirror:
                 if not self._is_lost():
                     return
                 # Until the new id is there, every other process takes the store as lost, and waits.
-                Path(self._id_file).unlink(missing_ok=True)
+                self._mark_lost()
                 store_id = None
                 if self._was_in_round():
                     merging.merge(self._files, self._store)
@@ -188,30 +195,36 @@ class Mirror:
         if name in ("store:changed", "file:changed"):
             self._is_stale = True
             self._background.request()
-        if name in ("store:changed", "store:removed"):
+        if name == "store:changed":
+            with self._harmless():
+                self._keep(data)
+        elif name == "store:removed":
             with self._harmless():
                 if self._follow():
-                    if name == "store:changed":
-                        self._keep(*data)
-                    else:
-                        (self._files / data).unlink(missing_ok=True)
+                    (self._files / data).unlink(missing_ok=True)
 
-    def _keep(self, name: str, at: int, before: documents.Signature | None) -> None:
+    def _keep(self, change: Change) -> None:
         """What a task or a round cannot do without is copied before its write is acknowledged."""
-        begun_again = before is None and os.path.exists(self._files / name)
-        if begun_again and (name == LOG_FILE or (name.endswith(".jsonl") and self._was_in_round())):
-            # The store's removal has begun, and has yet to reach its id.
-            Path(self._id_file).unlink(missing_ok=True)
+        name, kept = change.name, self._files / change.name
+        if change.file and change.before and copying.stamp(kept) == change.before[1:3]:
+            copying.copy_end(change.file, kept, change.at)
+        elif not self._follow():
             return
-        if name.startswith("reviews/"):
-            self._update_snapshots()
-        if name == OPEN_ROUNDS:
-            copying.copy_folder(self._store, self._files, "", only_new=True)
-            documents.write_bytes(self._current / _WITNESSES, jsonio.encode(witnesses.of(self._project.root)))
-        if at and before and copying.stamp(self._files / name) == before[1:3]:
-            copying.copy_end(self._store, self._files, name, at)
+        elif change.before is None and kept.exists() and self._must_not_begin_again(name):
+            self._mark_lost()
         else:
+            if name.startswith("reviews/"):
+                self._update_snapshots()
+            if name == OPEN_ROUNDS:
+                copying.copy_folder(self._store, self._files, "", only_new=True)
+                documents.write_json(self._current / _WITNESSES, witnesses.of(self._project.root))
             copying.copy(self._store, self._files, name)
+
+    def _must_not_begin_again(self, name: str) -> bool:
+        return name == LOG_FILE or (name.endswith(".jsonl") and self._was_in_round())
+
+    def _mark_lost(self) -> None:
+        Path(self._id_file).unlink(missing_ok=True)
 
     @contextmanager
     def _harmless(self) -> Iterator[None]:
