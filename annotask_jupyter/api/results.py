@@ -18,9 +18,16 @@ _TIMES = ("createdAt", "updatedAt")
 _LINE_TINTS = {"+": "rgba(46,160,67,.2)", "-": "rgba(248,81,73,.2)"}
 
 
-def html_table(rows: Iterable[Iterable[object]], header: Iterable[str] = ()) -> str:
+def html_table(rows: Iterable[Iterable[object]], header: Iterable[str] = (), *, figures: int = 0) -> str:
+    """The last `figures` columns are set to the right."""
+
     def line(tag: str, cells: Iterable[object]) -> str:
-        inner = "".join(f'<{tag} style="text-align:left">{escape(str(cell))}</{tag}>' for cell in cells)
+        texts = [escape(str(cell)) for cell in cells]
+        sides = ["left"] * (len(texts) - figures) + ["right"] * figures
+        inner = "".join(
+            f'<{tag} style="text-align:{side}">{text}</{tag}>'
+            for text, side in zip(texts, sides, strict=False)
+        )
         return f"<tr>{inner}</tr>" if inner else ""
 
     # The classes keep MathJax from typesetting a description with dollar signs in it.
@@ -91,6 +98,9 @@ class ReviewResult(Review):
 
     def _repr_html_(self) -> str:
         parts = [f"<p>⚠ {escape(warning.message)}</p>" for warning in self.warnings]
+        if check := self.rounds[-1].check if self.rounds else None:
+            output = f"<pre>{escape(check.output)}</pre>"
+            parts.append(f"<details><summary>{escape(check.summary)}</summary>{output}</details>")
         parts += [_diff_html(file) for file in self.files] or ["<p>No changes.</p>"]
         if self.unattributed:
             parts += ["<h4>Unattributed</h4>", *map(_diff_html, self.unattributed)]

@@ -8,7 +8,7 @@ from annotask_jupyter.api.notebooks import listed
 from annotask_jupyter.api.results import ReviewResult, TaskResult, TaskResults
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.review.code_context import Excerpt
-from annotask_jupyter.review.history import Verification
+from annotask_jupyter.review.history import Check, Verification
 from annotask_jupyter.review.undo import Outcome
 from annotask_jupyter.tasks.messages import Message
 from annotask_jupyter.tasks.model import CreateTask, UpdateTask
@@ -102,6 +102,10 @@ class Tasks:
     def verify(self, id: str, **options: Any) -> Verification:
         """Run a copy of the task's notebook in a fresh kernel. `options` are `path` and `timeout_seconds`."""
         return Verification.model_validate(self._call("review.verify", task_id=id, **options)["verification"])
+
+    def check(self, id: str) -> Check:
+        """Run the project's check command again, and wait for it."""
+        return Check.model_validate(self._call("review.check", task_id=id)["check"])
 
     def context(self, id: str, context_lines: int = 15) -> Excerpt:
         return Excerpt.model_validate(self._call("code.context", task_id=id, context_lines=context_lines))

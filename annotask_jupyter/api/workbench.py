@@ -8,6 +8,7 @@ from annotask_jupyter.api.apps import Apps
 from annotask_jupyter.api.endpoints import Endpoints
 from annotask_jupyter.api.notebooks import Notebooks
 from annotask_jupyter.api.tasks import Tasks
+from annotask_jupyter.api.usage import Usage
 from annotask_jupyter.workflows.session import Session
 
 
@@ -23,6 +24,7 @@ class Workbench:
         self.notebooks = Notebooks(self._session)
         self.apps = Apps(self._session)
         self.endpoints = Endpoints(self._session)
+        self.usage = Usage(self._session)
 
     @property
     def root(self) -> Path:
@@ -44,7 +46,11 @@ class Workbench:
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         from ipywidgets import Tab
 
-        from annotask_jupyter.widgets import EndpointsPanel, TasksPanel
+        from annotask_jupyter.widgets import EndpointsPanel, TasksPanel, UsagePanel
 
-        panels = {"Tasks": TasksPanel(self.root), "Endpoints": EndpointsPanel(self.root)}
+        panels = {
+            "Tasks": TasksPanel(self.root),
+            "Endpoints": EndpointsPanel(self.root),
+            "Usage": UsagePanel(self.root),
+        }
         return Tab([*panels.values()], titles=[*panels])._repr_mimebundle_(**kwargs)

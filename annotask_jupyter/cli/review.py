@@ -9,6 +9,7 @@ from annotask_jupyter.cli.common import Options, project_command
 from annotask_jupyter.cli.generated import present
 from annotask_jupyter.cli.output import harmless, local_time, one_line, say
 from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.review.history import Check
 from annotask_jupyter.workflows.registry import BY_NAME
 
 _SECTIONS = {
@@ -16,6 +17,7 @@ _SECTIONS = {
     "unattributed": "Unattributed changes (undone only when named)",
     "undone": "Undone changes",
 }
+_CHECK_LINES = 30
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -48,6 +50,8 @@ def _show(task: Json, evidence: Json) -> None:
         for label, field in (("Agent", "resolution"), ("Reviewer", "feedback")):
             if round_[field]:
                 _quote(f"{label}: {round_[field]}")
+        if round_["check"]:
+            _show_check(Check.model_validate(round_["check"]), is_last=round_ is evidence["rounds"][-1])
     for warning in evidence["warnings"]:
         say(f"\nWarning ({warning['code']}): {one_line(warning['message'], 2000)}", fg="yellow")
     for section, title in _SECTIONS.items():
@@ -60,6 +64,12 @@ def _show(task: Json, evidence: Json) -> None:
         say(f"\nAccept:  annotask update-task {task_id} --status=accepted", dim=True)
         say(f'Deny:    annotask deny {task_id} "..." [--revert]', dim=True)
         say(f"Undo:    annotask undo {task_id}", dim=True)
+
+
+def _show_check(check: Check, *, is_last: bool) -> None:
+    _quote(check.summary)
+    if is_last and check.output and check.state != "passed":
+        _quote("\n".join(check.output.split("\n")[-_CHECK_LINES:]))
 
 
 def _show_file(file: Json) -> None:

@@ -39,6 +39,8 @@ class TaskUsage(Totals):
 
 
 class UsageBreakdown(Model):
+    startsAt: int
+    """The period's first moment."""
     today: str
     totals: Totals
     byDay: list[DayUsage]
@@ -105,6 +107,7 @@ def breakdown(project: Project, days: int | None, zone: tzinfo | None, tasks: in
     providers = sorted(((key, total(own)) for key, own in by_provider.items()), key=_largest_first)
     works = sorted(((key, total(own)) for key, own in by_work.items()), key=_largest_first)
     return UsageBreakdown(
+        startsAt=start_ms,
         today=today.isoformat(),
         totals=Totals(**as_fields(total(tally for _, tally in providers))),
         byDay=[DayUsage(day=day.isoformat(), **as_fields(total(by_day[day]))) for day in sorted(by_day)],

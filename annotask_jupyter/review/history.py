@@ -17,7 +17,7 @@ from annotask_jupyter.review.snapshots import Snapshot, Version
 from annotask_jupyter.tasks.files import ChangeFeed, task_file
 
 Doubt = Literal["overlap", "git", "mixed", "before_agent"]
-Action = Literal["round", "progress", "revert", "redo", "keep", "picture", "verify"]
+Action = Literal["round", "progress", "revert", "redo", "keep", "picture", "verify", "check"]
 # Rounds count from 1, so a step "undone" after round 0 is never standing and never redone.
 SUPERSEDED = 0
 
@@ -74,6 +74,51 @@ class Verification(Model):
     """Cells whose outputs in the fresh kernel are not those in the notebook."""
 
 
+class Check(Model):
+    """A run of the project's own check command."""
+
+    command: str
+    state: Literal["waiting", "running", "passed", "failed", "timed_out", "not_run", "stopped"]
+    waitsFor: str | None = None
+    """The task whose agent is at work."""
+    startedAt: int | None = None
+    endedAt: int | None = None
+    exitCode: int | None = None
+    message: str | None = None
+    output: str = ""
+    """Redacted, and without its middle if it was long."""
+    files: str | None = None
+    """A digest of the project's files as the check left them."""
+    changedMeanwhile: list[str] = Field(default_factory=list)
+    """The first files that changed while it ran. They belong to no task."""
+    laterEdits: bool = False
+    """Whether it began on other files than the round had left."""
+    changedSince: bool = False
+    """Whether the files have changed since it ended. Worked out for an open task's last round only."""
+
+    @property
+    def is_pending(self) -> bool:
+        return self.state in ("waiting", "running")
+
+    @property
+    def failed(self) -> bool:
+        return self.state in ("failed", "timed_out")
+
+    @property
+    def summary(self) -> str:
+        verdict = {
+            "waiting": "waits until no agent is at work",
+            "running": "is running",
+            "passed": "passed",
+            "failed": f"failed with exit code {self.exitCode}",
+            "timed_out": "timed out",
+            "not_run": "could not run",
+            "stopped": "was stopped",
+        }[self.state]
+        since = "The files have changed since." if self.changedSince else None
+        return " ".join(filter(None, (f"The check `{self.command}` {verdict}.", self.message, since)))
+
+
 class RoundFacts(Model):
     number: int
     startedAt: int
@@ -85,6 +130,7 @@ class RoundFacts(Model):
     feedback: str | None = None
     picture: Picture | None = None
     verification: Verification | None = None
+    check: Check | None = None
     before: str | None = None
     after: str | None = None
     """The newest snapshot that the round has been followed to."""

@@ -7,10 +7,10 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty, Model, now_ms
 from annotask_jupyter.core.operations import Call, Route, Tool, operation
 from annotask_jupyter.core.walk import Reason
-from annotask_jupyter.review import diffs, warnings
+from annotask_jupyter.review import check, diffs, warnings
 from annotask_jupyter.review.cell_changes import CellReview
 from annotask_jupyter.review.diffs import FileChange
-from annotask_jupyter.review.history import Histories, Picture, RoundFacts
+from annotask_jupyter.review.history import Check, Histories, Picture, RoundFacts
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.review.snapshots import Snapshot, Snapshots, Unavailable
 from annotask_jupyter.review.verify import Progress, Verifications
@@ -20,7 +20,8 @@ from annotask_jupyter.tasks.model import TaskRef
 from annotask_jupyter.tasks.store import TaskStore
 
 _AGENT_DIFF_CHARACTERS = 60_000
-_AGENT_ROUND_FACTS = ("number", "outcome", "resolution", "feedback", "paths", "verification")
+_AGENT_ROUND_FACTS = ("number", "outcome", "resolution", "feedback", "paths", "verification", "check")
+_AGENT_CHECK_CHARACTERS = 6000
 
 
 class GetReview(TaskRef):
@@ -78,6 +79,15 @@ def _present(review: Json, args: object) -> Json:
     for round_ in rounds:
         if verification := round_["verification"]:
             verification["differing"] = [cell["id"] for cell in verification["differing"]]
+    checked = [round_ for round_ in rounds if round_["check"]]
+    for round_ in checked:
+        found = Check.model_validate(round_["check"])
+        output = (
+            found.output[-_AGENT_CHECK_CHARACTERS:]
+            if round_ is checked[-1] and found.state != "passed"
+            else None
+        )
+        round_["check"] = {"state": found.state, "summary": found.summary, "output": output}
     return {"rounds": rounds} | {
         name: review[name] for name in ("files", "unattributed", "undone", "warnings")
     }
@@ -95,7 +105,7 @@ def get_review(call: Call, args: GetReview) -> Review:
     task = project.service(TaskStore).get(args.task_id, archived=True).task()
     if task.get("status") == "in_progress" and "archivedAt" not in task:
         project.service(Rounds).catch_up()
-    history = project.service(Histories).load(args.task_id)
+    history = check.load(project, args.task_id, compare="archivedAt" not in task and not args.round)
     if args.round and args.round > len(history.rounds):
         raise AnnotaskError("not_found", f"round: the task has had {len(history.rounds)}")
     rounds = history.rounds[: args.round]

@@ -16,6 +16,7 @@ from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks.document import is_notebook
 from annotask_jupyter.notebooks.store import Notebooks
 from annotask_jupyter.review import pulled, reflog
+from annotask_jupyter.review.check_locks import Turn
 from annotask_jupyter.review.history import Doubt, Histories, Step, StoredRound
 from annotask_jupyter.review.snapshots import Snapshot, Snapshots, Unavailable, Version, covers
 from annotask_jupyter.tasks.store import TaskStore
@@ -67,8 +68,16 @@ class Rounds:
     def any_open(self) -> bool:
         return bool(self._load().rounds)
 
+    def at_work(self) -> list[str]:
+        """The tasks whose agents may be changing files."""
+        if not (working := [task_id for task_id, at_work in self._load().rounds.items() if at_work]):
+            return []
+        entries = self._project.service(TaskStore).read().entries
+        return [key for key in working if key in entries and entries[key].status == "in_progress"]
+
     def begin(self, task_id: str, agent: str, *, at_work: bool) -> None:
         with self._timeline() as timeline:
+            Turn(self._project).wrest()
             self._forget_abandoned(timeline)
             snapshot = self._advance(timeline)
             history = self._histories.load(task_id)
@@ -101,6 +110,7 @@ class Rounds:
     def agent_touched(self, task_id: str) -> None:
         if self._load().rounds.get(task_id) is False:
             with self._timeline() as timeline:
+                Turn(self._project).wrest()
                 self._advance(timeline)
                 if task_id in timeline.rounds:
                     timeline.rounds[task_id] = True

@@ -31,6 +31,7 @@ class ReviewWarning(Model):
         "not_snapshotted",
         "left_out_changed",
         "stale_outputs",
+        "check_failed",
     ]
     message: str
 
@@ -132,6 +133,8 @@ def find(
 ) -> list[ReviewWarning]:
     gaps = dict.fromkeys(round_.gap for round_ in rounds if round_.gap)
     found = [ReviewWarning(code="not_snapshotted", message=gap) for gap in gaps]
+    if rounds and (check := rounds[-1].check) and check.failed:
+        found.append(ReviewWarning(code="check_failed", message=check.summary))
     if _claims_done_without_change(rounds, cells):
         again = " since your feedback" if any(round_.feedback for round_ in rounds[:-1]) else ""
         message = f"The agent says it is done, but it has changed no file{again}."

@@ -14,7 +14,7 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.project import STORE_NAME, Project
 from annotask_jupyter.server import kernels, proxy
 from annotask_jupyter.server.visitors import PublicAddress
-from annotask_jupyter.workflows import keys
+from annotask_jupyter.workflows import checks, keys
 from annotask_jupyter.workflows.hosting import Hosting
 from annotask_jupyter.workflows.projects import open_project
 from annotask_jupyter.workflows.remote import SERVER_FILE
@@ -90,6 +90,7 @@ class Projects:
         hosting.browser_url = self.address.url
         proxy.install(project, self._serverapp)
         kernels.install(project, self._serverapp)
+        checks.install(project)
 
         def publish_in_new_store(name: str, data: Any) -> None:
             vanished = name == "file:changed" and data in ("", SERVER_FILE)

@@ -1,5 +1,5 @@
 """Panels that show Annotask's views in a notebook."""
 
-from annotask_jupyter.widgets.panel import AppPanel, EndpointsPanel, TasksPanel
+from annotask_jupyter.widgets.panel import AppPanel, EndpointsPanel, TasksPanel, UsagePanel
 
-__all__ = ["AppPanel", "EndpointsPanel", "TasksPanel"]
+__all__ = ["AppPanel", "EndpointsPanel", "TasksPanel", "UsagePanel"]

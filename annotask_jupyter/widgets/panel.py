@@ -16,6 +16,7 @@ from traitlets import Unicode
 
 from annotask_jupyter import __version__
 from annotask_jupyter.api.endpoints import Endpoints
+from annotask_jupyter.api.usage import Grouping, Usage
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.events import INTERNAL
 from annotask_jupyter.core.jsonio import Json
@@ -114,6 +115,16 @@ class EndpointsPanel(Panel):
 
     def to_frame(self, **filters: Any) -> "DataFrame":
         return Endpoints(self._open_session()).to_frame(**filters)
+
+
+class UsagePanel(Panel):
+    """The tokens that agents have used, by day, provider and task. It takes the arguments of `TasksPanel`."""
+
+    def __init__(self, root: str | os.PathLike[str] | None = None, *, height: str = "620px") -> None:
+        super().__init__("usage", root, height)
+
+    def to_frame(self, by: Grouping | None = None, **period: Any) -> "DataFrame":
+        return Usage(self._open_session()).to_frame(by, **period)
 
 
 class AppPanel(Panel):

@@ -19,7 +19,7 @@ from annotask_jupyter.review import code_context, replay, verify
 from annotask_jupyter.review import operations as review
 from annotask_jupyter.tasks import messages, screenshots, sidecars
 from annotask_jupyter.tasks import operations as tasks
-from annotask_jupyter.workflows import cell_runs, cells, health, hosting, openapi, removal
+from annotask_jupyter.workflows import cell_runs, cells, checks, health, hosting, openapi, removal
 from annotask_jupyter.workflows.init import operations as init
 from annotask_jupyter.workflows.mirror import operations as mirror
 
@@ -47,6 +47,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *review.OPERATIONS,
     *replay.OPERATIONS,
     *verify.OPERATIONS,
+    *checks.OPERATIONS,
     *reading.OPERATIONS,
     *cells.OPERATIONS,
     *cell_runs.OPERATIONS,

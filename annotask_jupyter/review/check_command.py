@@ -1,0 +1,81 @@
+"""Runs the project's check command once, and keeps the ends of what it prints."""
+
+import os
+import re
+import selectors
+import subprocess
+import time
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+from annotask_jupyter.core.credentials import without_credentials
+from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.processes import ProcessTree
+from annotask_jupyter.core.redaction import redact_text
+from annotask_jupyter.review.history import Check
+
+HEAD_CHARACTERS = 4_000
+TAIL_CHARACTERS = 16_000
+# Far more is held than kept, so that the cut comes after the redaction and cannot split a secret.
+_HELD_BYTES = 128 * 1024
+_POLL_SECONDS = 0.02
+_NOT_STARTED = {126: "The shell was not allowed to run it.", 127: "The shell did not find a program."}
+_TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+
+
+class _Output:
+    def __init__(self) -> None:
+        self._held = bytearray()
+
+    def read(self, descriptor: int) -> bool:
+        """False at the end."""
+        self._held += (chunk := os.read(descriptor, 65536))
+        del self._held[_HELD_BYTES:-_HELD_BYTES]
+        return bool(chunk)
+
+    def text(self, secrets: Collection[str]) -> str:
+        lines = _TERMINAL_CODES.sub("", self._held.decode(errors="replace")).split("\n")
+        # A progress bar writes its line again and again.
+        shown = "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)
+        text = redact_text(shown, secrets).strip("\n")
+        if len(text) <= HEAD_CHARACTERS + TAIL_CHARACTERS:
+            return text
+        return f"{text[:HEAD_CHARACTERS]}\n… the middle is left out …\n{text[-TAIL_CHARACTERS:]}"
+
+
+def run(
+    command: str, folder: Path, seconds: int, secrets: Collection[str], should_stop: Callable[[], bool]
+) -> Check:
+    """It blocks. When it returns, every process that the command started has ended."""
+    check = Check(command=redact_text(command, secrets), state="not_run")
+    environment = without_credentials(os.environ) | {"PWD": str(folder), "PYTHONUNBUFFERED": "1"}
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    try:
+        tree = ProcessTree(["/bin/sh", "-c", command], folder, environment, **pipes)
+    except (AnnotaskError, OSError, ValueError) as problem:
+        check.message = redact_text(str(problem), secrets)
+        return check
+    assert tree.leader.stdout
+    output, deadline = _Output(), time.monotonic() + seconds
+    with tree.leader.stdout as pipe, selectors.DefaultSelector() as selector:
+        selector.register(pipe, selectors.EVENT_READ)
+        try:
+            while (code := tree.leader.poll()) is None and time.monotonic() < deadline and not should_stop():
+                if selector.select(_POLL_SECONDS) and not output.read(pipe.fileno()):
+                    selector.unregister(pipe)
+            is_late = time.monotonic() >= deadline
+        finally:
+            tree.stop()
+        # A pipe holds little, and a process that got away must not keep us here.
+        for _ in range(32):
+            if not (selector.select(0) and output.read(pipe.fileno())):
+                break
+    check.output, check.exitCode = output.text(secrets), code
+    if code is None:
+        check.state = "timed_out" if is_late else "stopped"
+        check.message = f"It was still running after {seconds:,} s." if is_late else None
+    elif code in _NOT_STARTED:
+        check.message = _NOT_STARTED[code]
+    else:
+        check.state = "failed" if code else "passed"
+    return check
