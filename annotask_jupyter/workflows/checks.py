@@ -52,6 +52,9 @@ class Checks:
             if name == "review:updated":
                 self._noticed.add(data["taskId"])
                 self._look.request()
+            elif name == "tasks:changed" and (removed := self._jobs.keys() & data["removed"]):
+                self._noticed.update(removed)
+                self._look.request()
 
         self._project.events.subscribe(notice)
 
@@ -104,7 +107,11 @@ class Checks:
 
     def _consider_noticed(self) -> None:
         while self._noticed:
-            self.consider(self._noticed.pop())
+            task_id = self._noticed.pop()
+            try:
+                self.consider(task_id)
+            except (AnnotaskError, OSError) as error:
+                logging.getLogger(__name__).warning("%s is not checked: %s", task_id, error)
 
     def _work(self) -> None:
         try:

@@ -12,6 +12,7 @@ const VIEWS = {
   endpoints: async () => (await import('./endpoints/EndpointsView')).EndpointsView,
   tasks: async () => (await import('./tasks/TasksView')).TasksView,
   queue: async () => (await import('./tasks/QueueView')).QueueView,
+  usage: async () => (await import('./usage/UsageView')).UsageView,
   workbench: async () => (await import('./workbench/WorkbenchView')).WorkbenchView,
 } satisfies Record<string, () => Promise<ComponentType>>;
 

@@ -78,18 +78,22 @@ interface CalloutProps {
   children?: ComponentChildren;
   action?: ComponentChildren;
   retry?: () => void;
+  busy?: boolean;
+  /** Goes under the text and the buttons. */
+  below?: ComponentChildren;
 }
 
-export function Callout({ tone, title, children, action, retry }: CalloutProps) {
+export function Callout({ tone, title, children, action, retry, busy, below }: CalloutProps) {
   return (
     <div class="at-callout" data-tone={tone} role={tone === 'danger' ? 'alert' : undefined}>
-      <Icon name={TONE_ICONS[tone] ?? 'info'} />
+      {busy ? <Spinner /> : <Icon name={TONE_ICONS[tone] ?? 'info'} />}
       <div class="at-callout-text">
         {title && <strong>{title}</strong>}
         {children}
       </div>
       {retry && <Button onClick={retry}>Try again</Button>}
       {action}
+      {below}
     </div>
   );
 }

@@ -29,7 +29,7 @@ export function isNotebook(path: string | null | undefined): boolean {
 }
 
 /** The first line, without the commonest Markdown marks. */
-export function titleOf({ description }: Task): string {
+export function titleOf({ description }: Pick<Task, 'description'>): string {
   const [line = ''] = description.trimStart().slice(0, TITLE_LIMIT).split('\n');
   return line.replace(/^(#+|[-*>])\s+|\*\*|`/g, '') || 'No description';
 }

@@ -4,6 +4,7 @@ export const ICONS = {
   app: 'M2 3h12v10H2ZM2 6h12M4 4.5h.1',
   arrow: 'M3 13 13 3M6.5 3H13v6.5',
   back: 'M13 8H3.5M7.5 3.5 3 8l4.5 4.5',
+  chart: 'M2 13.5h12M4 11V8M8 11V3M12 11V6',
   check: 'm3 8.5 3.2 3.2L13 4.8',
   chevron: 'm6 3.5 4.5 4.5L6 12.5',
   close: 'm4 4 8 8M12 4l-8 8',

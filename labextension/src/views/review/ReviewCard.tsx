@@ -7,12 +7,13 @@ import { Quote } from '../common/Markdown';
 import { denierOf } from '../common/people';
 import { BeforeAfter } from './BeforeAfter';
 import { Verify } from './cells/Verify';
+import { LastCheck } from './Check';
 import { Files } from './Files';
 import { Screenshot } from './Pictures';
 import { Rounds } from './Rounds';
 import type { UndoChoice } from './undo';
 
-const WARNING_TITLES: Record<Review['warnings'][number]['code'], string> = {
+const WARNING_TITLES: Record<Exclude<Review['warnings'][number]['code'], 'check_failed'>, string> = {
   no_changes: 'Nothing changed',
   unrelated_files: 'Other files changed',
   mass_deletion: 'Much was deleted',
@@ -115,11 +116,12 @@ export function ReviewCard({ task, review, onUndo, onRedone, onPictured }: Props
         <Quote tone="danger" title={denier ? `Last feedback, from ${denier}` : 'Your last feedback'} text={asked} />
       )}
       {resolution && <Quote tone="review" title="The agent says" text={resolution} />}
-      {warnings.map(({ code, message }) => (
+      {warnings.map(({ code, message }) => code !== 'check_failed' && (
         <Callout key={message} tone="attention" title={WARNING_TITLES[code]}>
           {message}
         </Callout>
       ))}
+      <LastCheck task={task} review={review} />
       <Verify task={task} review={review} />
       {isNotebook(task.file) ? null : pictured ? (
         <BeforeAfter task={task} review={review} onTaken={onPictured} />

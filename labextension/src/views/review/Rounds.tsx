@@ -7,6 +7,7 @@ import { useRemote } from '../common/hooks';
 import { Time } from '../common/labels';
 import { Markdown, Quote } from '../common/Markdown';
 import { VerificationResult } from './cells/Verify';
+import { CHECK_STATES, CheckResult } from './Check';
 import { Files } from './Files';
 import { Screenshot } from './Pictures';
 
@@ -34,6 +35,7 @@ function RoundEvidence({ taskId, round }: { taskId: string; round: Round }) {
   );
   return (
     <>
+      {round.check && <CheckResult check={round.check} />}
       {round.verification && <VerificationResult result={round.verification} />}
       {round.picture && <Screenshot filename={round.picture.filename} label={`After round ${round.number}`} />}
       <Failure error={error} retry={reload} />
@@ -54,6 +56,7 @@ function RoundEntry({ taskId, round }: { taskId: string; round: Round }) {
     agent !== 'mcp' && agent,
     outcome ? (OUTCOMES[outcome] ?? outcome) : 'in progress',
     paths.length ? plural(paths.length, 'file') : 'no changes',
+    round.check && CHECK_STATES[round.check.state].title.toLowerCase(),
     round.verification && VERDICTS[round.verification.state],
   ];
   return (
@@ -63,7 +66,7 @@ function RoundEntry({ taskId, round }: { taskId: string; round: Round }) {
         <span class="at-hint">{facts.filter(Boolean).join(' · ')}</span>
         <Time at={round.endedAt ?? round.startedAt} />
         <span class="at-grow" />
-        {(paths.length > 0 || round.picture || round.verification) && (
+        {(paths.length > 0 || round.picture || round.verification || round.check) && (
           <Button quiet onClick={() => setOpen(!open)}>
             {open ? 'Hide changes' : 'Show changes'}
           </Button>

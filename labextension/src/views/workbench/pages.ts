@@ -16,6 +16,7 @@ export const PAGES = {
     icon: 'pin',
     load: async () => (await import('../annotate/AnnotateView')).AnnotateView,
   },
+  usage: { label: 'Usage', icon: 'chart', load: async () => (await import('../usage/UsageView')).UsageView },
   init: {
     label: 'Set up',
     icon: 'palette',
