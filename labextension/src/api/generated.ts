@@ -240,6 +240,32 @@ export interface ChangeSettings {
   changes: Record<string, unknown>;
 }
 
+/** A run of the project's own check command. */
+export interface Check {
+  command: string;
+  state: "waiting" | "running" | "passed" | "failed" | "timed_out" | "not_run" | "stopped";
+  /** The task whose agent is at work. */
+  waitsFor?: string | null;
+  startedAt?: number | null;
+  endedAt?: number | null;
+  exitCode?: number | null;
+  message?: string | null;
+  /** Redacted, and without its middle if it was long. */
+  output?: string;
+  /** A digest of the project's files as the check left them. */
+  files?: string | null;
+  /** The first files that changed while it ran. They belong to no task. */
+  changedMeanwhile?: string[];
+  /** Whether it began on other files than the round had left. */
+  laterEdits?: boolean;
+  /** Whether the files have changed since it ended. Worked out for an open task's last round only. */
+  changedSince?: boolean;
+}
+
+export interface Checked {
+  check: Check | null;
+}
+
 export interface ChooseStore {
   store_id: string;
 }
@@ -1097,7 +1123,7 @@ export interface Review {
 }
 
 export interface ReviewWarning {
-  code: "no_changes" | "unrelated_files" | "mass_deletion" | "overlapping_rounds" | "not_snapshotted" | "left_out_changed" | "stale_outputs";
+  code: "no_changes" | "unrelated_files" | "mass_deletion" | "overlapping_rounds" | "not_snapshotted" | "left_out_changed" | "stale_outputs" | "check_failed";
   message: string;
 }
 
@@ -1112,6 +1138,7 @@ export interface Round {
   feedback?: string | null;
   picture?: Picture | null;
   verification?: Verification | null;
+  check?: Check | null;
   before?: string | null;
   /** The newest snapshot that the round has been followed to. */
   after?: string | null;
@@ -1130,6 +1157,12 @@ export interface RunCells {
   timeout_seconds?: number;
   /** Also return the first four pictures that the cells drew, as images. */
   images?: boolean;
+}
+
+export interface RunCheck {
+  task_id: string;
+  /** Without it, the call returns at once; `review:updated` tells the rest. */
+  wait?: boolean;
 }
 
 export interface ScanTarget {
@@ -1497,6 +1530,8 @@ export interface Upload {
 }
 
 export interface UsageBreakdown {
+  /** The period's first moment. */
+  startsAt: number;
   today: string;
   totals: Totals;
   /** Oldest first, without the days that have no usage. */
@@ -1629,6 +1664,8 @@ export interface Operations {
   "review.keep": { input: Keep; output: Ok };
   "review.verify": { input: Verify; output: Verified };
   "review.cancel_verify": { input: TaskRef; output: Ok };
+  "review.check": { input: RunCheck; output: Checked };
+  "review.stop_check": { input: TaskRef; output: Ok };
   "notebooks.read": { input: ReadNotebook; output: NotebookPage };
   "notebooks.edit": { input: EditCell; output: CellRef };
   "notebooks.insert": { input: InsertCell; output: CellRef };
@@ -1725,6 +1762,8 @@ export const routes = {
   "review.keep": { method: "POST", path: "api/tasks/{task_id}/keep" },
   "review.verify": { method: "POST", path: "api/tasks/{task_id}/verify" },
   "review.cancel_verify": { method: "DELETE", path: "api/tasks/{task_id}/verify" },
+  "review.check": { method: "POST", path: "api/tasks/{task_id}/check" },
+  "review.stop_check": { method: "DELETE", path: "api/tasks/{task_id}/check" },
   "notebooks.read": { method: "GET", path: "api/notebooks/cells" },
   "notebooks.edit": { method: "PATCH", path: "api/notebooks/cells" },
   "notebooks.insert": { method: "POST", path: "api/notebooks/cells" },

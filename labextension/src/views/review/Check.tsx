@@ -5,7 +5,7 @@ import type { Tone } from '../../bridge/protocol';
 import { useView } from '../common/context';
 import { Button, Callout, Failure } from '../common/controls';
 import { titleOf } from '../common/format';
-import { useAction } from '../common/hooks';
+import { useAction, useRemote } from '../common/hooks';
 import { Time } from '../common/labels';
 
 export const CHECK_STATES: Record<Check['state'], { tone: Tone; title: string }> = {
@@ -38,7 +38,7 @@ function Output({ text, open }: { text: string; open: boolean }) {
 }
 
 function WaitsFor({ taskId }: { taskId: string }) {
-  const other = useView().workspace.tasks.byId.value.get(taskId);
+  const other = useView().workspace.tasks.get(taskId);
   return <p>It runs when no task is in progress{other && `. “${titleOf(other)}” still is`}.</p>;
 }
 
@@ -57,7 +57,10 @@ export function CheckResult({ check, action }: { check: Check; action?: Componen
     >
       <p>
         <code>{command}</code>
-        <span class="at-hint">{facts.map((fact) => (fact ? ` · ${fact}` : ''))}{at && ' · '}</span>
+        <span class="at-hint">
+          {facts.map((fact) => (fact ? ` · ${fact}` : ''))}
+          {at && ' · '}
+        </span>
         {at && <Time at={at} />}
       </p>
       {check.message && <p>{check.message}</p>}
@@ -72,10 +75,15 @@ export function CheckResult({ check, action }: { check: Check; action?: Componen
 
 /** The last round's check, with the button that runs or stops it. */
 export function LastCheck({ task, review }: { task: Task; review: Review }) {
-  const { client, workspace } = useView();
+  const { client } = useView();
+  const settings = useRemote(
+    () => client.call('agents.settings', {}),
+    [],
+    ({ event }) => event === 'settings:updated',
+  );
   const action = useAction();
   const round = review.rounds.at(-1);
-  const command = !task.archivedAt && workspace.agentSettings.value?.checkCommand?.trim();
+  const command = !task.archivedAt && settings.data?.checkCommand?.trim();
   if (!round?.endedAt || !(round.check || (command && task.status === 'review'))) return null;
   const { check } = round;
   const run = (): void => action.run(() => client.call('review.check', { task_id: task.id, wait: false }));

@@ -116,11 +116,14 @@ export function ReviewCard({ task, review, onUndo, onRedone, onPictured }: Props
         <Quote tone="danger" title={denier ? `Last feedback, from ${denier}` : 'Your last feedback'} text={asked} />
       )}
       {resolution && <Quote tone="review" title="The agent says" text={resolution} />}
-      {warnings.map(({ code, message }) => code !== 'check_failed' && (
-        <Callout key={message} tone="attention" title={WARNING_TITLES[code]}>
-          {message}
-        </Callout>
-      ))}
+      {warnings.map(
+        ({ code, message }) =>
+          code !== 'check_failed' && (
+            <Callout key={message} tone="attention" title={WARNING_TITLES[code]}>
+              {message}
+            </Callout>
+          ),
+      )}
       <LastCheck task={task} review={review} />
       <Verify task={task} review={review} />
       {isNotebook(task.file) ? null : pictured ? (

@@ -4,6 +4,7 @@ import { useView } from '../common/context';
 import { Button, Callout, EmptyState, Failure, Loading } from '../common/controls';
 import { plural, titleOf } from '../common/format';
 import { useRemote, useServerEvents } from '../common/hooks';
+import { providerName } from '../common/providers';
 import { DayChart } from './DayChart';
 import { ALL_SERIES, compact, exact, SERIES } from './series';
 import { Shares } from './Shares';
@@ -25,7 +26,7 @@ function TaskName({ row: { taskId, description, scope } }: { row: TaskUsage }) {
   if (description == null) return <em title={taskId}>A deleted task</em>;
   const title = titleOf({ description });
   const { openAnnotate } = host;
-  if (!openAnnotate || !workspace.tasks.byId.value.has(taskId)) return <span title={title}>{title}</span>;
+  if (!openAnnotate || !workspace.tasks.get(taskId)) return <span title={title}>{title}</span>;
   return (
     <button type="button" class="at-link" title={title} onClick={() => openAnnotate(taskId)}>
       {title}
@@ -53,7 +54,11 @@ function Figures({ usage, days, onMore }: { usage: UsageBreakdown; days?: number
       <div class="at-card">
         <Shares
           heading="Provider"
-          rows={byProvider.map((row) => ({ key: row.providerId, name: providerName(row.providerId), counts: row }))}
+          rows={byProvider.map((row) => ({
+            key: row.providerId,
+            name: <span>{providerName(row.providerId)}</span>,
+            counts: row,
+          }))}
         />
       </div>
       <div class="at-card">
@@ -69,7 +74,8 @@ function Figures({ usage, days, onMore }: { usage: UsageBreakdown; days?: number
       )}
       <p class="at-hint">
         Tokens as the providers reported them. Input leaves out what was read from a cache or written to one.
-        {Boolean(totals.estimatedTurns) && ` Estimated: ${exact(totals.estimatedTurns)} of ${exact(totals.turns)} entries.`}
+        {Boolean(totals.estimatedTurns) &&
+          ` Estimated: ${exact(totals.estimatedTurns)} of ${exact(totals.turns)} entries.`}
       </p>
     </>
   );
