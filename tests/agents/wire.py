@@ -37,8 +37,7 @@ class Answer:
 
     @property
     def cache_details(self):
-        written = {"cache_write_tokens": self.usage["cache_write"]} if self.usage["cache_write"] else {}
-        return {"cached_tokens": self.usage["cache_read"]} | written
+        return {"cached_tokens": self.usage["cache_read"], "cache_write_tokens": self.usage["cache_write"]}
 
     def calls(self):
         """Each call with its id and its arguments' text in two parts."""
@@ -153,6 +152,7 @@ def _response_items(answer, output):
 
 def _response_events(answer):
     response = {"id": f"resp_{answer.id}", "object": "response", "created_at": 1, "model": answer.model}
+    response |= {"parallel_tool_calls": True, "tool_choice": "auto", "tools": []}
     yield {"type": "response.created", "response": response | {"status": "in_progress", "output": []}}
     response["output"] = []
     yield from _response_items(answer, response["output"])
