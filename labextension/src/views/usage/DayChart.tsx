@@ -19,7 +19,7 @@ const LEFT = 44;
 const BELOW = 20;
 const NARROWEST_COLUMN = 5;
 const WIDEST_BAR = 40;
-const LABEL_WIDTH = 88;
+const LETTER_WIDTH = 7;
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 /** The next round number, whose half is whole too. */
@@ -72,7 +72,9 @@ export function DayChart({ usage, days }: { usage: UsageBreakdown; days?: number
   const step = room / columns.length;
   const bands = BANDS.filter((band, at) => at === 0 || sum(usage.totals, band.series));
   const bottom = Math.max(...bands.map(({ top, height }) => top + height));
-  const labelEvery = Math.ceil(LABEL_WIDTH / step);
+  const labelWidth = LETTER_WIDTH * Math.max(...columns.map(({ short }) => short.length));
+  // The last label is pushed inward by up to half its width.
+  const labelEvery = Math.ceil((1.5 * labelWidth + 12) / step);
   const onKeyDown = (event: KeyboardEvent): void => {
     const move = STEPS[event.key];
     if (!move || event.altKey || event.metaKey) return;
@@ -106,7 +108,7 @@ export function DayChart({ usage, days }: { usage: UsageBreakdown; days?: number
           ))}
           {columns.map(({ short }, at) => {
             const x = LEFT + (at + 0.5) * step;
-            const isAtEdge = x + LABEL_WIDTH / 3 > LEFT + room;
+            const isAtEdge = x + labelWidth / 2 > LEFT + room;
             return (
               (columns.length - 1 - at) % labelEvery === 0 && (
                 <text key={at} x={isAtEdge ? '100%' : x} y={bottom + 15} text-anchor={isAtEdge ? 'end' : 'middle'}>

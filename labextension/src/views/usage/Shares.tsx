@@ -1,7 +1,8 @@
 import type { ComponentChildren } from 'preact';
-import { ALL_SERIES, exact, SERIES, sum, type Counts, type Series } from './series';
+import { ALL_SERIES, compact, exact, SERIES, sum, type Counts, type Series } from './series';
 
 const DRAWN: Series[] = ['inputTokens', 'outputTokens'];
+const fitting = (count = 0): string => (count < 100_000_000 ? exact(count) : compact(count));
 
 export interface Share {
   key: string;
@@ -44,8 +45,8 @@ export function Shares({ heading, rows }: { heading: string; rows: Share[] }) {
               </svg>
             </td>
             {ALL_SERIES.map((series) => (
-              <td key={series} data-figure>
-                {exact(counts[series])}
+              <td key={series} data-figure title={exact(counts[series])}>
+                {fitting(counts[series])}
               </td>
             ))}
           </tr>
