@@ -67,7 +67,8 @@ class Slots:
         with self._guard:
             if self._place != now_at:
                 with self._ledger.open() as file:
-                    if not lines.begins_with(file, self._place):
+                    # The second test is for a write that has come between the totals and us.
+                    if not any(lines.begins_with(file, self._place, end) for end in (now_at, None)):
                         self._place, self._slots = Place(), defaultdict(dict)
                     for entry in filter(None, lines.onward(file, self._place)):
                         slot = self._slots[entry.ts - entry.ts % _SLOT_MS]

@@ -33,18 +33,23 @@ def parse(line: bytes) -> UsageEntry | None:
         return None
 
 
-def begins_with(file: BinaryIO, place: Place) -> bool:
-    """Whether the file has only had lines added since it was read up to `place`."""
-    file.seek(0)
-    checksum, left = 0, place.size
+def _leads_to(file: BinaryIO, start: Place, end: Place) -> bool:
+    file.seek(start.size)
+    checksum, left = start.checksum, end.size - start.size
     while left > 0 and (block := file.read(min(left, 16 * _BLOCK_BYTES))):
         checksum, left = zlib.crc32(block, checksum), left - len(block)
-    return not left and checksum == place.checksum and not lengthens_line(file, place)
+    return not left and checksum == end.checksum
 
 
-def lengthens_line(file: BinaryIO, place: Place) -> bool:
+def begins_with(file: BinaryIO, place: Place, known_end: Place | None = None) -> bool:
+    """Whether the file has only had lines added since it was read up to `place`.
+
+    Given the place of its end, only what was added is read.
+    """
     file.seek(place.size)
-    return place.in_line and file.read(1) not in b"\r\n"
+    if place.in_line and file.read(1) not in b"\r\n":
+        return False
+    return _leads_to(file, place, known_end) if known_end else _leads_to(file, Place(), place)
 
 
 def onward(file: BinaryIO, place: Place) -> Iterator[UsageEntry | None]:
