@@ -1,6 +1,6 @@
 """The shapes of runs."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from annotask_jupyter.core.models import Model
 from annotask_jupyter.tasks.model import TaskRef, TokenUsage
 
 RunState = Literal["queued", "running", "checking", "done", "failed", "stopped"]
+Cli = Literal["claude", "codex", "opencode", "copilot"]
 
 
 class RunProblem(Model):
@@ -32,6 +33,10 @@ class Run(Model):
     problem: RunProblem | None = None
     usage: TokenUsage | None = None
 
+    @property
+    def is_over(self) -> bool:
+        return self.state in ("done", "failed", "stopped")
+
 
 class Choices(Model):
     """What is left out comes from the task, its persona, then the settings."""
@@ -50,3 +55,25 @@ class StartRun(TaskRef, Choices):
 class Runs(Model):
     runs: list[Run]
     """All that are queued or at work, and each task's latest. Oldest first."""
+    maxMode: Mode
+    """The most that ANNOTASK_MAX_PERMISSION allows."""
+
+
+class Queued(Model):
+    runs: list[Run]
+    left: int
+    """How many waiting tasks did not fit in the queue."""
+
+
+class RunRef(Model):
+    run_id: str
+
+
+class Spawn(Choices):
+    """The body of POST agent/spawn. With `args`, the caller has made the command line."""
+
+    cli: Cli | None = None
+    taskId: str | None = None
+    args: list[Annotated[str, Field(max_length=100_000)]] | None = Field(default=None, max_length=1000)
+    stdin: str = ""
+    env: dict[str, str] = Field(default_factory=dict)

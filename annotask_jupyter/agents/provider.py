@@ -30,6 +30,8 @@ MODES: tuple[Mode, ...] = ("plan", "default", "bypass")
 """From the fewest rights to the most."""
 Effort = Literal["auto", "minimal", "low", "medium", "high"]
 KEY_VARIABLE = "ANNOTASK_RUN_KEY"
+SESSIONS_FOLDER = "api-sessions"
+"""In the private folder, for the providers that keep no sessions themselves."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import threading
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -22,6 +23,21 @@ Role = Literal["user", "agent"]
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
 
 
+@dataclass(eq=False)
+class RunRights:
+    """What the key of a run stands for."""
+
+    is_read_only: bool
+    task_id: str | None = None
+    """The one task that it may change."""
+    keeps_claim: bool = False
+    """The task stays claimed until the agent's process ends, so that its last edits are in the round too."""
+    wanted_status: str | None = None
+    has_resolution: bool = False
+    work: set[threading.Event] = field(default_factory=set)
+    """For each long operation under way, the event that stops it."""
+
+
 @dataclass(frozen=True)
 class Caller:
     role: Role
@@ -29,6 +45,7 @@ class Caller:
     """What an agent calls itself."""
     person: str = ""
     """Who is logged in, where the login has a name."""
+    run: RunRights | None = None
 
 
 USER = Caller("user")
@@ -39,6 +56,16 @@ AGENT = Caller("agent")
 class Call:
     project: Project
     caller: Caller
+
+    @contextmanager
+    def ending_with_run(self, stop: threading.Event) -> Iterator[None]:
+        """For long work: the caller's run is not idle meanwhile, and sets `stop` if it ends first."""
+        work = self.caller.run.work if self.caller.run else set()
+        work.add(stop)
+        try:
+            yield
+        finally:
+            work.discard(stop)
 
 
 @dataclass(frozen=True)
@@ -105,6 +132,8 @@ class Operation:
     """It may take long, and goes to the server if there is one, since the notebooks' kernels are there."""
     grants: bool
     """It decides what will be run later."""
+    own_origin: bool
+    """It starts or stops an agent, which no page but the server's own may do."""
     route: Route | None
     tool: Tool | None
     command: Command | None
@@ -124,18 +153,27 @@ class Operation:
         return inspect.iscoroutinefunction(self.run)
 
     @property
+    def writes(self) -> bool:
+        return self.route is not None and self.route.method != "GET"
+
+    @property
     def executes(self) -> bool:
         """Whether it needs the right to run programs, as every write to the live server's state does."""
-        writes_live = self.live and self.route is not None and self.route.method != "GET"
-        return self.runs_code or self.grants or writes_live
+        return self.runs_code or self.grants or (self.live and self.writes)
 
     @property
     def description(self) -> str:
         return inspect.getdoc(self.run) or ""
 
+    def is_closed_to(self, run: RunRights) -> bool:
+        """A run that only plans may still ask the reviewer, or say that it is blocked."""
+        return run.is_read_only and self.writes and not (self.name == "tasks.update" and run.task_id)
+
     def admit(self, caller: Caller) -> None:
         if self.access == "user" and caller.role != "user":
             raise AnnotaskError("forbidden", f"Only the reviewer may call {self.name}; an agent may not.")
+        if caller.run and self.is_closed_to(caller.run):
+            raise AnnotaskError("forbidden", f"This run only plans, so it may not call {self.name}.")
 
     def parse(self, arguments: Json) -> BaseModel:
         jsonio.check_depth(arguments)
@@ -164,6 +202,8 @@ class Operation:
         with _storage_errors():
             call.project.recover()
             if call.caller.role == "agent" and (task_id := getattr(args, "task_id", None)):
+                if self.writes and (run := call.caller.run) and run.task_id not in (None, task_id):
+                    raise AnnotaskError("forbidden", f"task_id: this run may change only {run.task_id}")
                 call.project.on_agent_touch(task_id)
 
 
@@ -182,12 +222,13 @@ def operation(
     live: bool = False,
     runs_code: bool = False,
     grants: bool = False,
+    own_origin: bool = False,
     route: Route | None = None,
     tool: Tool | None = None,
     command: Command | None = None,
 ) -> Callable[[Callable[[Call, Any], Any]], Operation]:
     """Declare `def run(call: Call, args: Input) -> Output`. Its docstring is shown to users and agents."""
-    return lambda run: Operation(name, run, access, live, runs_code, grants, route, tool, command)
+    return lambda run: Operation(name, run, access, live, runs_code, grants, own_origin, route, tool, command)
 
 
 def encode_result(result: Any) -> bytes:

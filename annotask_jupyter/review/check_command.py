@@ -49,9 +49,8 @@ def run(
     """It blocks. When it returns, every process that the command started has ended."""
     check = Check(command=redact_text(command, secrets), state="not_run")
     environment = without_credentials(os.environ) | {"PWD": str(folder), "PYTHONUNBUFFERED": "1"}
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     try:
-        tree = ProcessTree(["/bin/sh", "-c", command], folder, environment, **pipes)
+        tree = ProcessTree(["/bin/sh", "-c", command], folder, environment, stdin=subprocess.DEVNULL)
     except (AnnotaskError, OSError, ValueError) as problem:
         check.message = redact_text(str(problem), secrets)
         return check

@@ -3,55 +3,13 @@
 These are file locks, so a crash leaves nothing behind that looks alive. Callers hold the project's lock.
 """
 
-import os
 import time
-from pathlib import Path
 
+from annotask_jupyter.core.locking import Hold
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.tasks.files import task_file
 
 _YIELD_SECONDS = 15
-
-
-class Hold:
-    """A lock that one thread may take and another release."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._descriptor: int | None = None
-
-    def take(self) -> bool:
-        from filelock import lock_descriptor
-
-        self._path.parent.mkdir(exist_ok=True)
-        descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666)
-        if lock_descriptor(descriptor, blocking=False):
-            self._descriptor = descriptor
-            return True
-        os.close(descriptor)
-        return False
-
-    def release(self) -> None:
-        from filelock import unlock_descriptor
-
-        descriptor, self._descriptor = self._descriptor, None
-        if descriptor is not None:
-            unlock_descriptor(descriptor)
-            os.close(descriptor)
-
-    def remove(self) -> None:
-        self._path.unlink(missing_ok=True)
-        self.release()
-
-    def exists(self) -> bool:
-        return self._path.exists()
-
-    def is_taken(self) -> bool:
-        if not self.exists():
-            return False
-        was_free = self.take()
-        self.release()
-        return not was_free
 
 
 def pending(project: Project, task_id: str) -> Hold:

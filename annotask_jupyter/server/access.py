@@ -11,7 +11,7 @@ from jupyter_server.base.handlers import JupyterHandler
 from tornado import web
 
 from annotask_jupyter.core.errors import AnnotaskError, ErrorCode
-from annotask_jupyter.core.operations import AGENT, Call, Caller
+from annotask_jupyter.core.operations import Call, Caller
 from annotask_jupyter.server.projects import SETTING, Projects
 from annotask_jupyter.server.visitors import name_of
 from annotask_jupyter.workflows import keys
@@ -46,6 +46,7 @@ def status_of(error: AnnotaskError) -> int:
 
 class AccessHandler(JupyterHandler):
     call: Call
+    own_origin_only = False
 
     @property
     def action(self) -> str:
@@ -68,6 +69,11 @@ class AccessHandler(JupyterHandler):
         writes = self.request.method not in _SAFE_METHODS or "Upgrade" in self.request.headers
         if writes and not self._origin_is(local=True):
             raise AnnotaskError("forbidden_origin", f"Origin: {self.get_origin()} is not local")
+        if self.own_origin_only and not self._origin_is(local=False):
+            message = (
+                f"Origin: only this server's own pages may start or stop agents, not {self.get_origin()}"
+            )
+            raise AnnotaskError("origin_port_mismatch", message)
         projects: Projects = self.settings[SETTING]
         name = self.get_query_argument("project", "", strip=False)
         key = self.request.headers.get("Authorization", "").partition(" ")[2].strip()
@@ -75,13 +81,13 @@ class AccessHandler(JupyterHandler):
             await self._admit_user()
             projects.address.learn(self.request)
             self.call = Call(await projects.named(name), Caller("user", person=name_of(self.current_user)))
-        elif not (project := await projects.opened_by(key)):
+        elif not (call := await projects.opened_by(key)):
             raise AnnotaskError("unauthorized", "Authorization: this server does not know that agent key")
-        elif name and not await projects.is_name_of(name, project):
+        elif name and not await projects.is_name_of(name, call.project):
             raise AnnotaskError("forbidden", "project: this agent key is for another project")
         else:
             self.current_user = self._jupyter_current_user = User("annotask-agent")
-            self.call = Call(project, AGENT)
+            self.call = call
 
     async def _admit_user(self) -> None:
         try:

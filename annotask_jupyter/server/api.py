@@ -33,7 +33,7 @@ def routes() -> list[tuple[str, type[BodyHandler], Json]]:
     ]
 
 
-def _parse_body(body: bytes) -> Json:
+def parse_body(body: bytes) -> Json:
     try:
         value = jsonio.decode(body or b"{}")
     except ValueError as problem:
@@ -61,6 +61,7 @@ def _clamp(text: str, limits: list[Any]) -> str | int:
 class OperationHandler(BodyHandler):
     def initialize(self, operations: dict[str, Operation]) -> None:
         self._operation = operations.get(self.request.method or "")
+        self.own_origin_only = bool(self._operation and self._operation.own_origin)
 
     @property
     def action(self) -> str:
@@ -75,7 +76,7 @@ class OperationHandler(BodyHandler):
 
         def parse() -> Any:
             has_body = declared.route and declared.route.has_body
-            return declared.parse((_parse_body(self.body) if has_body else self._query(declared)) | path)
+            return declared.parse((parse_body(self.body) if has_body else self._query(declared)) | path)
 
         reply = await declared.serve(
             self.call, parse, lambda result: result if isinstance(result, Image) else encode_result(result)

@@ -14,6 +14,7 @@ from annotask_jupyter.server.message_stream import MessageStreamHandler
 from annotask_jupyter.server.projects import SETTING, Projects
 from annotask_jupyter.server.proxy.prefixes import Prefixes
 from annotask_jupyter.server.socket import EventSocket
+from annotask_jupyter.server.spawn import SpawnHandler
 
 
 class Annotask(ExtensionApp):
@@ -44,14 +45,15 @@ class Annotask(ExtensionApp):
         self._projects = Projects(
             self.serverapp, root, (root / Path(self.project_root).expanduser()).resolve()
         )
-        self._mcp = McpEndpoint()
+        self._mcp = {"endpoint": McpEndpoint(), "for_runs": McpEndpoint(for_runs=True)}
         self.serverapp.web_app.settings[SETTING] = self._projects
         Prefixes(self.serverapp.web_app, self.app_origin)
         user_saves.install(self.serverapp.contents_manager, self._projects)
         routes: list[tuple[Any, ...]] = [
             ("ws", EventSocket),
-            ("mcp/?", McpHandler, {"endpoint": self._mcp}),
+            ("mcp/?", McpHandler, self._mcp),
             ("api/tasks/(?P<task_id>[^/]+)/messages/stream", MessageStreamHandler),
+            ("api/agent/spawn", SpawnHandler),
             *api.routes(),
             *shell.HANDLERS,
             (".*", api.OperationHandler, {"operations": {}}),
@@ -66,5 +68,6 @@ class Annotask(ExtensionApp):
             rooms.install()
 
     async def stop_extension(self) -> None:
-        await self._mcp.stop()
+        for endpoint in self._mcp.values():
+            await endpoint.stop()
         await self._projects.stop()

@@ -20,12 +20,13 @@ from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Image, Stored
-from annotask_jupyter.core.operations import AGENT, Call, Caller, Operation, Tool, plain_result
-from annotask_jupyter.core.project import Project
+from annotask_jupyter.core.operations import AGENT, Call, Caller, Operation, RunRights, Tool, plain_result
 from annotask_jupyter.workflows.registry import OPERATIONS
 from annotask_jupyter.workflows.session import Session
 
 Context = ServerRequestContext[Any, Any]
+# A run is handed its task, so these would only cost it tokens.
+_NOT_LISTED_IN_RUNS = ("tasks.list", "tasks.create", "tasks.delete", "messages.wait")
 
 
 def _simplified(schema: Any, named: Json) -> Any:
@@ -59,9 +60,7 @@ def _describe(declared: Operation, tool: Tool) -> types.Tool:
         name=tool.name,
         description=declared.description,
         input_schema={"type": "object", "properties": properties, "required": required},
-        annotations=types.ToolAnnotations(
-            read_only_hint=not declared.route or declared.route.method == "GET"
-        ),
+        annotations=types.ToolAnnotations(read_only_hint=not declared.writes),
     )
 
 
@@ -114,16 +113,36 @@ def _client_name(context: Context) -> str:
     return client.client_info.name[:100] if client else ""
 
 
-def build_server(project_of: Callable[[Context], Project], session: Session | None = None) -> Server[Any]:
+def _is_listed(declared: Operation, run: RunRights | None) -> bool:
+    if run is None:
+        return True
+    is_needless = run.keeps_claim and declared.name in _NOT_LISTED_IN_RUNS
+    return not is_needless and not declared.is_closed_to(run)
+
+
+def _skill() -> str:
+    skill = files("annotask_jupyter").joinpath("skills/annotask-apply/SKILL.md").read_text(encoding="utf-8")
+    return skill.split("---", 2)[-1].strip()
+
+
+def build_server(
+    call_of: Callable[[Context], Call], session: Session | None = None, *, for_runs: bool = False
+) -> Server[Any]:
+    """A run has its instructions in its prompt, and the skill's would contradict them."""
     tools = {declared.tool.name: (declared, declared.tool) for declared in OPERATIONS if declared.tool}
-    listing = types.ListToolsResult(tools=[_describe(*pair) for pair in tools.values()])
+    described = [(declared, _describe(declared, tool)) for declared, tool in tools.values()]
 
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
-        return listing
+        run = call_of(context).caller.run
+        return types.ListToolsResult(
+            tools=[tool for declared, tool in described if _is_listed(declared, run)]
+        )
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         # MCP has an agent's rights, whatever token opened it.
-        call = Call(project_of(context), Caller("agent", _client_name(context)))
+        opener = call_of(context)
+        caller = opener.caller if opener.caller.run else Caller("agent", _client_name(context))
+        call = Call(opener.project, caller)
         try:
             if params.name not in tools:
                 raise AnnotaskError("not_found", f"Unknown tool: {params.name[:200]}")
@@ -133,24 +152,24 @@ def build_server(project_of: Callable[[Context], Project], session: Session | No
         except AnnotaskError as error:
             return types.CallToolResult(content=[_text(error.message)], is_error=True)
 
-    skill = files("annotask_jupyter").joinpath("skills/annotask-apply/SKILL.md").read_text(encoding="utf-8")
     return Server(
         "annotask",
         version=__version__,
-        instructions=skill.split("---", 2)[-1].strip(),
+        instructions=None if for_runs else _skill(),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
 
 
-def http_manager(project_of: Callable[[Context], Project]) -> StreamableHTTPSessionManager:
-    return StreamableHTTPSessionManager(build_server(project_of), stateless=True, json_response=True)
+def http_manager(call_of: Callable[[Context], Call], *, for_runs: bool) -> StreamableHTTPSessionManager:
+    server = build_server(call_of, for_runs=for_runs)
+    return StreamableHTTPSessionManager(server, stateless=True, json_response=True)
 
 
 def serve_stdio(root: Path | None = None) -> None:
     """`annotask mcp`. It works on the store directly, so no server need be running."""
     session = Session(root, AGENT)
-    server = build_server(lambda context: session.project, session)
+    server = build_server(lambda context: Call(session.project, AGENT), session)
 
     async def serve() -> None:
         async with stdio_server() as (incoming, outgoing):

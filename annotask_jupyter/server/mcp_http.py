@@ -10,20 +10,21 @@ from annotask_jupyter.server.bodies import BodyHandler
 if TYPE_CHECKING:
     from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
-_PROJECT = "annotask.project"
+_CALL = "annotask.call"
 _INVALID_REQUEST = -32600
 
 
-def _load() -> "StreamableHTTPSessionManager":
+def _load(for_runs: bool) -> "StreamableHTTPSessionManager":
     from annotask_jupyter.server.mcp import http_manager
 
-    return http_manager(lambda context: context.request.scope[_PROJECT])  # type: ignore[union-attr]
+    return http_manager(lambda context: context.request.scope[_CALL], for_runs=for_runs)  # type: ignore[union-attr]
 
 
 class McpEndpoint:
     """Loads the SDK at the first request, off the event loop, and keeps it running in one task."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, for_runs: bool = False) -> None:
+        self._for_runs = for_runs
         self._task: asyncio.Task[None] | None = None
 
     async def manager(self) -> "StreamableHTTPSessionManager":
@@ -39,7 +40,7 @@ class McpEndpoint:
 
     async def _run(self) -> None:
         try:
-            manager = await asyncio.to_thread(_load)
+            manager = await asyncio.to_thread(_load, self._for_runs)
         except Exception as error:
             self._ready.set_exception(error)
             return
@@ -49,8 +50,8 @@ class McpEndpoint:
 
 
 class McpHandler(BodyHandler):
-    def initialize(self, endpoint: McpEndpoint) -> None:
-        self._endpoint = endpoint
+    def initialize(self, endpoint: McpEndpoint, for_runs: McpEndpoint) -> None:
+        self._endpoint, self._for_runs = endpoint, for_runs
         self._incoming: asyncio.Queue[MutableMapping[str, Any]] = asyncio.Queue()
 
     async def respond(self, **path: str) -> None:
@@ -70,10 +71,11 @@ class McpHandler(BodyHandler):
             "path": self.request.path,
             "query_string": b"",
             "headers": [(name.encode(), value.encode()) for name, value in headers.items()],
-            _PROJECT: self.call.project,
+            _CALL: self.call,
         }
         self._incoming.put_nowait({"type": "http.request", "body": self.body})
-        await (await self._endpoint.manager()).handle_request(scope, self._incoming.get, self._send)
+        endpoint = self._for_runs if self.call.caller.run else self._endpoint
+        await (await endpoint.manager()).handle_request(scope, self._incoming.get, self._send)
 
     def refusal(self, error: AnnotaskError) -> Any:
         """MCP clients show the cause only of a JSON-RPC error."""

@@ -11,6 +11,7 @@ from jupyter_server.serverapp import ServerApp
 
 from annotask_jupyter.core import documents, paths
 from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.operations import AGENT, Call
 from annotask_jupyter.core.project import STORE_NAME, Project
 from annotask_jupyter.server import kernels, proxy
 from annotask_jupyter.server.visitors import PublicAddress
@@ -18,6 +19,9 @@ from annotask_jupyter.workflows import checks, keys
 from annotask_jupyter.workflows.hosting import Hosting
 from annotask_jupyter.workflows.projects import open_project
 from annotask_jupyter.workflows.remote import SERVER_FILE
+from annotask_jupyter.workflows.runs import records
+from annotask_jupyter.workflows.runs.queue import RunQueue
+from annotask_jupyter.workflows.runs.supervision import Supervisor
 
 SETTING = "annotask_projects"
 _REMEMBERED_NAMES = 1000
@@ -52,13 +56,18 @@ class Projects:
             return await asyncio.to_thread(self._folder, name) == project.root
         return False
 
-    async def opened_by(self, key: str) -> Project | None:
+    async def opened_by(self, key: str) -> Call | None:
+        if key.startswith(keys.RUN_PREFIX):
+            for project in self._open.copy().values():
+                if caller := project.service(keys.RunKeys).holder(key):
+                    return Call(project, caller)
+            return None
         if key not in self._by_key:
             root = await asyncio.to_thread(keys.project_of, key)
             if root is None or not (root == self.default or root.is_relative_to(self.root)):
                 return None
             self._by_key[key] = await asyncio.to_thread(self.at, root)
-        return self._by_key[key]
+        return Call(self._by_key[key], AGENT)
 
     def at(self, root: Path) -> Project:
         """It blocks on the disk."""
@@ -73,9 +82,16 @@ class Projects:
     async def start(self) -> None:
         if await asyncio.to_thread(os.path.isdir, self.default / STORE_NAME):
             await self.named("")
+        await asyncio.to_thread(self._open_abandoned)
 
     async def stop(self) -> None:
         await asyncio.gather(*(asyncio.to_thread(self._close, project) for project in self._open.values()))
+
+    def _open_abandoned(self) -> None:
+        """Opening a project closes out the runs that a killed server left in it."""
+        for root in keys.folders_with_keys():
+            if root.is_relative_to(self.root) and records.held_files(Project(root)) and root.is_dir():
+                self.at(root)
 
     def _folder(self, name: str) -> Path:
         folder = paths.inside(self.root, name, "project") if name else self.default
@@ -88,6 +104,7 @@ class Projects:
         hosting = project.service(Hosting)
         hosting.server_root, hosting.default_project = self.root, self.default
         hosting.browser_url = self.address.url
+        hosting.local_url = lambda: str(self._serverapp.connection_url).rstrip("/")
         proxy.install(project, self._serverapp)
         kernels.install(project, self._serverapp)
         checks.install(project)
@@ -98,6 +115,7 @@ class Projects:
                 self._publish(project)
 
         project.events.subscribe(publish_in_new_store)
+        project.service(Supervisor)
         return project
 
     def _publish(self, project: Project) -> None:
@@ -119,6 +137,7 @@ class Projects:
 
     @staticmethod
     def _close(project: Project) -> None:
+        project.service(RunQueue).close()  # first, since closing a run out needs the other services
         project.close()
         with suppress(AnnotaskError, OSError, KeyError, TypeError):
             if documents.read_json(project.store / SERVER_FILE)["pid"] == os.getpid():

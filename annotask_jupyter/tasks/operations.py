@@ -109,6 +109,15 @@ def update_task(call: Call, args: UpdateTask) -> Stored[Task]:
         implied = "needs_info" if args.questions else "blocked" if args.blocked_reason else None
         if implied and implied != task.get("status"):
             changes.setdefault("status", implied)
+        if run := call.caller.run:
+            run.has_resolution |= bool(args.resolution)
+        if run and run.keeps_claim and task.get("status") == "in_progress" and "status" in changes:
+            if changes["status"] != "in_progress":
+                store.check(task, changes, call.caller)
+            status = changes.pop("status")
+            task = store.update(args.task_id, changes, call.caller).task()
+            run.wanted_status = None if status == "in_progress" else status
+            return Stored(jsonio.encode(task | {"status": status}))
         return Stored(store.update(args.task_id, changes, call.caller).data)
 
 

@@ -105,7 +105,7 @@ def run_cells(call: Call, args: RunCells) -> Ran:
     def announce(cell_id: str | None) -> None:
         call.project.events.emit("notebook:running", {"path": view.path, "cellId": cell_id})
 
-    with kernels.running(view.path, f"path: {view.path}") as stop:
+    with kernels.running(view.path, f"path: {view.path}") as stop, call.ending_with_run(stop):
         own = None if args.fresh else kernels.find(view.file)
         cells = cells if own else code[: code.index(cells[-1]) + 1]
         request = running.Request(

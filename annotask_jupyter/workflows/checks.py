@@ -10,6 +10,7 @@ from typing import Any
 from annotask_jupyter.agents import settings
 from annotask_jupyter.core.deferred import Deferred
 from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.locking import Hold
 from annotask_jupyter.core.models import Model, Ok, now_ms
 from annotask_jupyter.core.operations import Call, Command, Route, operation
 from annotask_jupyter.core.project import Project
@@ -28,7 +29,7 @@ _POLL_SECONDS = 0.1
 class _Job:
     task_id: str
     round: int
-    hold: check_locks.Hold
+    hold: Hold
     shown: Check
     over: threading.Event = field(default_factory=threading.Event)
 

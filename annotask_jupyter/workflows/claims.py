@@ -9,9 +9,12 @@ from annotask_jupyter.notebooks.store import Notebooks
 from annotask_jupyter.review import anchors
 from annotask_jupyter.review.history import Histories
 from annotask_jupyter.review.rounds import Rounds
+from annotask_jupyter.workflows.runs import consent
 
 
 def before_write(project: Project, task: Json | None, changes: Json | None, caller: Caller) -> Json:
+    if changes and caller.role == "user":
+        consent.note(project, task, changes)
     if task is None:
         target = _resolve_cell(project, changes or {})
         anchor = anchors.fingerprint(project, (changes or {}) | target)

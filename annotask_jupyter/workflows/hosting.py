@@ -18,6 +18,8 @@ class Hosting:
         self.server_root = project.root
         self.default_project = project.root
         self.browser_url: Callable[[], str] = lambda: ""
+        self.local_url: Callable[[], str] = lambda: ""
+        """How a program on this machine reaches the server, with no slash at the end."""
 
 
 class Locate(Model):

@@ -1,23 +1,41 @@
-"""The agent key: one a project, kept in its private folder so that it outlives a restart."""
+"""Agents' keys: the project's own, which outlives a restart, and one for each run, which is never stored."""
 
 import re
 import secrets
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from annotask_jupyter.core import documents
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model
+from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.core.project import Project, private_folder, private_folders
 
 PREFIX = "atk_"
+RUN_PREFIX = f"{PREFIX}run_"
 _FILE = "agent-key.json"
 
 
 class _Record(Model):
     root: str = ""
     key: str = ""
+
+
+class RunKeys:
+    def __init__(self, project: Project) -> None:
+        self._callers: dict[str, Caller] = {}
+
+    @contextmanager
+    def issued(self, caller: Caller) -> Iterator[str]:
+        self._callers[key := RUN_PREFIX + secrets.token_hex(24)] = caller
+        try:
+            yield key
+        finally:
+            del self._callers[key]
+
+    def holder(self, key: str) -> Caller | None:
+        return self._callers.get(key)
 
 
 def agent_key(project: Project) -> str:

@@ -22,6 +22,7 @@ from annotask_jupyter.tasks import operations as tasks
 from annotask_jupyter.workflows import cell_runs, cells, checks, health, hosting, openapi, removal
 from annotask_jupyter.workflows.init import operations as init
 from annotask_jupyter.workflows.mirror import operations as mirror
+from annotask_jupyter.workflows.runs import operations as runs
 
 
 def _encoded_document(project: Project) -> bytes:
@@ -65,6 +66,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *settings.OPERATIONS,
     *catalog.OPERATIONS,
     *connections.OPERATIONS,
+    *runs.OPERATIONS,
     *personas.OPERATIONS,
     *playbooks.OPERATIONS,
     *init.OPERATIONS,

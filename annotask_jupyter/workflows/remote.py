@@ -15,6 +15,8 @@ from annotask_jupyter.core.operations import Operation, plain_result
 from annotask_jupyter.core.project import STORE_NAME
 
 SERVER_FILE = "server.json"
+URL_VARIABLE = "ANNOTASK_URL"
+"""Where a run finds the server that started it."""
 
 
 @dataclass(frozen=True)

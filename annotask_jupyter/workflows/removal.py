@@ -15,6 +15,7 @@ from annotask_jupyter.tasks.files import SUFFIXES, task_file
 from annotask_jupyter.tasks.model import Deleted, TaskRef
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.workflows.mirror import operations as mirror
+from annotask_jupyter.workflows.runs import records
 
 _DAY_MS = 86_400_000
 
@@ -49,6 +50,7 @@ def _destroy(project: Project, tasks: list[Json]) -> None:
         pictures |= {round_.picture.filename for round_ in rounds if round_.picture}
         for folder in SUFFIXES:
             project.remove(task_file(project, folder, task["id"]))
+        records.forget(project, task["id"])
     if pictures:
         remaining = [entry.data for entry in project.service(TaskStore).read().entries.values()]
         remaining += [jsonio.encode(task.get("screenshot")) for task in project.service(Archive).tasks()]
@@ -66,10 +68,13 @@ def _destroy(project: Project, tasks: list[Json]) -> None:
     command=Command("delete-task", positional=("task_id",)),
 )
 def delete_task(call: Call, args: TaskRef) -> Deleted:
-    """Remove a task. An agent's delete moves it to the archive; the reviewer's destroys it."""
+    """Remove a task. An agent's delete moves it to the archive; the reviewer's destroys it.
+
+    A task that is being run is stopped and archived, so that the edits so far can still be undone.
+    """
     store, destroys = call.project.service(TaskStore), call.caller.role == "user"
     with store.holding(args.task_id, archived=destroys) as task:
-        if not destroys:
+        if not destroys or ("archivedAt" not in task and records.is_running(call.project, args.task_id)):
             store.archive(args.task_id, call.caller)
         else:
             if args.task_id in store.read().entries:

@@ -6,14 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from annotask_jupyter.agents.provider import KEY_VARIABLE
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.core.operations import USER, Call, Caller, Operation, plain_result
+from annotask_jupyter.core.operations import AGENT, USER, Call, Caller, Operation, plain_result
 from annotask_jupyter.core.project import nearest_project
 from annotask_jupyter.workflows import keys
 from annotask_jupyter.workflows.projects import open_project
 from annotask_jupyter.workflows.registry import BY_NAME
-from annotask_jupyter.workflows.remote import Server, named_server, server_for
+from annotask_jupyter.workflows.remote import URL_VARIABLE, Server, named_server, server_for
 
 
 def default_root() -> Path:
@@ -33,7 +34,10 @@ def default_root() -> Path:
 
 
 class Session:
-    """Store operations run in this process. Live ones go to the server; all do, if `server` is a URL."""
+    """Store operations run in this process. Live ones go to the server; all do, if `server` is a URL.
+
+    Inside a run the caller is that run's agent, and every write goes to the server, which knows its rights.
+    """
 
     def __init__(
         self, root: str | os.PathLike[str] | None = None, caller: Caller = USER, server: str | None = None
@@ -42,12 +46,17 @@ class Session:
         if not folder.is_dir():
             raise AnnotaskError("not_found", f"root: {folder} is not a folder")
         self.project = open_project(folder)
-        self.caller = caller
-        self._asks_for_name = caller.role == "user" and "JUPYTERHUB_USER" in os.environ
+        self._run_key = os.environ.get(KEY_VARIABLE, "")
+        self.caller = AGENT if self._run_key and caller.role == "user" else caller
+        self._asks_for_name = self.caller.role == "user" and "JUPYTERHUB_USER" in os.environ
         self._named = named_server(server) if server else None
 
     def server(self) -> Server:
         """The server that holds this project, with the token or key that fits our caller."""
+        if self._run_key:
+            if self.project.root != (own := default_root().resolve()):
+                raise AnnotaskError("forbidden", f"root: this run may work only in {own}")
+            return Server(os.environ.get(URL_VARIABLE, ""), self._run_key)
         server = self._named or server_for(self.project.root)
         if server is None:
             raise AnnotaskError(
@@ -66,6 +75,8 @@ class Session:
         return replace(server, url=public).address("", self.project.root, **query)
 
     def goes_to_server(self, declared: Operation) -> bool:
+        if self._run_key and declared.writes:
+            return True
         return bool(declared.live or self._named or (declared.runs_code and server_for(self.project.root)))
 
     def call(self, name: str, /, **arguments: Any) -> Any:
@@ -76,7 +87,7 @@ class Session:
         if self.goes_to_server(declared):
             timeout = None if declared.runs_code else 90
             return self.server().call(declared, arguments, self.project.root, timeout)
-        if self._asks_for_name and declared.route and declared.route.method != "GET":
+        if self._asks_for_name and declared.writes:
             self._ask_for_name()
         call, had_store = Call(self.project, self.caller), self.project.store.is_dir()
         if declared.is_async:

@@ -14,7 +14,15 @@ from annotask_jupyter.agents.api import connections
 from annotask_jupyter.agents.api.job import Endpoint, Job
 from annotask_jupyter.agents.api.services import Service
 from annotask_jupyter.agents.events import Event, Problem
-from annotask_jupyter.agents.provider import Detection, Launch, ModelChoice, ProviderId, Reader, Turn
+from annotask_jupyter.agents.provider import (
+    SESSIONS_FOLDER,
+    Detection,
+    Launch,
+    ModelChoice,
+    ProviderId,
+    Reader,
+    Turn,
+)
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
@@ -77,7 +85,7 @@ class ApiProvider:
             folder=turn.folder,
             server_url=turn.server_url,
             withheld_tools=turn.writing_tools if turn.mode == "plan" else (),
-            sessions=turn.project.private / "api-sessions",
+            sessions=turn.project.private / SESSIONS_FOLDER,
             session=turn.session,
             secrets=connections.known_secrets(turn.project),
         )

@@ -46,7 +46,7 @@ def get_targets(call: Call, args: Empty) -> ScanTargets:
     return ScanTargets(designSpec=_target(store / SPEC_FILE), agentConfigs=_target(store / personas.FILE))
 
 
-@operation("init.start", access="user", live=True, route=Route("POST", "init/start"))
+@operation("init.start", access="user", live=True, own_origin=True, route=Route("POST", "init/start"))
 def start(call: Call, args: StartInit) -> InitState:
     """Start a scan for the framework, themes and design tokens, unless one is running. It saves nothing."""
     return _wizard(call).start(args)

@@ -266,6 +266,14 @@ export interface Checked {
   check: Check | null;
 }
 
+/** What is left out comes from the task, its persona, then the settings. */
+export interface Choices {
+  providerId?: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip" | null;
+  model?: string | null;
+  effort?: "auto" | "minimal" | "low" | "medium" | "high" | null;
+  mode?: "default" | "plan" | "bypass" | null;
+}
+
 export interface ChooseStore {
   store_id: string;
 }
@@ -1043,6 +1051,12 @@ export interface Question {
   options?: string[] | null;
 }
 
+export interface Queued {
+  runs: Run[];
+  /** How many waiting tasks did not fit in the queue. */
+  left: number;
+}
+
 export interface Ran {
   status: "ok" | "error" | "timeout" | "interrupted";
   kernel: "own" | "fresh";
@@ -1145,6 +1159,22 @@ export interface Round {
   paths: string[];
 }
 
+export interface Run {
+  id: string;
+  taskId?: string | null;
+  scope?: "task" | "init" | "apply" | "chat";
+  state: "queued" | "running" | "checking" | "done" | "failed" | "stopped";
+  providerId: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip";
+  model?: string;
+  mode: "plan" | "default" | "bypass";
+  resumed?: boolean;
+  queuedAt: number;
+  startedAt?: number | null;
+  endedAt?: number | null;
+  problem?: RunProblem | null;
+  usage?: TokenUsage | null;
+}
+
 export interface RunCells {
   /** The notebook, relative to the project. */
   path: string;
@@ -1163,6 +1193,22 @@ export interface RunCheck {
   task_id: string;
   /** Without it, the call returns at once; `review:updated` tells the rest. */
   wait?: boolean;
+}
+
+export interface RunProblem {
+  cause: "missing" | "login" | "rate_limit" | "model" | "unreachable" | "session_lost" | "bad_output" | "idle" | "timeout" | "interrupted" | "crashed";
+  message: string;
+}
+
+export interface RunRef {
+  run_id: string;
+}
+
+export interface Runs {
+  /** All that are queued or at work, and each task's latest. Oldest first. */
+  runs: Run[];
+  /** The most that ANNOTASK_MAX_PERMISSION allows. */
+  maxMode: "plan" | "default" | "bypass";
 }
 
 export interface ScanTarget {
@@ -1288,6 +1334,16 @@ export interface StartInit {
   requestedProviderId?: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip" | null;
   requestedModel?: string | null;
   requestedEffort?: "auto" | "minimal" | "low" | "medium" | "high" | null;
+}
+
+export interface StartRun {
+  providerId?: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip" | null;
+  model?: string | null;
+  effort?: "auto" | "minimal" | "low" | "medium" | "high" | null;
+  mode?: "default" | "plan" | "bypass" | null;
+  task_id: string;
+  /** A follow-up. It goes into the conversation, and to the agent when its present turn has ended. */
+  message?: string | null;
 }
 
 export interface Status {
@@ -1706,6 +1762,10 @@ export interface Operations {
   "agents.models": { input: ListModels; output: Models };
   "agents.connections": { input: Empty; output: Connections };
   "agents.set_connection": { input: SetConnection; output: Connection };
+  "runs.start": { input: StartRun; output: Run };
+  "runs.all": { input: Choices; output: Queued };
+  "runs.list": { input: Empty; output: Runs };
+  "runs.stop": { input: RunRef; output: Ok };
   "agents.configs": { input: GetConfigs; output: AgentConfigs };
   "agents.set_config": { input: SetConfig; output: AgentConfigs };
   "agents.personas": { input: Empty; output: Personas };
@@ -1804,6 +1864,10 @@ export const routes = {
   "agents.models": { method: "GET", path: "api/agent/models" },
   "agents.connections": { method: "GET", path: "api/agent/connections" },
   "agents.set_connection": { method: "PUT", path: "api/agent/connections/{providerId}" },
+  "runs.start": { method: "POST", path: "api/runs" },
+  "runs.all": { method: "POST", path: "api/runs/all" },
+  "runs.list": { method: "GET", path: "api/runs" },
+  "runs.stop": { method: "DELETE", path: "api/agent/spawn/{run_id}" },
   "agents.configs": { method: "GET", path: "api/agent-configs" },
   "agents.set_config": { method: "PATCH", path: "api/agent-configs/{persona_id}" },
   "agents.personas": { method: "GET", path: "api/agent/personas" },

@@ -1,0 +1,112 @@
+"""A command and everything that it starts, as one thing that can be watched and stopped."""
+
+import os
+import subprocess
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+GRACE_SECONDS = 3
+# Its input closes only when the server dies, even by SIGKILL. It then ends the group given as $0.
+_WATCHDOG = f'read -r _; kill -s TERM -- "-$0" && sleep {GRACE_SECONDS} && kill -s KILL -- "-$0"'
+
+
+class ProcessTree:
+    """`mark` names a variable of `environment` by which descendants are known after they have detached."""
+
+    def __init__(
+        self,
+        command: list[str],
+        folder: Path,
+        environment: Mapping[str, str],
+        *,
+        stdin: int = subprocess.PIPE,
+        stdout: int = subprocess.PIPE,
+        stderr: int = subprocess.STDOUT,
+        mark: str = "",
+    ) -> None:
+        self.leader = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=environment,
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            bufsize=0,
+            start_new_session=True,
+        )
+        self._watchdog = subprocess.Popen(
+            ["/bin/sh", "-c", _WATCHDOG, str(self.leader.pid)],
+            env={"PATH": os.defpath},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self._mark = (mark, environment[mark]) if mark else None
+        self._known: set[psutil.Process] = set()
+        self._stopping = threading.Lock()
+
+    def members(self) -> list[psutil.Process]:
+        """The live processes of the command's session, and their descendants that have left it."""
+        children: dict[int, list[psutil.Process]] = {}
+        found = []
+        for pid in psutil.pids():
+            with suppress(psutil.Error, OSError):
+                process = psutil.Process(pid)
+                if process.status() == psutil.STATUS_ZOMBIE:
+                    continue
+                if process in self._known or os.getsid(pid) == self.leader.pid or _has(process, self._mark):
+                    found.append(process)
+                else:
+                    children.setdefault(process.ppid(), []).append(process)
+        for process in found:
+            found.extend(children.pop(process.pid, ()))
+        self._known = set(found)
+        return found
+
+    def any_known_alive(self) -> bool:
+        return any(map(_is_alive, self._known))
+
+    def stop(self) -> int:
+        """End every process, and give the command's exit code. Any thread may call it, and more than once."""
+        with self._stopping:
+            if self._watchdog.returncode is None:
+                for end in (psutil.Process.terminate, psutil.Process.kill, psutil.Process.kill):
+                    if not (members := self.members()):
+                        break
+                    for process in members:
+                        with suppress(psutil.Error):
+                            end(process)
+                    deadline = time.monotonic() + GRACE_SECONDS
+                    while any(map(_is_alive, members)) and time.monotonic() < deadline:
+                        time.sleep(0.02)
+                self._watchdog.kill()
+                self._watchdog.communicate()
+        return self.leader.wait()
+
+
+def kill_marked(variable: str, value: str) -> None:
+    """Kill what a command that was given this variable has left behind."""
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if _has(process, (variable, value)):
+                process.kill()
+
+
+def _has(process: psutil.Process, mark: tuple[str, str] | None) -> bool:
+    try:
+        return mark is not None and process.environ().get(mark[0]) == mark[1]
+    except (psutil.Error, OSError):
+        return False
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
