@@ -38,16 +38,16 @@ function Figures({ usage, days, onMore }: { usage: UsageBreakdown; days?: number
   const { totals, byProvider, byTask, tasksLeftOut } = usage;
   return (
     <>
-      <dl class="at-usage-totals">
+      <div class="at-usage-totals">
         {ALL_SERIES.map((name) => (
           <div key={name} class="at-card" title={`${exact(totals[name])} tokens`}>
-            <dt class="at-usage-key" data-series={name}>
+            <span class="at-usage-key" data-series={name}>
               {SERIES[name]}
-            </dt>
-            <dd>{compact(totals[name] ?? 0)}</dd>
+            </span>
+            <strong>{compact(totals[name] ?? 0)}</strong>
           </div>
         ))}
-      </dl>
+      </div>
       <div class="at-card at-usage-days">
         <DayChart key={days} usage={usage} days={days} />
       </div>
