@@ -54,7 +54,9 @@ def test_git_clean_during_a_round_loses_nothing(repo, monkeypatch, links):
     def no_link(*paths):
         raise OSError(errno.EXDEV, "Invalid cross-device link")
 
+    # Nothing is left to the background, where a write would also make git report a failure.
     monkeypatch.setattr(keeping, "DELAY_SECONDS", 600)
+    monkeypatch.setattr("annotask_jupyter.tasks.store.CHECKPOINT_DELAY_SECONDS", 600)
     if not links:
         monkeypatch.setattr(os, "link", no_link)
     desk = Desk(repo.root)
@@ -102,6 +104,7 @@ def test_a_new_process_restores_it_too(repo):
 def test_a_write_in_the_midst_of_the_removal_is_kept_with_the_rest(repo, first):
     repo.claim(task := repo.create())
     say(repo, task, "before")
+    repo.close()
     store = repo.project.store
     (shutil.rmtree if (store / first).is_dir() else os.unlink)(store / first)
     rest = [path for path in store.iterdir() if path.name in ("snapshots", "reviews")]
@@ -196,6 +199,7 @@ def test_deletes_and_prune_reach_the_mirror(repo):
     repo.user("store.prune", days=0, remove=True)
     assert mirrored(repo) == {"tasks.log", "reviews/open.json", "snapshots/HEAD", "snapshots/config"}
 
+    repo.close()
     clean(repo)
     repo.user("mirror.restore", store_id=lost(repo)[0]["id"])
     with repo.round(kept):
