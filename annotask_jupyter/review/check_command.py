@@ -3,13 +3,13 @@
 import os
 import re
 import selectors
-import subprocess
 import time
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from pathlib import Path
 
 from annotask_jupyter.core.credentials import without_credentials
-from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.models import new_id
 from annotask_jupyter.core.processes import ProcessTree
 from annotask_jupyter.core.redaction import redact_text
 from annotask_jupyter.review.history import Check
@@ -19,6 +19,9 @@ TAIL_CHARACTERS = 16_000
 # Far more is held than kept, so that the cut comes after the redaction and cannot split a secret.
 _HELD_BYTES = 128 * 1024
 _POLL_SECONDS = 0.02
+_MARK = "ANNOTASK_CHECK_ID"
+# The command waits for a line, so it cannot begin before the watchdog that would end it if we died.
+_GATE = 'read -r _ && exec /bin/sh -c "$0"'
 _NOT_STARTED = {126: "The shell was not allowed to run it.", 127: "The shell did not find a program."}
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 
@@ -49,12 +52,16 @@ def run(
     """It blocks. When it returns, every process that the command started has ended."""
     check = Check(command=redact_text(command, secrets), state="not_run")
     environment = without_credentials(os.environ) | {"PWD": str(folder), "PYTHONUNBUFFERED": "1"}
+    environment[_MARK] = new_id("check", 8)
     try:
-        tree = ProcessTree(["/bin/sh", "-c", command], folder, environment, stdin=subprocess.DEVNULL)
-    except (AnnotaskError, OSError, ValueError) as problem:
+        tree = ProcessTree(["/bin/sh", "-c", _GATE, command], folder, environment, mark=_MARK)
+    except (OSError, ValueError) as problem:
         check.message = redact_text(str(problem), secrets)
         return check
+    assert tree.leader.stdin
     assert tree.leader.stdout
+    with tree.leader.stdin as gate, suppress(BrokenPipeError):
+        gate.write(b"\n")
     output, deadline = _Output(), time.monotonic() + seconds
     with tree.leader.stdout as pipe, selectors.DefaultSelector() as selector:
         selector.register(pipe, selectors.EVENT_READ)
