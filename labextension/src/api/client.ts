@@ -16,6 +16,8 @@ export type Listener = (event: ServerEvent) => void;
 export interface Client {
   /** The project's folder as the server is told it. Missing for the default project. */
   readonly project?: string;
+  /** It hears of changes to the store, but not of what only the server knows, such as runs. */
+  readonly indirect?: boolean;
   call<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>>;
   /** Events before a `connected` may have been missed, so read again after each. Returns the way to stop. */
   subscribe(listener: Listener): () => void;

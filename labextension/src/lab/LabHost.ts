@@ -15,6 +15,7 @@ import { pinIcon } from './icons';
 import type { Baseline } from './notebook/Baseline';
 import type { Notebooks } from './notebook/Notebooks';
 import type { OpenNotebook } from './notebook/OpenNotebook';
+import { Notifier } from './notifications';
 import { Projects, type Project } from './projects';
 import { renderUntrusted } from './renderUntrusted';
 import { SidePanel } from './SidePanel';
@@ -125,6 +126,7 @@ export class LabHost {
   /** The side panel shows the project of the file in front, or of the folder that the user has since browsed to. */
   fillSidePanel(widget: Widget): void {
     const side = new SidePanel(widget);
+    const notifier = new Notifier();
     const { files, notebooks } = this.services;
     const follow = (open?: string): void => {
       this.openPath = open;
@@ -132,7 +134,9 @@ export class LabHost {
       this.projects.locate(folder).then(
         (project) => {
           if (folder !== this.folder()) return;
-          side.show(project, { client: project.client, host: this.hostFor(project) });
+          const host = this.hostFor(project);
+          notifier.follow(project, (task) => host.openAnnotate?.(task));
+          side.show(project, { client: project.client, host });
           if (open !== undefined) this.taskPanel.follow(project);
         },
         (error) => folder === this.folder() && side.showFailure(error),

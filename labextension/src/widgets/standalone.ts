@@ -16,6 +16,7 @@ function commClient(comm: Comm): Client {
     return new Blob([Uint8Array.from(atob(result.data), (byte) => byte.charCodeAt(0))], { type: result.mimeType });
   }
   return {
+    indirect: true,
     call: call as Client['call'],
     subscribe(listener) {
       comm.request('watch').then(

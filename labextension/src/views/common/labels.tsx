@@ -1,13 +1,16 @@
 import type { Task } from '../../api/generated';
-import { statusOf } from '../state/status';
 import { useView } from './context';
+import { Spinner } from './controls';
 import { ago, fileAndLine } from './format';
 import { useClock } from './hooks';
 
 export function StatusBadge({ task }: { task: Task }) {
-  const { label, tone } = statusOf(task);
+  const { tasks, runs } = useView().workspace;
+  const { label, tone } = tasks.standing(task);
+  const run = runs.states.value.get(task.id);
   return (
     <span class="at-badge" data-tone={tone}>
+      {(run === 'running' || run === 'checking') && <Spinner />}
       {label}
     </span>
   );

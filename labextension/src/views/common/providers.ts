@@ -1,6 +1,6 @@
 import type { AgentSettings } from '../../api/generated';
 
-const NAMES: Record<NonNullable<AgentSettings['providerId']> | 'unknown', string> = {
+export const PROVIDERS: Record<NonNullable<AgentSettings['providerId']>, string> = {
   'claude-local': 'Claude Code',
   'codex-local': 'Codex',
   'opencode-local': 'opencode',
@@ -10,8 +10,8 @@ const NAMES: Record<NonNullable<AgentSettings['providerId']> | 'unknown', string
   openrouter: 'OpenRouter',
   'openai-compatible': 'OpenAI-compatible server',
   paperclip: 'Paperclip',
-  unknown: 'Not named',
 };
+const NAMES = { ...PROVIDERS, unknown: 'Not named' };
 
 /** An outside agent may give any id. */
 export function providerName(id: string): string {

@@ -5,6 +5,7 @@ import { useView } from '../common/context';
 import { Button, Failure, Form, TextArea } from '../common/controls';
 import { plural } from '../common/format';
 import { useAction, useDraft } from '../common/hooks';
+import { runAgain } from '../runs/starting';
 import { countOf, everythingOwn, undo, type UndoChoice } from './undo';
 import { UndoFiles } from './UndoFiles';
 
@@ -86,7 +87,12 @@ interface DenyProps extends FormProps {
 }
 
 export function DenyForm({ task, review, onUndone, onDenied, onClose }: DenyProps) {
-  const { client } = useView();
+  const view = useView();
+  const { client, workspace } = view;
+  const settings = workspace.agentSettings.now.value;
+  const wasRun = workspace.runs.states.value.has(task.id);
+  const [ticked, setTicked] = useState(wasRun);
+  const again = Boolean(settings?.autoRun) || ticked;
   const [feedback, setFeedback] = useDraft(`feedback:${task.id}`);
   const [choice, setChoice] = useState<UndoChoice | null>(null);
   const [tried, setTried] = useState(false);
@@ -101,6 +107,7 @@ export function DenyForm({ task, review, onUndone, onDenied, onClose }: DenyProp
       setFeedback(undefined);
       onUndone(outcome);
       onDenied(!outcome.conflicts?.length);
+      if (again) await runAgain(view, task.id);
     });
   };
   const verb = task.status === 'review' ? 'Deny' : 'Send back';
@@ -128,9 +135,15 @@ export function DenyForm({ task, review, onUndone, onDenied, onClose }: DenyProp
         </label>
       )}
       {review && choice && <UndoFiles review={review} choice={choice} onChange={setChoice} />}
+      {(wasRun || settings?.providerId) && (
+        <label class="at-choice">
+          <input type="checkbox" checked={again} disabled={settings?.autoRun} onChange={() => setTicked(!ticked)} />
+          Run it again {settings?.autoRun && <span class="at-hint">Auto-run is on</span>}
+        </label>
+      )}
       <Failure title="Not sent" error={action.error} />
       <Confirm
-        label={choice ? `${verb} and undo` : verb}
+        label={`${verb}${choice ? (again ? ', undo' : ' and undo') : ''}${again ? ' and run again' : ''}`}
         busy={action.busy}
         disabled={!feedback.trim()}
         onClose={onClose}

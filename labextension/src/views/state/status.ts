@@ -1,10 +1,10 @@
 /** How each status is named, coloured and ordered. */
-import type { Task } from '../../api/generated';
+import type { Run, Task } from '../../api/generated';
 import type { Tone } from '../../bridge/protocol';
 
 export type Group = 'review' | 'waiting' | 'open' | 'archive';
 
-interface StatusStyle {
+export interface StatusStyle {
   label: string;
   tone: Tone;
   group: Group;
@@ -24,7 +24,23 @@ const STATUSES = new Map<string, StatusStyle>([
 ]);
 const REMOVED: StatusStyle = { label: 'Removed', tone: 'neutral', group: 'archive', rank: 6 };
 
-export function statusOf({ status, archivedAt }: Task): StatusStyle {
+const RUN_STATES: Partial<Record<Run['state'], StatusStyle>> = {
+  failed: { label: 'Run failed', tone: 'danger', group: 'waiting', rank: 2 },
+  running: { label: 'Running', tone: 'active', group: 'open', rank: 3 },
+  checking: { label: 'Checking', tone: 'active', group: 'open', rank: 3 },
+  queued: { label: 'Queued', tone: 'neutral', group: 'open', rank: 3 },
+};
+/** Where a failed run leaves its task. In any other status, someone has taken it further since. */
+const LEFT_BY_FAILURE = ['pending', 'denied', 'blocked'];
+
+export function hasFailed({ status, archivedAt }: Task, run: Run['state'] | undefined): boolean {
+  return run === 'failed' && !archivedAt && LEFT_BY_FAILURE.includes(status);
+}
+
+/** With the state of the task's latest run, that speaks while it has more to say than the status. */
+export function statusOf(task: Task, run?: Run['state']): StatusStyle {
+  const { status, archivedAt } = task;
   if (archivedAt && status !== 'accepted') return REMOVED;
-  return STATUSES.get(status) ?? { label: status || 'No status', tone: 'neutral', group: 'open', rank: 5 };
+  const ofRun = run && !archivedAt && (run !== 'failed' || hasFailed(task, run)) ? RUN_STATES[run] : undefined;
+  return ofRun ?? STATUSES.get(status) ?? { label: status || 'No status', tone: 'neutral', group: 'open', rank: 5 };
 }

@@ -2,7 +2,8 @@ import { batch, computed, signal } from '@preact/signals';
 import { messageOf, type Client } from '../../api/client';
 import type { Task } from '../../api/generated';
 import { feedbackOf } from './questions';
-import { statusOf, type Group } from './status';
+import type { LiveRuns } from './runs';
+import { statusOf, type Group, type StatusStyle } from './status';
 
 export interface TasksChanged {
   logSeq: number;
@@ -33,12 +34,6 @@ export function withTextFields(task: Task): Task {
   return task;
 }
 
-export function countGroups(tasks: Task[]): Record<Group, number> {
-  const counts: Record<Group, number> = { review: 0, waiting: 0, open: 0, archive: 0 };
-  for (const task of tasks) counts[statusOf(task).group] += 1;
-  return counts;
-}
-
 /** The project's open tasks: listed once, then kept current by the server's deltas. */
 export class LiveTasks {
   readonly loaded = signal(false);
@@ -48,10 +43,10 @@ export class LiveTasks {
   /** What needs the reviewer first, then newest first. */
   readonly sorted = computed(() => {
     const ranks: Task[][] = [];
-    for (const task of this.table.value.byId.values()) (ranks[statusOf(task).rank] ??= []).push(task);
+    for (const task of this.table.value.byId.values()) (ranks[this.standing(task).rank] ??= []).push(task);
     return ranks.flatMap((tasks) => tasks.reverse());
   });
-  readonly counts = computed(() => countGroups(this.sorted.value));
+  readonly counts = computed(() => this.countGroups(this.sorted.value));
 
   /** The map is changed in place and only its wrapper replaced, so that a delta copies nothing. */
   private readonly table = signal({ byId: new Map<string, Task>() });
@@ -59,7 +54,21 @@ export class LiveTasks {
   /** Deltas that arrive while a listing is on its way. */
   private held: TasksChanged[] | null = null;
 
-  constructor(private readonly client: Client) {}
+  constructor(
+    private readonly client: Client,
+    private readonly runs: LiveRuns,
+  ) {}
+
+  /** The task's status, or the state of its run. */
+  standing(task: Task): StatusStyle {
+    return statusOf(task, this.runs.states.value.get(task.id));
+  }
+
+  countGroups(tasks: Task[]): Record<Group, number> {
+    const counts: Record<Group, number> = { review: 0, waiting: 0, open: 0, archive: 0 };
+    for (const task of tasks) counts[this.standing(task).group] += 1;
+    return counts;
+  }
 
   get(id: string): Task | undefined {
     return this.table.value.byId.get(id);

@@ -1,22 +1,34 @@
 import { signal } from '@preact/signals';
 import type { Client, Listener, ServerEvent } from '../../api/client';
+import { LiveSettings, type Run } from './agents';
+import { LiveRuns } from './runs';
 import { LiveTasks, type TasksChanged } from './tasks';
 
 /** Called when the files of any open project may have changed: after a round, an undo or a redo. */
 export const fileWatchers = new Set<() => void>();
 
-/** What the views of one project share: one subscription, the tasks, and text not yet sent. */
+/** What the views of one project share: one subscription, the tasks, their runs, and text not yet sent. */
 export class Workspace {
   readonly tasks: LiveTasks;
+  readonly runs: LiveRuns;
+  readonly agentSettings: LiveSettings;
+  /** The open cards, each with the id of its task. One may be in a hidden tab. */
+  readonly cards = signal<{ element: HTMLElement; taskId: string }[]>([]);
   readonly offline = signal(false);
   /** Half-written replies and feedback, so that looking at another task loses none. */
   readonly drafts = new Map<string, string>();
   readonly close: () => void;
   private readonly listeners = new Set<Listener>();
 
-  constructor(client: Client) {
-    this.tasks = new LiveTasks(client);
-    this.close = client.subscribe((event) => this.onEvent(event));
+  constructor(private readonly client: Client) {
+    this.runs = new LiveRuns(client);
+    this.agentSettings = new LiveSettings(client);
+    this.tasks = new LiveTasks(client, this.runs);
+    const unsubscribe = client.subscribe((event) => this.onEvent(event));
+    this.close = () => {
+      unsubscribe();
+      this.runs.close();
+    };
   }
 
   listen(listener: Listener): () => void {
@@ -24,15 +36,33 @@ export class Workspace {
     return () => this.listeners.delete(listener);
   }
 
+  /** Returns the way to say that it has gone. */
+  showCard(element: HTMLElement, taskId: string): () => void {
+    this.cards.value = [...this.cards.peek(), { element, taskId }];
+    return () => void (this.cards.value = this.cards.peek().filter((card) => card.element !== element));
+  }
+
   private onEvent(event: ServerEvent): void {
     switch (event.event) {
       case 'tasks:changed':
         this.tasks.apply(event.data as TasksChanged);
+        if (this.client.indirect) void this.runs.reload();
+        break;
+      case 'runs:updated': {
+        const run = (event.data as { run?: Run } | undefined)?.run;
+        if (run) this.runs.apply([run]);
+        else void this.runs.reload();
+        break;
+      }
+      case 'settings:updated':
+        void this.agentSettings.reload();
         break;
       case 'connected':
       case 'tasks:reset':
         this.offline.value = false;
         void this.tasks.reload();
+        void this.runs.reload();
+        void this.agentSettings.reload();
         break;
       case 'disconnected':
         this.offline.value = true;

@@ -4,6 +4,9 @@ import { Button, Failure } from '../common/controls';
 import { useAction, useShortcuts } from '../common/hooks';
 import { DeleteForm, DenyForm, UndoForm } from '../review/forms';
 import { everythingOwn, type UndoChoice } from '../review/undo';
+import { canRun, RunButtons } from '../runs/RunButtons';
+import type { Watching } from '../runs/watching';
+import { isActive } from '../state/runs';
 import type { TaskBrowser } from './browser';
 import { reopen, ReopenButton } from './Reopen';
 
@@ -19,6 +22,7 @@ interface Props {
   review: Review | undefined;
   /** Whether the evidence, or the reason there is none, is on screen. */
   seen: boolean;
+  watching: Watching;
   browser: TaskBrowser;
   step: Step | null;
   onStep: (step: Step | null) => void;
@@ -26,10 +30,11 @@ interface Props {
 }
 
 /** The bar under a task: what the reviewer can do now, or the step they have begun. */
-export function Actions({ task, review, seen, browser, step, onStep, onUndone }: Props) {
+export function Actions({ task, review, seen, watching, browser, step, onStep, onUndone }: Props) {
   const { client, notices } = useView();
   const action = useAction();
-  const status = task.archivedAt ? 'archived' : task.status;
+  const { run } = watching;
+  const status = task.archivedAt ? 'archived' : isActive(run?.state) ? 'running' : task.status;
   const close = (): void => onStep(null);
   /** Goes on to the next review, unless the reviewer has already gone elsewhere. */
   const moveOn = (): void => {
@@ -53,9 +58,15 @@ export function Actions({ task, review, seen, browser, step, onStep, onUndone }:
   };
 
   const accept =
-    status === 'review' && seen && (() => setStatus('accepted', 'Accepted. It is in the archive.', moveOn));
+    status === 'review' &&
+    seen &&
+    !watching.on &&
+    (() => setStatus('accepted', 'Accepted. It is in the archive.', moveOn));
   const deny = ['review', 'blocked', 'needs_info'].includes(status) && (() => onStep({ kind: 'deny' }));
-  const undo = canUndo(task, review) && (() => onStep({ kind: 'undo', choice: everythingOwn(review) }));
+  const undo =
+    status !== 'running' && canUndo(task, review) && (() => onStep({ kind: 'undo', choice: everythingOwn(review) }));
+  const showEvidence = status === 'review' && watching.on && (() => watching.set(false));
+  const runs = canRun(task, run);
   const held = browser.held.value;
   useShortcuts(step ? { escape: close } : held ? {} : { a: accept, d: deny, u: undo }, { first: true });
 
@@ -77,7 +88,7 @@ export function Actions({ task, review, seen, browser, step, onStep, onUndone }:
       <DeleteForm task={task} hasChanges={Boolean(review?.files.length)} onDeleted={onDeleted} onClose={close} />
     ));
   if (form) return <footer class="at-actions">{form}</footer>;
-  if (held || (!undo && !deny && !['in_progress', 'applied', 'archived'].includes(status))) return null;
+  if (held || (!undo && !deny && !runs && !['in_progress', 'applied', 'archived'].includes(status))) return null;
   return (
     <footer class="at-actions at-stack">
       <Failure error={action.error} />
@@ -104,7 +115,13 @@ export function Actions({ task, review, seen, browser, step, onStep, onUndone }:
             {status === 'review' ? 'Deny' : 'Send back'}
           </Button>
         )}
-        {status === 'review' && (
+        {runs && <RunButtons task={task} action={action} />}
+        {showEvidence && (
+          <Button kind="primary" shortcut="C" onClick={showEvidence}>
+            See the evidence
+          </Button>
+        )}
+        {status === 'review' && !showEvidence && (
           <Button
             icon="check"
             kind="accept"

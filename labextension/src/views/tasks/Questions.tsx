@@ -4,6 +4,7 @@ import { useView } from '../common/context';
 import { Button, Failure, Form, Section, TextArea } from '../common/controls';
 import { useAction, useDraft } from '../common/hooks';
 import { Markdown } from '../common/Markdown';
+import { runAgain } from '../runs/starting';
 
 function isOpen(entry: AgentFeedback): boolean {
   return !entry.answered_at && !entry.answers?.length && (entry.questions.length > 0 || Boolean(entry.message));
@@ -38,7 +39,9 @@ function AnswerField({
 
 /** One form for every question that has no answer yet. Sending it hands the task back to the agent. */
 function AnswerForm({ task, entries }: { task: Task; entries: AgentFeedback[] }) {
-  const { client, notices, root } = useView();
+  const view = useView();
+  const { client, notices, root, workspace } = view;
+  const wasRun = workspace.runs.states.value.has(task.id);
   const action = useAction();
   const [draft, setDraft] = useDraft(`answers:${task.id}:${entries.length}`, '{}');
   const values = JSON.parse(draft) as Record<string, string | undefined>;
@@ -60,6 +63,7 @@ function AnswerForm({ task, entries }: { task: Task; entries: AgentFeedback[] })
       setDraft(undefined);
       root.focus({ preventScroll: true });
       notices.done('Answer sent.');
+      if (wasRun) await runAgain(view, task.id);
     });
   };
 
@@ -81,7 +85,7 @@ function AnswerForm({ task, entries }: { task: Task; entries: AgentFeedback[] })
       <Failure error={action.error} />
       <div class="at-buttons">
         <Button submit kind="primary" disabled={!complete} busy={action.busy}>
-          Send answer
+          {wasRun ? 'Answer and run again' : 'Send answer'}
         </Button>
       </div>
     </Form>

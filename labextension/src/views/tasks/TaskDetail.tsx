@@ -1,16 +1,17 @@
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Excerpt, Outcome, Task } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Callout, Failure, Icon, Loading } from '../common/controls';
-import { placeOf, plural } from '../common/format';
+import { placeOf, plural, titleOf } from '../common/format';
 import { aboutTask, useRemote } from '../common/hooks';
 import { CellLink, FileLink, Precision, StatusBadge, Time } from '../common/labels';
-import { Markdown, Quote } from '../common/Markdown';
-import { denierOf, nameOf } from '../common/people';
+import { Quote } from '../common/Markdown';
+import { nameOf } from '../common/people';
 import { readableRoute } from '../common/routes';
 import { Guard } from '../common/ViewFrame';
 import { FirstPicture } from '../review/FirstPicture';
 import { ReviewCard } from '../review/ReviewCard';
+import { ConversationSide, Sides, ThreadSection, useWatching } from '../runs/watching';
 import { Actions, canUndo, type Step } from './Actions';
 import type { TaskBrowser } from './browser';
 import { DependsOn, Pinned } from './CellTarget';
@@ -20,7 +21,7 @@ import { Description, DescriptionForm } from './Description';
 import { HeldNotice } from './holding';
 import { PageTarget } from './PageTarget';
 import { EarlierQuestions, OpenQuestions } from './Questions';
-import { Thread } from './Thread';
+import { Standing } from './Standing';
 
 const CONTEXT_LINES = 4;
 
@@ -79,24 +80,6 @@ function Facts({ task, code, browser }: { task: Task; code?: Excerpt; browser: T
   );
 }
 
-/** Why the task is where it is. */
-function Standing({ task }: { task: Task }) {
-  const { status, blocked_reason: reason, feedback, archivedAt } = task;
-  if (archivedAt) return null;
-  if (status === 'blocked') {
-    return (
-      <Callout tone="attention" title="The agent is blocked">
-        <Markdown text={reason ?? 'It gave no reason.'} />
-      </Callout>
-    );
-  }
-  if (feedback && status !== 'review') {
-    const denier = denierOf(task);
-    return <Quote tone="danger" title={denier ? `Feedback from ${denier}` : 'Your feedback'} text={feedback} />;
-  }
-  return status === 'pending' ? <p class="at-hint">Waiting for an agent to take it.</p> : null;
-}
-
 function Conflicts({ outcome, onDismiss }: { outcome: Outcome; onDismiss: () => void }) {
   const conflicts = outcome.conflicts ?? [];
   return (
@@ -136,7 +119,15 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
     reviewChanged,
   );
   useLayoutEffect(() => setStep(null), [status]);
+  const watching = useWatching(task);
+  const { run, conversation } = watching;
+  const card = useRef<HTMLElement>(null);
+  useLayoutEffect(() => (card.current ? workspace.showCard(card.current, id) : undefined), [workspace, id]);
 
+  const edit = (): void => {
+    setEditing(true);
+    watching.set(false);
+  };
   const report =
     (verb: string) =>
     (outcome: Outcome): void => {
@@ -148,11 +139,11 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
   const reviewed = review && review.rounds.length > 0;
 
   return (
-    <article class="at-detail" aria-label="Task">
+    <article ref={card} class="at-detail" aria-label="Task">
       <header class="at-toolbar">
         <Button icon="back" title="Back to the list" shortcut="Esc" quiet onClick={() => browser.select(undefined)} />
         <StatusBadge task={task} />
-        <span class="at-grow" />
+        <span class="at-grow at-detail-title">{watching.on && titleOf(task)}</span>
         {index >= 0 && (
           <span class="at-hint at-nowrap">
             {(index + 1).toLocaleString()} of {total.toLocaleString()}
@@ -174,10 +165,16 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
           disabled={index + 1 >= total}
           onClick={() => browser.step(1)}
         />
-        {!task.archivedAt && <Button icon="edit" title="Edit the task" quiet onClick={() => setEditing(true)} />}
+        {!task.archivedAt && <Button icon="edit" title="Edit the task" quiet onClick={edit} />}
         <Button icon="trash" title="Delete the task" quiet onClick={() => setStep({ kind: 'delete' })} />
       </header>
-      <div class="at-detail-body">
+      {run && <Sides task={task} watching={watching} />}
+      {run && watching.on && (
+        <Guard>
+          <ConversationSide task={task} run={run} conversation={conversation} />
+        </Guard>
+      )}
+      <div class="at-detail-body" hidden={watching.on}>
         <div class="at-stack">
           {editing ? <DescriptionForm task={task} onDone={() => setEditing(false)} /> : <Description task={task} />}
           <Facts task={task} code={code.data} browser={browser} />
@@ -185,8 +182,8 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
           <PageTarget task={task} />
         </div>
         <Guard>
-          <Standing task={task} />
-          <OpenQuestions task={task} />
+          {!watching.on && <Standing task={task} />}
+          {!watching.on && <OpenQuestions task={task} />}
         </Guard>
         <Failure title="The review cannot be read" error={loaded.error} retry={loaded.reload} />
         {!review && !loaded.error && status === 'review' && <Loading>Loading the review…</Loading>}
@@ -216,9 +213,7 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
               <EarlierQuestions task={task} />
               <Decisions task={task} />
             </Guard>
-            <Guard>
-              <Thread task={task} />
-            </Guard>
+            <Guard>{!run && <ThreadSection task={task} conversation={conversation} />}</Guard>
           </>
         )}
       </div>
@@ -228,6 +223,7 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
         task={task}
         review={review}
         seen={loaded.data?.status === status || Boolean(loaded.error)}
+        watching={watching}
         browser={browser}
         step={step}
         onStep={setStep}

@@ -9,6 +9,7 @@ import { useClock, useShortcuts } from '../common/hooks';
 import { StatusBadge } from '../common/labels';
 import { nameOf } from '../common/people';
 import { VirtualList } from '../common/VirtualList';
+import { RunBar } from '../runs/RunBar';
 import type { Filter, TaskBrowser } from './browser';
 import { ProjectSwitcher } from './ProjectSwitcher';
 
@@ -173,6 +174,7 @@ export function TaskList({ browser, onOpen, footer }: Props) {
           row={(task) => <Row task={task} current={task.id === selectedId} onOpen={onOpen} />}
         />
       )}
+      <RunBar />
       {footer && <footer class="at-list-footer">{footer}</footer>}
     </div>
   );

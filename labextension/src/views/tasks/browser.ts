@@ -8,7 +8,7 @@ import { useServerEvents } from '../common/hooks';
 import { nameOf } from '../common/people';
 import { readableRoute } from '../common/routes';
 import { statusOf, type Group } from '../state/status';
-import { countGroups, withTextFields, type LiveTasks, type TasksChanged } from '../state/tasks';
+import { withTextFields, type LiveTasks, type TasksChanged } from '../state/tasks';
 
 export type Filter = Group | 'all';
 
@@ -56,7 +56,7 @@ export class TaskBrowser {
     const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
     return this.listed.value.filter(
       (task) =>
-        (filter === 'all' || statusOf(task).group === filter) &&
+        (filter === 'all' || this.tasks.standing(task).group === filter) &&
         (!mfe || task.mfe === mfe) &&
         words.every((word) => searchTextOf(task).includes(word)),
     );
@@ -66,7 +66,7 @@ export class TaskBrowser {
     const [mfe, tasks] = [this.mfe.value, this.tasks.sorted.value];
     if (!mfe) return { ...this.tasks.counts.value, all: tasks.length };
     const own = tasks.filter((task) => task.mfe === mfe);
-    return { ...countGroups(own), all: own.length };
+    return { ...this.tasks.countGroups(own), all: own.length };
   });
   /** The open task as it was, while text written on it would otherwise be lost. */
   readonly held = signal<Task | undefined>(undefined);
@@ -105,7 +105,9 @@ export class TaskBrowser {
 
   /** The task to review after the open one, going round at the end. */
   nextToReview(): string | undefined {
-    const queue = this.tasks.sorted.value.filter((task) => task.status === 'review').map(({ id }) => id);
+    const queue = this.tasks.sorted.value
+      .filter((task) => this.tasks.standing(task).group === 'review')
+      .map(({ id }) => id);
     const current = this.selectedId.value;
     const next = queue[(queue.findIndex((id) => id === current) + 1) % queue.length];
     return next === current ? undefined : next;

@@ -23,6 +23,12 @@ export const PAGES = {
     minor: true,
     load: async () => (await import('../init/InitView')).InitView,
   },
+  settings: {
+    label: 'Settings',
+    icon: 'settings',
+    minor: true,
+    load: async () => (await import('../settings/SettingsView')).SettingsView,
+  },
 } satisfies Record<string, Page>;
 
 export type PageName = keyof typeof PAGES;

@@ -1,0 +1,57 @@
+import { useState } from 'preact/hooks';
+import type { Task } from '../../api/generated';
+import { useView } from '../common/context';
+import { Button, Callout, Dialog, Failure, Form } from '../common/controls';
+import { useAction } from '../common/hooks';
+import { Markdown } from '../common/Markdown';
+import { AgentFields } from '../settings/choices';
+import { ModeChoice } from '../settings/ModeChoice';
+import { useProviders } from '../settings/providers';
+import type { Choices } from '../state/agents';
+import { startRun, usualMode } from './starting';
+
+export function RunOptions({ task, initial, onClose }: { task: Task; initial: Choices; onClose: () => void }) {
+  const view = useView();
+  const [choices, setChoices] = useState(initial);
+  const [undecided, setUndecided] = useState(false);
+  const action = useAction();
+  const mode = choices.mode ?? usualMode(view);
+  const providerId = choices.providerId ?? view.workspace.agentSettings.now.value?.providerId;
+  const provider = useProviders().data?.find(({ id }) => id === providerId);
+  const start = (): void => {
+    if (undecided) return;
+    action.run(async () => {
+      await startRun(view, task.id, { ...choices, mode });
+      view.workspace.runs.chosen.set(task.id, choices);
+      onClose();
+    });
+  };
+  return (
+    <Dialog title="Options for this run" onClose={onClose}>
+      <Form class="at-run-options" label="Options for this run" onSubmit={start}>
+        <AgentFields value={choices} onChange={(changes) => setChoices((now) => ({ ...now, ...changes }))} />
+        {provider?.hint && (
+          <Callout tone="attention">
+            <Markdown text={provider.hint} />
+          </Callout>
+        )}
+        <ModeChoice
+          value={mode}
+          scope="this run"
+          provider={provider}
+          onChange={(to) => setChoices({ ...choices, mode: to })}
+          onAsking={setUndecided}
+        />
+        <Failure title="Not started" error={action.error} />
+        <div class="at-buttons">
+          <Button quiet onClick={onClose}>
+            Cancel
+          </Button>
+          <Button submit kind="primary" icon="play" disabled={undecided} busy={action.busy}>
+            Run
+          </Button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
