@@ -1,6 +1,12 @@
 """The Set up page, from the first scan to replacing what is saved."""
 
+import json
+
 from playwright.sync_api import expect
+
+from tests.agents.connecting import connect
+from tests.agents.model import Hang, ScriptedModel
+from tests.support.server import wait_for
 
 
 def press(page, name):
@@ -35,3 +41,25 @@ def test_only_what_was_reviewed_is_saved_and_a_second_scan_shows_what_it_replace
     expect(page.get_by_text("What agents are told now")).to_be_visible()
     assert len(studio.get("design-spec")["colors"]) == 6
     assert studio.get("style-guide")["content"] == "Calm colours."
+
+
+def test_an_agent_can_be_cancelled_and_its_suggestions_overruled(studio, page):
+    answer = {"drop": ["--line"], "directions": {"designer": "Stay calm.", "general": "Be brief."}}
+    with ScriptedModel(Hang(), json.dumps(answer)) as model:
+        connect(studio.user, model)
+        studio.open_shell(page="init")
+        page.get_by_label("Let an agent refine").check()
+        press(page, "Scan the project")
+        wait_for(lambda: model.requests)
+        press(page, "Cancel")
+        expect(page.get_by_text("You cancelled the rest.")).to_be_visible()
+        press(page, "Start over")
+        page.get_by_label("Let an agent refine").check()
+        press(page, "Scan again")
+        expect(page.get_by_text("Dropped by the agent")).to_be_visible()
+    press(page, "Keep line")
+    page.get_by_label("Save for General").uncheck()
+    press(page, "Save")
+    expect(page.get_by_text("What agents are told now")).to_be_visible()
+    assert "line" in [token["role"] for token in studio.get("design-spec")["colors"]]
+    assert studio.get("agent-configs")["agents"] == {"designer": {"projectDirections": "Stay calm."}}

@@ -9,8 +9,10 @@ from websockets.sync.client import connect as open_socket
 
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.workflows.init import answer
-from tests.agents.model import ScriptedModel
+from tests.agents.connecting import KEY, connect
+from tests.agents.model import Fail, Hang, ScriptedModel, call
 from tests.cli.program import Cli
+from tests.support.projects import tree
 from tests.support.server import JupyterServer, failure, wait_for
 
 SHEET = ":root {\n  --bg: white;\n  --ink: navy;\n  --debug: lime;\n}\n.dark { --bg: black }\n"
@@ -136,6 +138,67 @@ def test_skipping_saves_no_token(site):
     assert post(site, "skip")["draft"] is None
     spec = site.user.get("design-spec").json()
     assert (spec["initialized"], spec["colors"]) == (True, [])
+
+
+def test_an_agent_refines_the_draft_and_can_write_nothing(site, model):
+    chart = {"category": "colors", "values": {"light": "#ff8800"}, "sourceFile": "app.py", "sourceLine": 2}
+    given = {
+        "rename": {"--bg": "background"},
+        "drop": ["--debug"],
+        "add": [chart | {"role": "chart"}, chart | {"role": "invented", "values": {"light": "#123456"}}],
+        "styleGuide": f"# Ours\n```css\na {{}}\n```\n{KEY}",
+        "directions": {"designer": "Use style.css.", "general": "Run flask.", "nobody": "x"},
+    }
+    connect(site.user, model, mode="bypass")
+    model.script(
+        call("read_file", path="app.py"),
+        call("write_file", path="style.css", content=""),
+        f"Here it is.\n```json\n{json.dumps(given)}\n```",
+    )
+    before = tree(site.root)
+    state = scan(site)
+    draft = state["draft"]
+    assert "colors | --bg | bg | white (light), black (dark) | style.css:2" in model.requests[0].text
+    assert roles(draft["spec"]) == ["background", "ink", "chart"]
+    assert "invented: its value is not at app.py:2" in draft["notes"][0]
+    assert (draft["styleGuide"].split()[-1], set(draft["directions"])) == (
+        "REDACTED",
+        {"designer", "general"},
+    )
+    assert "read_file app.py" in state["agentLines"]
+    assert state["tokenUsage"]["outputTokens"] == model.spent()["output"]
+    assert tree(site.root) == before
+    assert not any((site.root / path).exists() for path in (SPEC, GUIDE, AGENTS))
+
+    post(site, "commit", directions={"designer": "Reviewed."})
+    assert site.user.get("agent-configs").json()["agents"] == {"designer": {"projectDirections": "Reviewed."}}
+
+
+@pytest.mark.parametrize("step", [Fail(401), pytest.param("I had a look.", marks=pytest.mark.full)])
+def test_a_failed_agent_leaves_the_draft_usable(site, model, step):
+    connect(site.user, model)
+    model.script(step)
+    state = scan(site, skipAgentConfigs=True)
+    assert (state["result"], statuses(state)["agent-scan"]) == ("awaiting_review", "error")
+    post(site, "commit")
+    assert roles(site.user.get("design-spec").json()) == ["bg", "ink", "debug"]
+
+
+def test_cancelling_stops_the_agent_and_keeps_the_scan(site, model):
+    connect(site.user, model)
+    model.script(Hang())
+    started = post(site, "start")["startedAt"]
+    wait_for(lambda: model.requests)
+    assert post(site, "start")["startedAt"] == started
+    assert failure(site.user.post("init/commit", json={}))[:2] == (409, "conflict")
+    state = post(site, "cancel")
+    assert (state["running"], state["result"], len(state["draft"]["spec"]["colors"])) == (
+        False,
+        "cancelled",
+        3,
+    )
+    wait_for(lambda: all(run["state"] == "stopped" for run in site.user.get("runs").json()["runs"]))
+    assert site.user.get("init/state").json() == state
 
 
 @pytest.mark.parametrize(
