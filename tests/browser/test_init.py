@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.agents.connecting import connect
@@ -43,6 +44,7 @@ def test_only_what_was_reviewed_is_saved_and_a_second_scan_shows_what_it_replace
     assert studio.get("style-guide")["content"] == "Calm colours."
 
 
+@pytest.mark.full
 def test_an_agent_can_be_cancelled_and_its_suggestions_overruled(studio, page):
     answer = {"drop": ["--line"], "directions": {"designer": "Stay calm.", "general": "Be brief."}}
     with ScriptedModel(Hang(), json.dumps(answer)) as model:

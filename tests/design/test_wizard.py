@@ -174,12 +174,15 @@ def test_an_agent_refines_the_draft_and_can_write_nothing(site, model):
     assert site.user.get("agent-configs").json()["agents"] == {"designer": {"projectDirections": "Reviewed."}}
 
 
-@pytest.mark.parametrize("step", [Fail(401), pytest.param("I had a look.", marks=pytest.mark.full)])
-def test_a_failed_agent_leaves_the_draft_usable(site, model, step):
+@pytest.mark.parametrize(
+    ("step", "cause"), [(Fail(401), "key"), pytest.param("I had a look.", "JSON", marks=pytest.mark.full)]
+)
+def test_a_failed_agent_leaves_the_draft_usable(site, model, step, cause):
     connect(site.user, model)
     model.script(step)
     state = scan(site, skipAgentConfigs=True)
     assert (state["result"], statuses(state)["agent-scan"]) == ("awaiting_review", "error")
+    assert cause in state["steps"][2]["message"]
     post(site, "commit")
     assert roles(site.user.get("design-spec").json()) == ["bg", "ink", "debug"]
 
@@ -191,12 +194,14 @@ def test_cancelling_stops_the_agent_and_keeps_the_scan(site, model):
     wait_for(lambda: model.requests)
     assert post(site, "start")["startedAt"] == started
     assert failure(site.user.post("init/commit", json={}))[:2] == (409, "conflict")
+    at_work = site.user.get("runs").json()["runs"]
     state = post(site, "cancel")
     assert (state["running"], state["result"], len(state["draft"]["spec"]["colors"])) == (
         False,
         "cancelled",
         3,
     )
+    assert [run["scope"] for run in at_work] == ["init"]
     wait_for(lambda: all(run["state"] == "stopped" for run in site.user.get("runs").json()["runs"]))
     assert site.user.get("init/state").json() == state
 

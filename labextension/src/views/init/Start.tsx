@@ -3,6 +3,7 @@ import type { InitState } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Callout, Failure, Section } from '../common/controls';
 import { useAction, useRemote } from '../common/hooks';
+import { providerName } from '../common/providers';
 import { CATEGORIES, counted, type Spec } from './edits';
 import { Facts } from './Facts';
 import { Sample } from './Sample';
@@ -52,7 +53,8 @@ export function Start({ state, onStarted, onBack }: Props) {
   );
   const [wantsAgent, setWantsAgent] = useState(false);
   const starting = useAction();
-  const hasAgent = !!settings.data?.providerId;
+  const provider = settings.data?.providerId;
+  const hasAgent = !!provider;
   const skip = !(wantsAgent && hasAgent);
   const start = (): void =>
     starting.run(() => client.call('init.start', { skipAgentScan: skip, skipAgentConfigs: skip }).then(onStarted));
@@ -79,10 +81,10 @@ export function Start({ state, onStarted, onBack }: Props) {
             Let an agent refine the tokens, draft a style guide and suggest directions for each persona
           </label>
           <p class="at-hint at-init-indent">
-            {hasAgent ? 'It reads the project in plan mode, so it can change nothing. ' : 'No agent is chosen yet. '}
+            {provider ? `${providerName(provider)} reads the project in plan mode, so it can change nothing. ` : 'No agent is chosen yet. '}
             {go && (
               <button type="button" class="at-link" onClick={() => go('settings')}>
-                {hasAgent ? 'See which agent in Settings' : 'Choose one in Settings'}
+                {hasAgent ? 'Change it in Settings' : 'Choose one in Settings'}
               </button>
             )}
           </p>
