@@ -229,3 +229,12 @@ def test_the_command_needs_no_server_and_saves_only_when_told_to(root):
     assert not (root / ".annotask").exists()
     assert cli.json("init", "--yes", "--pretty")["saved"]
     assert roles(json.loads((root / SPEC).read_text())) == ["bg", "ink", "debug"]
+
+
+@pytest.mark.full
+def test_the_command_refines_through_the_server(site, model):
+    connect(site.user, model)
+    model.script('{"rename": {"--bg": "background"}, "directions": {"general": "Run flask."}}')
+    shown = Cli(site.root)("init", "--refine", "--yes", "--root", ".").stdout
+    assert "Directions for General: Run flask." in shown
+    assert roles(site.user.get("design-spec").json())[0] == "background"

@@ -23,7 +23,10 @@ function Remarks({ state, draft }: { state: InitState; draft: InitDraft }) {
   return (
     <>
       {(failed || state.result === 'cancelled') && (
-        <Callout tone="attention" title="This is what the scan found by itself">
+        <Callout
+          tone="attention"
+          title={failed ? 'The agent did not finish, so this is the scan’s own draft' : 'This is the scan’s own draft'}
+        >
           {failed ? (failed.message ?? state.error) : 'You cancelled the rest.'}
         </Callout>
       )}

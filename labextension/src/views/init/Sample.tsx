@@ -21,7 +21,7 @@ export function Sample({ category, value }: { category: Category; value: string 
     );
   }
   const looks = {
-    'typography.families': <span style={{ fontFamily: value, fontSize: 15 }}>Ag</span>,
+    'typography.families': <span style={{ fontFamily: value, fontSize: '15px' }}>Ag</span>,
     'typography.scale': <span style={{ fontSize: `min(${value}, 24px)` }}>A</span>,
     spacing: <span class="at-sample-gap" style={{ width: `min(${value}, 24px)` }} />,
     'borders.radius': <span class="at-sample-corner" style={{ borderTopLeftRadius: value }} />,

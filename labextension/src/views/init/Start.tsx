@@ -81,7 +81,9 @@ export function Start({ state, onStarted, onBack }: Props) {
             Let an agent refine the tokens, draft a style guide and suggest directions for each persona
           </label>
           <p class="at-hint at-init-indent">
-            {provider ? `${providerName(provider)} reads the project in plan mode, so it can change nothing. ` : 'No agent is chosen yet. '}
+            {provider
+              ? `${providerName(provider)} reads the project in plan mode, so it can change nothing. `
+              : 'No agent is chosen yet. '}
             {go && (
               <button type="button" class="at-link" onClick={() => go('settings')}>
                 {hasAgent ? 'Change it in Settings' : 'Choose one in Settings'}

@@ -114,7 +114,7 @@ export function TokenTable({ category, rows, themes, onChange }: TokenTableProps
   return (
     <Section title={title} aside={aside}>
       <div class="at-card at-tokens">
-        <table style={{ minWidth: 400 + 170 * columns.length }}>
+        <table style={{ minWidth: `${400 + 170 * columns.length}px` }}>
           <thead>
             <tr>
               <th>Role</th>
