@@ -1,3 +1,4 @@
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 
 from tests.agents.connecting import connect
 from tests.agents.model import ScriptedModel
+from tests.agents.staging import Stage, serve
 from tests.support.server import JupyterServer
 
 
@@ -38,3 +40,16 @@ def connected(shared_server, model):
     with shared_server.client(shared_server.token, project=root.name) as user:
         connect(user, model)
         yield Connected(shared_server, root, user, model)
+
+
+@pytest.fixture(scope="session")
+def stand_in_server(tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("stand-in")) as running:
+        yield running
+
+
+@pytest.fixture
+def stage(stand_in_server):
+    """A project of the test's own, whose runs go to the stand-in for Claude Code."""
+    with closing(Stage(stand_in_server)) as staged:
+        yield staged

@@ -1,0 +1,103 @@
+"""What a run's key opens, and what decides a run's mode."""
+
+import asyncio
+import json
+import sys
+
+import pytest
+
+from tests.agents.staging import DONE, SECRET
+from tests.support.notebooks import as_lab, notebook
+from tests.support.server import failure, wait_for
+
+EDIT = {"path": "a.ipynb", "cell_id": "a", "source": "x = 2"}
+ANNOTASK = f'{sys.executable!r}, "-m", "annotask_jupyter.cli"'
+
+
+@pytest.fixture
+def book(stage):
+    (file := stage.root / "a.ipynb").write_text(as_lab(notebook("x = 1")))
+    stage.user.put("notebooks/grant", json={"allowed": True}).raise_for_status()
+    return file
+
+
+def test_a_plan_run_edits_and_runs_no_cell(stage, book):
+    before = book.read_text()
+    stage.script('pause(); say("First, rename it.")')
+    stage.start(task := stage.create(), mode="plan")
+    with stage.as_run() as agent:
+        assert agent.get("notebooks/cells", params={"path": "a.ipynb"}).is_success
+        for refusal in (agent.patch("notebooks/cells", json=EDIT), agent.post("notebooks/run", json=EDIT)):
+            assert "only plans" in failure(refusal)[2]
+
+    async def over_mcp():
+        async with stage.server.mcp(stage.starts[0]["env"]["ANNOTASK_RUN_KEY"]) as client:
+            listed = {tool.name for tool in (await client.list_tools()).tools}
+            assert listed & {"annotask_read_notebook", "annotask_edit_cell"} == {"annotask_read_notebook"}
+            for tool, args in (("annotask_edit_cell", EDIT), ("annotask_run_cells", {"path": "a.ipynb"})):
+                assert "only plans" in (await client.call_tool(tool, args)).content[0].text
+
+    asyncio.run(over_mcp())
+    stage.go()
+    assert stage.ended(task)["state"] == "done"
+    assert (book.read_text(), stage.status(task)) == (before, "pending")
+
+
+@pytest.mark.full
+def test_the_cli_inside_a_run_has_that_runs_rights(stage, book):
+    commands = [
+        ["edit-cell", "a.ipynb", "a", "--source", "x = 2"],
+        ["run-cells", "a.ipynb"],
+        ["agent-settings", "--mode", "bypass"],
+    ]
+    script = 'note(f"tried-{number}", [shell(%s, *words) for words in %r]); ' + DONE
+    stage.script(script % (ANNOTASK, commands), script % (ANNOTASK, commands[:1]))
+    stage.run(task := stage.create(), mode="plan")
+    edit, run, settings = (said for _, said in stage.noted("tried-0"))
+    assert "only plans" in edit
+    assert "only plans" in run
+    assert "Only the reviewer" in settings
+    assert "x = 1" in book.read_text()
+    stage.run(task)
+    assert "x = 2" in book.read_text()
+    assert stage.changed(task) == ["a.ipynb"]
+
+
+def test_a_runs_key_is_for_its_own_task_and_dies_with_it(stage):
+    stage.script(f"pause(); {DONE}")
+    other, task = stage.create(), stage.create()
+    stage.start(task)
+    with stage.as_run() as agent:
+        assert agent.patch(f"tasks/{other}", json={"status": "in_progress"}).status_code == 403
+        assert agent.patch(f"tasks/{task}", json={"status": "accepted"}).is_client_error
+        assert agent.get(f"{stage.server.url}api/contents").is_client_error
+        told = {"resolution": f"Used {SECRET}", "questions": [{"id": "q", "text": SECRET, "type": "text"}]}
+        agent.patch(f"tasks/{task}", json=told).raise_for_status()
+        agent.post(f"tasks/{task}/messages", json={"role": "assistant", "content": SECRET}).raise_for_status()
+        stage.go()
+        stage.ended(task)
+        assert agent.get("tasks").status_code in (401, 403)
+    assert SECRET not in str([stage.task(task), stage.messages(task)])
+    assert "JUPYTER_TOKEN" not in stage.starts[0]["env"]
+    assert stage.server.token not in str(stage.starts)
+
+
+def test_only_the_reviewer_raises_a_tasks_mode(stage):
+    stage.settings(mode="plan")
+    planted, chosen = stage.create(), stage.create()
+    stage.update(chosen, permissionMode="default")
+    plant_mode(stage, planted, "default")
+    assert [stage.run(task)["mode"] for task in (planted, chosen)] == ["plan", "default"]
+
+    stage.settings(mode="default")
+    stage.update(lowered := stage.create(), permissionMode="plan")
+    plant_mode(stage, lowered, "default")
+    assert stage.run(lowered)["mode"] == "plan"
+
+
+def plant_mode(stage, task, mode):
+    file, tasks = stage.root / ".annotask/tasks.json", stage.get("tasks")["tasks"]
+    wait_for(lambda: file.exists() and json.loads(file.read_text())["tasks"] == tasks, "tasks.json")
+    tasks = [one | {"permissionMode": mode} if one["id"] == task else one for one in tasks]
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"tasks": tasks}))
+    wait_for(lambda: stage.task(task).get("permissionMode") == mode, "the edit to be read")
