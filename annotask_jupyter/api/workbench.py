@@ -7,13 +7,14 @@ from typing import Any, Self
 from annotask_jupyter.api.apps import Apps
 from annotask_jupyter.api.endpoints import Endpoints
 from annotask_jupyter.api.notebooks import Notebooks
+from annotask_jupyter.api.runs import Runs
 from annotask_jupyter.api.tasks import Tasks
 from annotask_jupyter.api.usage import Usage
 from annotask_jupyter.workflows.session import Session
 
 
 class Workbench:
-    """One project. Only its apps need a server. Shown in a cell, it is the live panels, as tabs.
+    """One project. Only apps and runs need a server. Shown in a cell, it is the live panels, as tabs.
 
     `root` defaults to the nearest folder, from the current one upward, that has `.annotask/` or `.git`.
     """
@@ -24,6 +25,7 @@ class Workbench:
         self.notebooks = Notebooks(self._session)
         self.apps = Apps(self._session)
         self.endpoints = Endpoints(self._session)
+        self.runs = Runs(self._session)
         self.usage = Usage(self._session)
 
     @property

@@ -19,6 +19,7 @@ _MODULES = {
     "prune": "prune",
     "mcp": "mcp",
     "init": "init",
+    "agent-settings": "agent_settings",
     "init-mcp": "setup",
     "init-skills": "setup",
 }

@@ -27,7 +27,7 @@ def command(name: str) -> click.Command | None:
     params: list[click.Parameter] = [
         click.Argument([field], required=fields[field].is_required()) for field in positional
     ]
-    params += [_option(field, fields[field], operation.command.defaults.get(field)) for field in flags]
+    params += [field_option(field, fields[field], operation.command.defaults.get(field)) for field in flags]
     if "questions" in flags:
         params.append(click.Option(["--ask"], type=_json, metavar="JSON", help="{message?, questions}"))
 
@@ -51,7 +51,7 @@ def present(operation: Operation, result: Any, arguments: Json, *, as_tool: bool
     return result
 
 
-def _option(name: str, field: FieldInfo, default: Any) -> click.Option:
+def field_option(name: str, field: FieldInfo, default: Any) -> click.Option:
     flag = "--" + re.sub(r"_|(?=[A-Z])", "-", name).lower()
     kind = _bare(field.annotation)
     settings: dict[str, Any] = {"help": field.description}

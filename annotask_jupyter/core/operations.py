@@ -32,6 +32,8 @@ class RunRights:
     """The one task that it may change."""
     keeps_claim: bool = False
     """The task stays claimed until the agent's process ends, so that its last edits are in the round too."""
+    secrets: tuple[str, ...] = field(default=(), repr=False)
+    """They are taken out of what its agent writes to a task."""
     wanted_status: str | None = None
     has_resolution: bool = False
     work: set[threading.Event] = field(default_factory=set)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import Any
 from urllib.parse import unquote_plus
 
 REDACTED = "REDACTED"
@@ -88,6 +89,14 @@ def redact_text(text: str, secrets: Iterable[str] = ()) -> str:
             text = text.replace(secret, REDACTED)
     lower = text.lower()
     return _SECRET_TEXT.sub(_masked, text) if any(cue in lower for cue in _CUES) else text
+
+
+def redact_json(value: Any, secrets: tuple[str, ...]) -> Any:
+    if isinstance(value, dict):
+        return {key: redact_json(item, secrets) for key, item in value.items()}
+    if isinstance(value, list):
+        return [redact_json(item, secrets) for item in value]
+    return redact_text(value, secrets) if isinstance(value, str) else value
 
 
 def held_back(text: str, secrets: Iterable[str] = ()) -> int:

@@ -2,7 +2,7 @@
 
 import os
 from contextlib import aclosing, suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
@@ -12,7 +12,7 @@ from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.models import Model, OpenModel, Stored
 from annotask_jupyter.core.operations import Call, Caller, Command, Route, Tool, operation
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.core.redaction import redact_text, secrets_in
+from annotask_jupyter.core.redaction import redact_json, secrets_in
 from annotask_jupyter.tasks.authors import author
 from annotask_jupyter.tasks.files import check_id, is_plain_id
 from annotask_jupyter.tasks.following import follow
@@ -117,18 +117,10 @@ def _as_stored(args: Model, caller: Caller) -> Json:
     fields = args.model_dump(exclude_none=True, exclude={"task_id", "message_id"})
     if caller.role == "user":
         return fields
-    secrets = secrets_in(os.environ)
-    fields |= {name: _redacted(fields[name], secrets) for name in _TEXT_FIELDS if name in fields}
+    secrets = caller.run.secrets if caller.run else secrets_in(os.environ)
+    fields |= {name: redact_json(fields[name], secrets) for name in _TEXT_FIELDS if name in fields}
     # What has the role `user` is taken as the reviewer's word, by people and by other agents.
     return fields | ({"role": "assistant"} if fields.get("role") == "user" else {})
-
-
-def _redacted(value: Any, secrets: tuple[str, ...]) -> Any:
-    if isinstance(value, dict):
-        return {key: _redacted(item, secrets) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_redacted(item, secrets) for item in value]
-    return redact_text(value, secrets) if isinstance(value, str) else value
 
 
 def _counted(message: Json) -> dict[str, int]:

@@ -6,6 +6,7 @@ from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Stored, now_ms
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
+from annotask_jupyter.core.redaction import redact_json
 from annotask_jupyter.tasks import presenters
 from annotask_jupyter.tasks.archive import Archive
 from annotask_jupyter.tasks.checkpoint import VERSION
@@ -95,6 +96,8 @@ def update_task(call: Call, args: UpdateTask) -> Stored[Task]:
     When done, set status to review with a resolution. Pass questions to ask the reviewer, or
     blocked_reason if it cannot be done. Only the reviewer can accept.
     """
+    if run := call.caller.run:
+        args = UpdateTask.model_validate(redact_json(args.model_dump(exclude_unset=True), run.secrets))
     changes = args.model_dump(exclude_unset=True, exclude={"task_id", "questions", "question_context"})
     for name in ("status", "description"):
         if changes.get(name, "") is None:
@@ -109,7 +112,7 @@ def update_task(call: Call, args: UpdateTask) -> Stored[Task]:
         implied = "needs_info" if args.questions else "blocked" if args.blocked_reason else None
         if implied and implied != task.get("status"):
             changes.setdefault("status", implied)
-        if run := call.caller.run:
+        if run:
             run.has_resolution |= bool(args.resolution)
         if run and run.keeps_claim and task.get("status") == "in_progress" and "status" in changes:
             if changes["status"] != "in_progress":

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from annotask_jupyter import __version__
+from annotask_jupyter.agents.model import Spawn
 from annotask_jupyter.core.errors import ErrorCode
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Image, Model
@@ -76,9 +77,39 @@ def _describe(declared: Operation, route: Route, found: dict[tuple[str, str], Js
     return described
 
 
+def _streams(error: Json) -> dict[str, Json]:
+    """The routes that answer with server-sent events, which no operation declares."""
+    responses = {
+        "200": {"description": "Server-sent events.", "content": {"text/event-stream": {}}},
+        "default": {"description": "Refused or failed.", "content": _json(error)},
+    }
+    spawn = {
+        "operationId": "runs.spawn",
+        "description": "Start an agent. The events are `run`, `stdout`, `stderr`, `error` and `exit`.",
+        "x-access": "user",
+        "parameters": [_PROJECT],
+        "requestBody": {"content": _json(Spawn.model_json_schema())},
+    }
+    places = (("task_id", "path"), ("after", "query"), ("Last-Event-ID", "header"))
+    parameters = [
+        {"name": name, "in": place, "required": place == "path", "schema": {"type": "string"}}
+        for name, place in places
+    ]
+    stream = {
+        "operationId": "messages.stream",
+        "description": "Follow a task's conversation. Each new or changed message is a `message` event.",
+        "x-access": "agent",
+        "parameters": [*parameters, _PROJECT],
+    }
+    return {
+        "/api/agent/spawn": {"post": spawn | {"responses": responses}},
+        "/api/tasks/{task_id}/messages/stream": {"get": stream | {"responses": responses}},
+    }
+
+
 def document(operations: Sequence[Operation]) -> Json:
     found, named = schemas(operations)
-    paths: dict[str, Json] = {}
+    paths = _streams(found["", "error"])
     for declared in operations:
         if route := declared.route:
             methods = paths.setdefault(f"/{route.template}", {})

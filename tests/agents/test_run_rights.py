@@ -17,7 +17,7 @@ ANNOTASK = f'{sys.executable!r}, "-m", "annotask_jupyter.cli"'
 @pytest.fixture
 def book(stage):
     (file := stage.root / "a.ipynb").write_text(as_lab(notebook("x = 1")))
-    stage.user.put("notebooks/grant", json={"allowed": True}).raise_for_status()
+    stage.user.put("notebooks/grant", json={"allow": True}).raise_for_status()
     return file
 
 

@@ -3,7 +3,6 @@
 import json
 import subprocess
 
-
 import pytest
 
 from annotask_jupyter import Workbench

@@ -40,7 +40,8 @@ def check_cap(mode: Mode, what: str) -> None:
 def _mode_of(project: Project, task: Json, usual: Mode) -> Mode:
     """The store is the repository's and the agents' to write, so only the reviewer's word raises a mode."""
     own = next((mode for mode in MODES if mode == task.get("permissionMode")), usual)
-    return own if own == usual or consent.chosen_mode(project, task["id"]) == own else least(own, usual)
+    chosen = consent.chosen_mode(project, task["id"])
+    return least(own, next((mode for mode in MODES if mode == chosen), usual))
 
 
 def choose(project: Project, asked: Choices, task: Json | None = None, goes_on: Run | None = None) -> Chosen:

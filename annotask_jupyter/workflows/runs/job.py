@@ -134,7 +134,7 @@ class Job:
         project, limits = self.project, settings.read(self.project)
         self.reply, self.rights.is_read_only = "", self.chosen.mode == "plan"
         with project.service(keys.RunKeys).issued(Caller("agent", self.label, run=self.rights)) as key:
-            self.secrets = tuple({*self.secrets, *launch.secrets, key})
+            self.secrets = self.rights.secrets = tuple({*self.secrets, *launch.secrets, key})
             ours = {
                 KEY_VARIABLE: key,
                 RUN_VARIABLE: self.run.id,
