@@ -81,7 +81,9 @@ class ProcessTree:
                         break
                     for process in members:
                         with suppress(psutil.Error):
-                            end(process)
+                            # One that was frozen must not wake to do more.
+                            is_frozen = process.status() == psutil.STATUS_STOPPED
+                            (psutil.Process.kill if is_frozen else end)(process)
                     deadline = time.monotonic() + GRACE_SECONDS
                     while any(map(_is_alive, members)) and time.monotonic() < deadline:
                         time.sleep(0.02)
@@ -90,12 +92,12 @@ class ProcessTree:
         return self.leader.wait()
 
 
-def kill_marked(variable: str, value: str) -> None:
-    """Kill what a command that was given this variable has left behind."""
+def signal_marked(variable: str, value: str, number: int) -> None:
+    """Signal a command that was given this variable, and all that it has started."""
     for process in psutil.process_iter():
         with suppress(psutil.Error):
             if _has(process, (variable, value)):
-                process.kill()
+                process.send_signal(number)
 
 
 def _has(process: psutil.Process, mark: tuple[str, str] | None) -> bool:

@@ -15,6 +15,7 @@ from annotask_jupyter.tasks.model import CreateTask, GetTask, ListTasks, Task, T
 from annotask_jupyter.tasks.store import TaskStore
 
 _AGENT_UPDATES = ("status", "resolution", "feedback", "blocked_reason", "questions", "question_context")
+_PLAN_UPDATES = frozenset({"task_id", *_AGENT_UPDATES}) - {"feedback"}
 
 
 @operation(
@@ -97,6 +98,8 @@ def update_task(call: Call, args: UpdateTask) -> Stored[Task]:
     blocked_reason if it cannot be done. Only the reviewer can accept.
     """
     if run := call.caller.run:
+        if run.is_read_only and (others := args.model_fields_set - _PLAN_UPDATES):
+            raise AnnotaskError("forbidden", f"{min(others)}: this run only plans, so it may not change that")
         args = UpdateTask.model_validate(redact_json(args.model_dump(exclude_unset=True), run.secrets))
     changes = args.model_dump(exclude_unset=True, exclude={"task_id", "questions", "question_context"})
     for name in ("status", "description"):

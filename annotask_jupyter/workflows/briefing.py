@@ -139,7 +139,9 @@ def _earlier_rounds(project: Project, task: Json) -> Iterator[str]:
 
 def _answers(task: Json, since_ms: int) -> Iterator[str]:
     for exchange in map(as_object, task.get("agent_feedback") or ()):
-        if exchange.get("answers") and (exchange.get("answered_at") or since_ms) >= since_ms:
+        # `answered_at` is by the browser's clock, which can be behind ours.
+        at = max(exchange.get("answered_at") or since_ms, exchange.get("asked_at") or 0)
+        if exchange.get("answers") and at >= since_ms:
             asked = {question["id"]: question["text"] for question in exchange["questions"]}
             pairs = (
                 f"Q: {asked.get(one['id'], one['id'])}\nA: {one['value']}" for one in exchange["answers"]

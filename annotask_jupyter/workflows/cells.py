@@ -105,7 +105,8 @@ def write_cells(call: Call, args: ForTask, view: View, cells: list[Cell]) -> Non
         if problem and not (cell.id in old and view.notebook.problem(old[cell.id])):
             raise AnnotaskError("validation_failed", f"source: cell {cell.id} would not be valid: {problem}")
     if cells != view.notebook.cells:
-        with call.project.service(Rounds).tool_edit(view.path, args.task_id):
+        task_id = args.task_id or (call.caller.run.task_id if call.caller.run else None)
+        with call.project.service(Rounds).tool_edit(view.path, task_id):
             call.project.service(Notebooks).write(view, cells)
 
 

@@ -10,6 +10,7 @@ from annotask_jupyter.review import anchors
 from annotask_jupyter.review.history import Histories
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.workflows.runs import consent
+from annotask_jupyter.workflows.runs.handing_back import freeze_agent
 
 
 def before_write(project: Project, task: Json | None, changes: Json | None, caller: Caller) -> Json:
@@ -20,6 +21,12 @@ def before_write(project: Project, task: Json | None, changes: Json | None, call
         anchor = anchors.fingerprint(project, (changes or {}) | target)
         return target | ({"anchor": anchor} if anchor else {})
     rounds, was = project.service(Rounds), task.get("status")
+    if (
+        was == "in_progress"
+        and caller.role == "user"
+        and (changes is None or changes.get("status", was) != was)
+    ):
+        freeze_agent(project, task["id"])
     if changes is None:
         if was == "in_progress":
             rounds.end(task["id"], "removed")

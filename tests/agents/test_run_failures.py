@@ -17,12 +17,13 @@ def problem_shown(stage, task):
 
 def test_an_agent_that_exits_1_shows_its_error_and_can_be_retried(stage):
     stage.script('sys.exit("the disk is on fire")', DONE)
-    assert stage.run(task := stage.create())["state"] == "failed"
+    task = stage.create()
+    assert stage.run(task)["state"] == "failed"
     cause, message = problem_shown(stage, task)
     assert (cause, stage.status(task)) == ("crashed", "pending")
     assert "the disk is on fire" in message
     assert stage.run(task)["state"] == "done"
-    assert stage.status(task) == "review"
+    assert (stage.status(task), len(stage.get(f"tasks/{task}/review")["rounds"])) == ("review", 1)
 
 
 def test_stop_ends_every_child_and_keeps_the_edits_for_review(stage):
@@ -52,13 +53,15 @@ def test_stop_ends_every_child_and_keeps_the_edits_for_review(stage):
 def test_a_watchdog_ends_every_child(stage, limit, cause, script):
     stage.script(script)
     stage.settings(**{limit: 2})
-    assert stage.run(task := stage.create())["state"] == "failed"
+    task = stage.create()
+    assert stage.run(task)["state"] == "failed"
     assert (problem_shown(stage, task)[0], stage.survivors, stage.status(task)) == (cause, [], "pending")
 
 
 def test_a_broken_line_and_a_10_mb_line_are_skipped_and_named(stage):
     stage.script(f'print("{{broken"); print("[" * 100_000); say("x" * 10_000_000); {DONE}')
-    assert stage.run(task := stage.create())["state"] == "done"
+    task = stage.create()
+    assert stage.run(task)["state"] == "done"
     broken, huge, reply = stage.said(task)
     assert "not one of its events" in broken
     assert "more than 8 MiB" in huge

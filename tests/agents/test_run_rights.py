@@ -29,6 +29,7 @@ def test_a_plan_run_edits_and_runs_no_cell(stage, book):
         assert agent.get("notebooks/cells", params={"path": "a.ipynb"}).is_success
         for refusal in (agent.patch("notebooks/cells", json=EDIT), agent.post("notebooks/run", json=EDIT)):
             assert "only plans" in failure(refusal)[2]
+        assert "only plans" in failure(agent.patch(f"tasks/{task}", json={"description": "Less"}))[2]
 
     async def over_mcp():
         async with stage.server.mcp(stage.starts[0]["env"]["ANNOTASK_RUN_KEY"]) as client:

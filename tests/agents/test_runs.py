@@ -124,23 +124,25 @@ def test_a_lost_session_starts_afresh_with_the_whole_task(stage):
 @pytest.mark.full
 @pytest.mark.parametrize("status", ["denied", "pending"])
 def test_taking_a_task_back_ends_its_run(stage, status):
-    stage.script("leave_children(); pause()")
+    last_words = 'import signal; signal.signal(15, lambda *_: Path("late.txt").touch() or sys.exit())'
+    stage.script(f"{last_words}; {EDIT}; leave_children(); pause()")
     stage.start(task := stage.create())
     stage.paused()
     stage.update(task, status=status, feedback="Wrong page")
     assert stage.ended(task)["state"] == "stopped"
+    assert [file.name for file in stage.root.glob("*.txt")] == stage.changed(task) == ["0.txt"]
     assert (stage.status(task), stage.survivors) == (status, [])
 
 
 @pytest.mark.full
-def test_deleting_a_task_ends_its_run_and_leaves_no_conversation(stage):
+def test_deleting_a_task_ends_its_run_and_archives_it(stage):
     stage.script('leave_children(); say("Working"); pause()')
     stage.start(task := stage.create())
     stage.paused()
     stage.user.delete(f"tasks/{task}").raise_for_status()
     wait_for(lambda: not stage.get("runs")["runs"])
     assert stage.survivors == []
-    assert not list(stage.root.glob(f".annotask/conversations/{task}*"))
+    assert stage.user.post(f"tasks/{task}/reopen", json={}).is_success
 
 
 def test_auto_run_follows_only_the_reviewer(stage):
@@ -163,7 +165,8 @@ def test_auto_run_follows_only_the_reviewer(stage):
 def test_a_failed_check_goes_back_a_bounded_number_of_times(stage):
     stage.script(f"{EDIT}; {DONE}")
     stage.settings(checkCommand="echo 2 tests failed; exit 1", checkRetries=1)
-    assert stage.run(task := stage.create())["state"] == "done"
+    task = stage.create()
+    assert stage.run(task)["state"] == "done"
     _, retry = stage.starts
     assert "2 tests failed" in retry["prompt"]
     assert stage.status(task) == "review"

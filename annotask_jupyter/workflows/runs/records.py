@@ -29,6 +29,8 @@ class Record(Model):
     """The latest."""
     claimedFrom: str | None = None
     """The task's status before the run claimed it. Null while the run holds no claim."""
+    isRaw: bool = False
+    """Its agent claims the task itself, and goes on whatever the task's status."""
     sessions: dict[str, SavedSession] = Field(default_factory=dict)
     """By provider."""
 

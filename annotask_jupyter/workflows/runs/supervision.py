@@ -1,5 +1,6 @@
 """What a server does for runs unasked: it follows their tasks, runs by itself, and tidies after a crash."""
 
+import signal
 from contextlib import suppress
 from typing import Any
 
@@ -11,7 +12,7 @@ from annotask_jupyter.core.deferred import Deferred
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.locking import Hold
 from annotask_jupyter.core.models import now_ms
-from annotask_jupyter.core.processes import kill_marked
+from annotask_jupyter.core.processes import signal_marked
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
@@ -42,7 +43,7 @@ def close_abandoned(project: Project) -> None:
 def _close_out(project: Project, record: records.Record) -> None:
     if not (run := record.run) or not run.taskId or (run.is_over and not record.claimedFrom):
         return
-    kill_marked(RUN_VARIABLE, run.id)
+    signal_marked(RUN_VARIABLE, run.id, signal.SIGKILL)
     job = RecordedJob(project, Chosen(run.providerId, run.model, "auto", run.mode), {"id": run.taskId}, run)
     job.record = record
     job.conclude(None if run.state == "checking" else INTERRUPTED)

@@ -39,7 +39,7 @@ class RecordedJob(Job):
         """Its agent is done with the task, which the reviewer may already be deciding on."""
         self.task_id: str = task["id"]
         self.record = records.load(project, self.task_id)
-        self.record.claimedFrom = None
+        self.record.claimedFrom, self.record.isRaw = None, False
         self.transcript = Transcript(project, self.task_id, self.run, lambda: self.secrets)
         self.store = project.service(TaskStore)
 
@@ -85,7 +85,7 @@ class RawJob(RecordedJob):
         self._launch = launch
 
     def work(self) -> Problem | None:
-        self.record.claimedFrom = "pending"
+        self.record.claimedFrom, self.record.isRaw = "pending", True
         self.save()
         problem = self.execute(self._launch, None).problem
         if not problem and not self.is_stopped and self.chosen.mode != "plan":
