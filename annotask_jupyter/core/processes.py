@@ -11,8 +11,11 @@ from pathlib import Path
 import psutil
 
 GRACE_SECONDS = 3
-# Its input closes only when the server dies, even by SIGKILL. It then ends the group given as $0.
-_WATCHDOG = f'read -r _; kill -s TERM -- "-$0" && sleep {GRACE_SECONDS} && kill -s KILL -- "-$0"'
+# Its input closes only when the server dies, even by SIGKILL. It then ends the group on its first line.
+_WATCHDOG = (
+    "read -r id || exit; read -r _; "
+    f'kill -s TERM -- "-$id" && sleep {GRACE_SECONDS} && kill -s KILL -- "-$id"'
+)
 
 
 class ProcessTree:
@@ -29,24 +32,32 @@ class ProcessTree:
         stderr: int = subprocess.STDOUT,
         mark: str = "",
     ) -> None:
-        self.leader = subprocess.Popen(
-            command,
-            cwd=folder,
-            env=environment,
-            stdin=stdin,
-            stdout=stdout,
-            stderr=stderr,
-            bufsize=0,
-            start_new_session=True,
-        )
+        # It comes first, so that a server which dies a moment later leaves nothing unwatched.
         self._watchdog = subprocess.Popen(
-            ["/bin/sh", "-c", _WATCHDOG, str(self.leader.pid)],
+            ["/bin/sh", "-c", _WATCHDOG],
             env={"PATH": os.defpath},
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
+            bufsize=0,
             start_new_session=True,
         )
+        try:
+            self.leader = subprocess.Popen(
+                command,
+                cwd=folder,
+                env=environment,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                bufsize=0,
+                start_new_session=True,
+            )
+        except BaseException:
+            self._watchdog.communicate()
+            raise
+        assert self._watchdog.stdin
+        self._watchdog.stdin.write(b"%d\n" % self.leader.pid)
         self._mark = (mark, environment[mark]) if mark else None
         self._known: set[psutil.Process] = set()
         self._stopping = threading.Lock()

@@ -1,14 +1,17 @@
 """What a run's key opens, and what decides a run's mode."""
 
 import asyncio
-import json
 import sys
+from contextlib import closing
 
 import pytest
 
+from annotask_jupyter.core.operations import USER
+from annotask_jupyter.core.project import Project
+from annotask_jupyter.tasks.store import TaskStore
 from tests.agents.staging import DONE, SECRET
 from tests.support.notebooks import as_lab, notebook
-from tests.support.server import failure, wait_for
+from tests.support.server import failure
 
 EDIT = {"path": "a.ipynb", "cell_id": "a", "source": "x = 2"}
 ANNOTASK = f'{sys.executable!r}, "-m", "annotask_jupyter.cli"'
@@ -97,8 +100,7 @@ def test_only_the_reviewer_raises_a_tasks_mode(stage):
 
 
 def plant_mode(stage, task, mode):
-    file, tasks = stage.root / ".annotask/tasks.json", stage.get("tasks")["tasks"]
-    wait_for(lambda: file.exists() and json.loads(file.read_text())["tasks"] == tasks, "tasks.json")
-    tasks = [one | {"permissionMode": mode} if one["id"] == task else one for one in tasks]
-    file.write_text(json.dumps(json.loads(file.read_text()) | {"tasks": tasks}))
-    wait_for(lambda: stage.task(task).get("permissionMode") == mode, "the edit to be read")
+    """Only the store's files change, as when they come with a repository or from an agent's file tool."""
+    with closing(Project(stage.root)) as bare:
+        bare.service(TaskStore).update(task, {"permissionMode": mode}, USER)
+    assert stage.task(task)["permissionMode"] == mode
