@@ -1,0 +1,1 @@
+"""What the index learns from one file. This package runs in the workers, so it imports little."""

@@ -1,0 +1,126 @@
+"""One file, parsed at most once, and only if an extractor asks for its tree."""
+
+import json
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from functools import cache, cached_property
+from importlib import import_module
+from typing import Literal, NamedTuple
+
+from tree_sitter import Language, Node, Parser, Range
+
+Grammar = Literal["javascript", "typescript", "tsx", "python"]
+
+SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+COMPONENT_FILES = (".vue", ".svelte", ".astro")
+PYTHON = (".py", ".ipynb")
+_BLOCK = re.compile(
+    rb"""<!--.*?(?:-->|\Z)|<script(?=[\s>])((?:"[^"]*"|'[^']*'|[^"'>])*+)>(.*?)(?:</script\s*>|\Z)""",
+    re.DOTALL,
+)
+_FRONT_MATTER = re.compile(rb"\s*---()(.*?)^---", re.DOTALL | re.MULTILINE)
+_LANG = re.compile(rb"""\blang=["']?(\w+)""")
+_MAGIC = re.compile(r"^(\s*)(?:[\w, ]+=\s*)?[%!](?!=)\S.*", re.MULTILINE)
+_PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%prun")
+
+
+class Unusable(Exception):
+    """The file gives no facts. The message is shown to the user as the reason."""
+
+
+class Script(NamedTuple):
+    grammar: Grammar
+    root: Node
+    data: bytes
+    """What the tree's positions count in: the whole file, or one cell."""
+    cell: int | None = None
+    """The cell's place in its notebook, from 0."""
+
+
+@cache
+def language(grammar: Grammar) -> Language:
+    if grammar in ("typescript", "tsx"):
+        return Language(getattr(import_module("tree_sitter_typescript"), f"language_{grammar}")())
+    return Language(import_module(f"tree_sitter_{grammar}").language())
+
+
+def parse(grammar: Grammar, data: bytes, start: int = 0, end: int | None = None) -> Node:
+    """The tree of `data[start:end]`, with the positions and lines of the whole."""
+    if end is None:
+        return Parser(language(grammar)).parse(data).root_node
+    points = [(data.count(b"\n", 0, at), at - data.rfind(b"\n", 0, at) - 1) for at in (start, end)]
+    within = Range(points[0], points[1], start, end)
+    return Parser(language(grammar), included_ranges=[within]).parse(data).root_node
+
+
+class Source:
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.suffix = "." + path.rpartition(".")[2].lower()
+        self.data = data.removeprefix(BOM_UTF8)
+        self.problem: str | None = None
+        """Why its facts may be incomplete."""
+
+    @cached_property
+    def cells(self) -> dict[int, str]:
+        """A notebook's Python cells by their place, with IPython's own syntax blanked."""
+        try:
+            notebook = json.loads(self.data)
+            found = {
+                index: "".join(cell["source"])
+                for index, cell in enumerate(notebook["cells"])
+                if cell["cell_type"] == "code"
+            }
+            kernel = notebook.get("metadata", {}).get("kernelspec", {}).get("language", "python")
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise Unusable(f"not a notebook of format 4: {error}") from None
+        return {
+            index: _MAGIC.sub(r"\1pass", code)
+            for index, code in found.items()
+            if kernel == "python" and (not code.startswith("%%") or code.startswith(_PYTHON_CELL_MAGICS))
+        }
+
+    @cached_property
+    def scripts(self) -> list[Script]:
+        """A module's tree, a component's script blocks, or a notebook's cells."""
+        scripts = list(self._parse())
+        if broken := next((script for script in scripts if script.root.has_error), None):
+            cell = "" if broken.cell is None else f" of cell {broken.cell + 1}"
+            self.problem = f"syntax error at line {_first_error(broken.root)}{cell}"
+        return scripts
+
+    def _parse(self) -> Iterator[Script]:
+        grammar: Grammar
+        if self.suffix == ".ipynb":
+            for index, code in self.cells.items():
+                data = code.encode(errors="replace")
+                yield Script("python", parse("python", data), data, index)
+        elif self.suffix == ".py" or self.suffix in SCRIPTS:
+            grammar = "python" if self.suffix == ".py" else _grammar(self.suffix[1:])
+            yield Script(grammar, parse(grammar, self.data), self.data)
+        elif self.suffix == ".astro":
+            if block := _FRONT_MATTER.match(self.data):
+                yield Script("typescript", parse("typescript", self.data, *block.span(2)), self.data)
+        else:
+            for block in _BLOCK.finditer(self.data):
+                if block[2] and block[2].strip() and b"json" not in block[1]:
+                    named = _LANG.search(block[1])
+                    grammar = _grammar(named[1].decode() if named else "js")
+                    yield Script(grammar, parse(grammar, self.data, *block.span(2)), self.data)
+
+
+def _grammar(name: str) -> Grammar:
+    return (
+        "tsx"
+        if name == "tsx"
+        else "typescript"
+        if name in ("ts", "mts", "cts", "typescript")
+        else "javascript"
+    )
+
+
+def _first_error(node: Node) -> int:
+    while inner := next((child for child in node.children if child.has_error), None):
+        node = inner
+    return node.start_point.row + 1

@@ -1,0 +1,42 @@
+"""The facts of each file, kept between runs. It is private, so that no repository can plant one."""
+
+import marshal
+import sys
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+from annotask_jupyter.codebase import facts
+from annotask_jupyter.core import documents
+from annotask_jupyter.core.documents import Signature
+from annotask_jupyter.core.project import Project
+
+_FILE = "code-index.cache"
+
+Entries = dict[str, tuple[Signature | None, bytes]]
+"""For each path: the file's signature when it was read, and its marshalled facts."""
+
+
+def _maker() -> bytes:
+    """Facts that other extractors made are of no use."""
+    modules = sorted(Path(facts.__file__).parent.rglob("*.py"))
+    return repr((sys.version, [documents.signature(module) for module in modules])).encode()
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data, zlib.crc32(_maker())).to_bytes(4)
+
+
+def load(project: Project) -> Entries:
+    with suppress(OSError):
+        data = (project.private / _FILE).read_bytes()
+        if data[:4] == _checksum(data[4:]):
+            entries: Entries = marshal.loads(data[4:])
+            return entries
+    return {}
+
+
+def save(project: Project, entries: Entries) -> None:
+    data = marshal.dumps(entries)
+    project.private.mkdir(mode=0o700, parents=True, exist_ok=True)
+    documents.write_bytes(project.private / _FILE, _checksum(data) + data, 0o600)

@@ -1,0 +1,62 @@
+"""The project's code at one moment."""
+
+import os
+import posixpath
+import threading
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from annotask_jupyter.core.models import now_ms
+
+T = TypeVar("T")
+Facts = dict[str, Any]
+
+
+class Code:
+    """It never changes: an edit makes a new one. Paths are relative to the project, with forward slashes.
+
+    Where the project is one package of a workspace, the other packages' paths start with `../`.
+    """
+
+    def __init__(self, root: Path, base: Path, paths: frozenset[str], facts: Mapping[str, Facts]) -> None:
+        self.root = root
+        self.base = base
+        """The workspace's folder: the project's, or one above it."""
+        self.paths = paths
+        """Every file that is not ignored, whether or not it has facts."""
+        self.facts = facts
+        """In the order of their paths. Do not change them: the next `Code` shares them."""
+        self.scanned_at = now_ms()
+        self._tables: dict[object, Any] = {}
+        self._guard = threading.RLock()
+
+    def of(self, kind: str) -> dict[str, Any]:
+        """The facts of one kind, by path, for the files that have any."""
+        if kind not in self._tables:
+            self._tables[kind] = {path: facts[kind] for path, facts in self.facts.items() if kind in facts}
+        return cast(dict[str, Any], self._tables[kind])
+
+    def table(self, build: Callable[["Code"], T]) -> T:
+        """`build(self)`, made once. It is for what crosses files, such as who uses what."""
+        if build not in self._tables:
+            with self._guard:
+                if build not in self._tables:
+                    self._tables[build] = build(self)
+        return cast(T, self._tables[build])
+
+    def join(self, folder: str, relative: str) -> str:
+        """The index's path for `relative`, as seen from one of its folders."""
+        path = posixpath.normpath(posixpath.join(folder, relative))
+        return (
+            os.path.relpath(self.root / path, self.root).replace(os.sep, "/")
+            if path.startswith("..")
+            else path
+        )
+
+    def read(self, path: str) -> bytes:
+        """Empty for a path that is not in the index, so a request cannot lead anywhere else."""
+        try:
+            return (self.root / path).read_bytes() if path in self.paths else b""
+        except OSError:
+            return b""
