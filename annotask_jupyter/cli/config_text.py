@@ -10,11 +10,9 @@ from contextlib import suppress
 from functools import reduce
 from typing import Any, NamedTuple
 
+from annotask_jupyter.core import jsonc
 from annotask_jupyter.core.jsonio import Json
 
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
-_COMMENT = re.compile(rf"{_STRING}|(\A\ufeff|//[^\r\n]*|/\*[\s\S]*?\*/)")
-_TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{,]\s*,|(,)(?=\s*[\]}}])")
 _PUNCTUATION = re.compile(r"[\s,:]*")
 
 
@@ -23,15 +21,6 @@ class _Member(NamedTuple):
     start: int
     value_start: int
     end: int
-
-
-def parse_json(text: str) -> Json:
-    """Editors allow comments and trailing commas in these files."""
-    plain = _blank(_TRAILING_COMMA, _blank(_COMMENT, text))
-    value = json.loads(plain) if plain.strip() else {}
-    if not isinstance(value, dict):
-        raise ValueError("it should hold a JSON object")
-    return value
 
 
 def parse_toml(text: str) -> Json:
@@ -51,16 +40,16 @@ def lookup(config: Json, path: tuple[str, ...]) -> Any:
 
 def set_json(text: str, path: tuple[str, ...], value: Json) -> str:
     newline = _newline(text)
-    if not _blank(_COMMENT, text).strip():
+    if not jsonc.without_comments(text).strip():
         text += (newline if text.lstrip("\ufeff") else "") + "{}" + newline
-    plain = _blank(_COMMENT, text)
+    plain = jsonc.without_comments(text)
     first_indent = re.search(r'^[ \t]+(?=")', plain, re.MULTILINE)
     step = first_indent[0] if first_indent else "  "
 
     def render(content: Any, depth: int) -> str:
         return json.dumps(content, indent=step, ensure_ascii=False).replace("\n", newline + step * depth)
 
-    without_commas = _blank(_TRAILING_COMMA, plain)
+    without_commas = jsonc.plain(text)
     opening = plain.index("{")
     for depth, key in enumerate(path, 1):
         members, closing = _members(without_commas, opening)
@@ -110,11 +99,6 @@ def without(config: Json, path: tuple[str, ...]) -> Json:
 def _newline(text: str) -> str:
     found = re.search(r"\r\n?|\n", text)
     return found[0] if found else "\n"
-
-
-def _blank(pattern: re.Pattern[str], text: str) -> str:
-    """Spaces in place of the pattern's first group, so that every position still holds."""
-    return pattern.sub(lambda found: re.sub(r"[^\n]", " ", found[0]) if found[1] else found[0], text)
 
 
 def _members(plain: str, opening: int) -> tuple[list[_Member], int]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from annotask_jupyter.cli import config_text
-from annotask_jupyter.core import documents
+from annotask_jupyter.core import documents, jsonc
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 
@@ -74,7 +74,7 @@ class Editor:
 
 
 def _parse(file: Path, text: str) -> Json:
-    return (config_text.parse_toml if file.suffix == ".toml" else config_text.parse_json)(text)
+    return (config_text.parse_toml if file.suffix == ".toml" else jsonc.parse_object)(text)
 
 
 def _read(file: Path) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from jupyter_server.serverapp import ServerApp
 
+from annotask_jupyter.codebase.index.service import Index
 from annotask_jupyter.core import documents, paths
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.operations import AGENT, Call
@@ -105,6 +106,7 @@ class Projects:
         hosting.server_root, hosting.default_project = self.root, self.default
         hosting.browser_url = self.address.url
         hosting.local_url = lambda: str(self._serverapp.connection_url).rstrip("/")
+        project.service(Index).follows = True
         proxy.install(project, self._serverapp)
         kernels.install(project, self._serverapp)
         checks.install(project)

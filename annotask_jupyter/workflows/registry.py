@@ -6,7 +6,8 @@ from annotask_jupyter.agents import catalog, personas, playbooks, settings
 from annotask_jupyter.agents.api import connections
 from annotask_jupyter.apps import mounts, suggestions
 from annotask_jupyter.apps import operations as apps
-from annotask_jupyter.codebase import endpoints, fingerprint, settling
+from annotask_jupyter.codebase import endpoints, fingerprint, packages, settling
+from annotask_jupyter.codebase.index import operations as index
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty, Stored
@@ -63,6 +64,8 @@ OPERATIONS: tuple[Operation, ...] = (
     *fingerprint.OPERATIONS,
     *settling.OPERATIONS,
     *usage.OPERATIONS,
+    *index.OPERATIONS,
+    *packages.OPERATIONS,
     *settings.OPERATIONS,
     *catalog.OPERATIONS,
     *connections.OPERATIONS,

@@ -10,10 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotask_jupyter.cli.config_text import parse_json, parse_toml, set_json
+from annotask_jupyter.cli.config_text import parse_toml, set_json
 from annotask_jupyter.cli.editors import EDITORS
 from annotask_jupyter.cli.setup import SKILLS
 from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.jsonc import parse_object
 from annotask_jupyter.workflows.registry import OPERATIONS
 
 ENTRY = {"command": "ours", "args": ["é"]}
@@ -77,7 +78,7 @@ def test_each_editor_gets_its_own_shape_and_a_second_run_changes_nothing(cli, ro
 def test_all_that_a_config_holds_is_kept(root, name, config, bom, line_end):
     before = bom + config.replace("\n", line_end)
     after = connect(root, name, before)
-    parse, section = parse_toml if name == "codex" else parse_json, EDITORS[name].section
+    parse, section = parse_toml if name == "codex" else parse_object, EDITORS[name].section
     held = parse(before)
     assert parse(after) == held | {section: held.get(section, {}) | {"annotask": ENTRY}}
     assert after.startswith(bom)

@@ -16,6 +16,7 @@ OPEN_TO_AGENTS = {
     *("messages.list", "messages.post", "messages.patch", "messages.wait"),
     *("code.context", "code.excerpt", "code.read_file", "code.anchors"),
     *("notebooks.read", "notebooks.edit", "notebooks.insert", "notebooks.delete"),
+    *("index.state", "code.workspace"),
     *("endpoints.list", "code.resolve_fingerprint"),
     *("notebooks.run", "notebooks.interrupt"),
     *("agents.configs", "agents.playbook", "agents.system_prompt"),

@@ -4,9 +4,17 @@
 It sees only its own file, which is why a change to one file costs one parse.
 """
 
-_JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte", ".astro")
+SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+JAVASCRIPT = (*SCRIPTS, ".vue", ".svelte", ".astro")
+PYTHON = (".py", ".ipynb")
+WORKSPACE_FILES = ("pnpm-workspace.yaml", "package.json", "lerna.json", "pyproject.toml")
+ALIAS_FILES = ("tsconfig.json", "tsconfig.app.json", "tsconfig.base.json", "jsconfig.json")
+BUNDLER_FILES = tuple(f"{tool}.config{ending}" for tool in ("vite", "webpack", "astro") for ending in SCRIPTS)
 
-# The endings, in lower case, of the paths that each kind reads.
+# How the paths end that each kind reads, in lower case. A slash in front asks for the whole name.
 KINDS: dict[str, tuple[str, ...]] = {
-    "imports": _JAVASCRIPT,
+    "manifest": tuple(
+        f"/{name}" for name in (*WORKSPACE_FILES, *ALIAS_FILES, *BUNDLER_FILES, "requirements.txt")
+    ),
+    "imports": JAVASCRIPT,
 }

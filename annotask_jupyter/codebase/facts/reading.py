@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import Any
 
-from annotask_jupyter.codebase.facts.kinds import KINDS
-from annotask_jupyter.codebase.facts.source import SCRIPTS, Source, Unusable
+from annotask_jupyter.codebase.facts.kinds import KINDS, SCRIPTS
+from annotask_jupyter.codebase.facts.source import Source, Unusable
 
 Facts = dict[str, Any]
 """By kind. Under `problem` is why some or all of them are missing."""

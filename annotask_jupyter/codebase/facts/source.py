@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Language, Node, Parser, Range
 
+from annotask_jupyter.codebase.facts.kinds import SCRIPTS
+from annotask_jupyter.core import grammar_gaps
+
 Grammar = Literal["javascript", "typescript", "tsx", "python"]
 
-SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
-COMPONENT_FILES = (".vue", ".svelte", ".astro")
-PYTHON = (".py", ".ipynb")
 _BLOCK = re.compile(
     rb"""<!--.*?(?:-->|\Z)|<script(?=[\s>])((?:"[^"]*"|'[^']*'|[^"'>])*+)>(.*?)(?:</script\s*>|\Z)""",
     re.DOTALL,
@@ -45,13 +45,20 @@ def language(grammar: Grammar) -> Language:
     return Language(import_module(f"tree_sitter_{grammar}").language())
 
 
+def text(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
 def parse(grammar: Grammar, data: bytes, start: int = 0, end: int | None = None) -> Node:
     """The tree of `data[start:end]`, with the positions and lines of the whole."""
-    if end is None:
-        return Parser(language(grammar)).parse(data).root_node
-    points = [(data.count(b"\n", 0, at), at - data.rfind(b"\n", 0, at) - 1) for at in (start, end)]
-    within = Range(points[0], points[1], start, end)
-    return Parser(language(grammar), included_ranges=[within]).parse(data).root_node
+    parser = Parser(language(grammar))
+    if end is not None:
+        first, last = ((data.count(b"\n", 0, at), at - data.rfind(b"\n", 0, at) - 1) for at in (start, end))
+        parser.included_ranges = [Range(first, last, start, end)]
+    root = parser.parse(data).root_node
+    if root.has_error and grammar != "python" and (mended := grammar_gaps.masked(data)) != data:
+        return parser.parse(mended).root_node
+    return root
 
 
 class Source:
@@ -87,7 +94,9 @@ class Source:
         scripts = list(self._parse())
         if broken := next((script for script in scripts if script.root.has_error), None):
             cell = "" if broken.cell is None else f" of cell {broken.cell + 1}"
-            self.problem = f"syntax error at line {_first_error(broken.root)}{cell}"
+            self.problem = (
+                f"a syntax error, or syntax that is too new, at line {_first_error(broken.root)}{cell}"
+            )
         return scripts
 
     def _parse(self) -> Iterator[Script]:

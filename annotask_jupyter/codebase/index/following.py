@@ -48,7 +48,7 @@ class Follower:
             watch_filter=None,
             debounce=100,
             step=25,
-            rust_timeout=250,
+            rust_timeout=100,
             yield_on_timeout=True,
             stop_event=self._stop,
             raise_interrupt=False,

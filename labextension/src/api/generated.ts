@@ -540,6 +540,11 @@ export interface FilePlan {
   changes: SpecChange[];
 }
 
+export interface FileProblem {
+  file: string;
+  reason: string;
+}
+
 export interface FileText {
   content: string;
   path: string;
@@ -581,6 +586,11 @@ export interface GetExcerpt {
   /** Relative to the project. */
   file: string;
   line?: number;
+}
+
+export interface GetIndex {
+  /** Bring the index up to date first. Otherwise only say how far it is. */
+  wait?: boolean;
 }
 
 export interface GetPlaybook {
@@ -641,6 +651,18 @@ export interface InTab {
   path: string;
   /** Any name that is unique to this open document. */
   tab: string;
+}
+
+export interface IndexState {
+  state: "empty" | "scanning" | "ready";
+  done?: number;
+  /** While it scans: the files to parse. */
+  total?: number;
+  files?: number;
+  scannedAt?: number | null;
+  /** The first 500 of the files that were left out, or read only in part. */
+  problems: FileProblem[];
+  problemCount: number;
 }
 
 export interface Ingest {
@@ -906,6 +928,21 @@ export interface OutputImage {
   caption: string;
   mimeType: string;
   data: string;
+}
+
+export interface PackageEntry {
+  name: string;
+  /** Relative to the workspace. */
+  dir: string;
+  mfe?: string | null;
+}
+
+export interface Packages {
+  root: string;
+  isWorkspace: boolean;
+  /** Those with an MFE id first. */
+  packages: PackageEntry[];
+  currentDir: string;
 }
 
 export interface PatchMessage {
@@ -1756,6 +1793,8 @@ export interface Operations {
   "usage.summary": { input: Empty; output: UsageSummary };
   "usage.recent": { input: ListUsage; output: UsageEntries };
   "usage.breakdown": { input: BreakDownUsage; output: UsageBreakdown };
+  "index.state": { input: GetIndex; output: IndexState };
+  "code.workspace": { input: Empty; output: Packages };
   "agents.settings": { input: Empty; output: AgentSettings };
   "agents.set_settings": { input: ChangeSettings; output: AgentSettings };
   "agents.detect": { input: Detect; output: Detected };
@@ -1858,6 +1897,8 @@ export const routes = {
   "usage.summary": { method: "GET", path: "api/usage" },
   "usage.recent": { method: "GET", path: "api/usage/recent" },
   "usage.breakdown": { method: "GET", path: "api/usage/breakdown" },
+  "index.state": { method: "GET", path: "api/code-index" },
+  "code.workspace": { method: "GET", path: "api/workspace" },
   "agents.settings": { method: "GET", path: "api/agent/settings" },
   "agents.set_settings": { method: "PATCH", path: "api/agent/settings" },
   "agents.detect": { method: "GET", path: "api/agent/detect" },
