@@ -5,7 +5,7 @@ import type { Tone } from '../../bridge/protocol';
 import { useView } from '../common/context';
 import { Button, Callout, Failure } from '../common/controls';
 import { titleOf } from '../common/format';
-import { useAction, useRemote } from '../common/hooks';
+import { useAction } from '../common/hooks';
 import { Time } from '../common/labels';
 
 export const CHECK_STATES: Record<Check['state'], { tone: Tone; title: string }> = {
@@ -75,15 +75,10 @@ export function CheckResult({ check, action }: { check: Check; action?: Componen
 
 /** The last round's check, with the button that runs or stops it. */
 export function LastCheck({ task, review }: { task: Task; review: Review }) {
-  const { client } = useView();
-  const settings = useRemote(
-    () => client.call('agents.settings', {}),
-    [],
-    ({ event }) => event === 'settings:updated',
-  );
+  const { client, workspace } = useView();
   const action = useAction();
   const round = review.rounds.at(-1);
-  const command = !task.archivedAt && settings.data?.checkCommand?.trim();
+  const command = !task.archivedAt && workspace.agentSettings.now.value?.checkCommand?.trim();
   if (!round?.endedAt || !(round.check || (command && task.status === 'review'))) return null;
   const { check } = round;
   const run = (): void => action.run(() => client.call('review.check', { task_id: task.id, wait: false }));
