@@ -61,6 +61,7 @@ def test_from_the_first_run_to_a_denial_a_stop_and_a_follow_up(studio, page, mod
     page.keyboard.type("Make it bold")
     studio.button("Deny and run again").click()
     expect(messages(page)).to_contain_text("Thinking it")
+    expect(page.locator(".at-message", has_text="Sent back")).to_contain_text("Make it bold")
     assert "Make it bold" in model.requests[-1].text
     studio.button("Stop").click()
     expect(messages(page).get_by_role("status")).to_have_text("Stopped")

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { useView } from '../common/context';
 import { Button, Failure } from '../common/controls';
@@ -6,8 +7,8 @@ import { useAction } from '../common/hooks';
 import { ChooseProvider, SettingsButton } from '../settings/dialogs';
 import { isActive } from '../state/runs';
 
-/** Above the list's footer: Run all, and the auto-run switch. */
-export function RunBar() {
+/** Under the list: Run all, the auto-run switch, and the small buttons in `children`. */
+export function RunBar({ children }: { children: ComponentChildren }) {
   const { client, workspace, notices } = useView();
   const { runs, tasks, agentSettings } = workspace;
   const action = useAction();
@@ -47,7 +48,10 @@ export function RunBar() {
         <input type="checkbox" role="switch" checked={settings?.autoRun ?? false} onChange={switchAuto} />
         Auto-run
       </label>
-      <SettingsButton />
+      <span class="at-run-tools">
+        <SettingsButton />
+        {children}
+      </span>
       {waiting && <ChooseProvider verb={waiting.verb} onChosen={waiting.resume} onClose={() => setWaiting(null)} />}
     </div>
   );

@@ -3,7 +3,7 @@ import type { Task } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button } from '../common/controls';
 import { useShortcuts, type Action } from '../common/hooks';
-import { ChooseProvider } from '../settings/dialogs';
+import { ChooseProvider, SettingsButton } from '../settings/dialogs';
 import type { Choices, Run } from '../state/agents';
 import { isActive, isPlanReady } from '../state/runs';
 import { RunOptions } from './RunOptions';
@@ -46,6 +46,7 @@ export function RunButtons({ task, action }: { task: Task; action: Action }) {
   const close = (): void => setAsking(null);
   return (
     <>
+      {run?.state === 'failed' && <SettingsButton />}
       <span class="at-split">
         <Button icon="play" kind={kind} shortcut="G" busy={action.busy} onClick={press}>
           {run?.state === 'failed' ? 'Retry' : carriesOut ? 'Carry out the plan' : 'Run'}

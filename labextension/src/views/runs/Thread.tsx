@@ -1,9 +1,10 @@
-import type { ComponentChildren } from 'preact';
+import { Fragment, type ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import type { Message, Task } from '../../api/generated';
+import type { Message, Round, Task } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Failure } from '../common/controls';
 import { useAction, useServerEvents } from '../common/hooks';
+import { Markdown } from '../common/Markdown';
 import { Conversation } from '../state/conversation';
 import { Bubble } from './Bubble';
 import { useFollowing } from './useFollowing';
@@ -20,15 +21,33 @@ function continues(message: Message, above: Message | undefined): boolean {
   return Boolean(message.runId) && message.runId === above?.runId && message.role === above?.role;
 }
 
+/** A denial is not in the thread, but the next run answers it. */
+function Denials({ rounds, from, to }: { rounds: Round[]; from: number; to: number }) {
+  const denied = rounds.filter(({ feedback, endedAt }) => feedback && endedAt && endedAt >= from && endedAt < to);
+  return (
+    <>
+      {denied.map(({ feedback }) => (
+        <li class="at-message" data-role="user">
+          <header>
+            <strong>Sent back</strong>
+          </header>
+          <Markdown text={feedback ?? ''} />
+        </li>
+      ))}
+    </>
+  );
+}
+
 interface Props {
   task: Task;
+  rounds?: Round[];
   conversation: Conversation;
   /** What comes after the last message. */
   children?: ComponentChildren;
 }
 
 /** The messages, in a box that follows their end. */
-export function Thread({ task, conversation, children }: Props) {
+export function Thread({ task, rounds = [], conversation, children }: Props) {
   const { runs } = useView().workspace;
   const { messages, following, hasEarlier, error, damage } = conversation;
   const scroller = useRef<HTMLDivElement>(null);
@@ -67,12 +86,14 @@ export function Thread({ task, conversation, children }: Props) {
             {entries.map((entry, index) => {
               const message = entry.peek();
               return (
-                <Bubble
-                  key={message.id}
-                  entry={entry}
-                  continues={continues(message, entries[index - 1]?.peek())}
-                  live={message.runId === liveRun}
-                />
+                <Fragment key={message.id}>
+                  <Bubble
+                    entry={entry}
+                    continues={continues(message, entries[index - 1]?.peek())}
+                    live={message.runId === liveRun}
+                  />
+                  <Denials rounds={rounds} from={message.ts} to={entries[index + 1]?.peek().ts ?? Infinity} />
+                </Fragment>
               );
             })}
           </ol>

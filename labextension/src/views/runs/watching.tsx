@@ -1,6 +1,6 @@
 /** A task that has been run has two sides: its evidence, and its conversation. */
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Task } from '../../api/generated';
+import type { Round, Task } from '../../api/generated';
 import { useView } from '../common/context';
 import { Section } from '../common/controls';
 import { useShortcuts } from '../common/hooks';
@@ -84,10 +84,17 @@ function UntoldProblem({ run, conversation }: { run: Run; conversation: Conversa
   return <Problem {...run.problem} />;
 }
 
-export function ConversationSide({ task, run, conversation }: { task: Task; run: Run; conversation: Conversation }) {
+interface SideProps {
+  task: Task;
+  run: Run;
+  rounds: Round[] | undefined;
+  conversation: Conversation;
+}
+
+export function ConversationSide({ task, run, rounds, conversation }: SideProps) {
   return (
     <section class="at-conversation" aria-label="Conversation">
-      <Thread task={task} conversation={conversation}>
+      <Thread task={task} rounds={rounds} conversation={conversation}>
         <UntoldProblem run={run} conversation={conversation} />
         <RunStatus run={run} />
         <Guard>

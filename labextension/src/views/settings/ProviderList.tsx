@@ -31,7 +31,11 @@ function Setup({ provider: { id, hint, binPath, found, ready }, connection, onSa
   const models = workspace.agentSettings.now.value?.models ?? {};
   const [unsaved, setUnsaved] = useState(false);
   const needsModel = connection?.needsModel && !models[id] && workspace.agentSettings.now.value?.providerId === id;
-  const lack = unsaved ? 'Save the connection first.' : needsModel ? 'It needs a model.' : null;
+  const lack = unsaved
+    ? 'Save the connection first.'
+    : needsModel
+      ? `It needs ${ready ? 'a model' : 'its connection'}.`
+      : null;
   useLayoutEffect(() => {
     onLack?.(lack);
     return () => onLack?.(null);
@@ -49,7 +53,7 @@ function Setup({ provider: { id, hint, binPath, found, ready }, connection, onSa
   const ownDefault = connection?.defaultModel ? `Default (${connection.defaultModel})` : 'Its own default';
   return (
     <div class="at-provider-setup at-stack">
-      {hint && <Markdown text={hint} />}
+      {hint && <Markdown text={hint.replace(' in Settings', ' here')} />}
       {binPath && <span class="at-path at-hint">{binPath}</span>}
       {connection && <ConnectionForm connection={connection} onSaved={saved} onUnsaved={setUnsaved} />}
       {(connection ? ready : found) && (

@@ -28,7 +28,7 @@ const RUN_STATES: Partial<Record<Run['state'], StatusStyle>> = {
   failed: { label: 'Run failed', tone: 'danger', group: 'waiting', rank: 2 },
   running: { label: 'Running', tone: 'active', group: 'open', rank: 3 },
   checking: { label: 'Checking', tone: 'active', group: 'open', rank: 3 },
-  queued: { label: 'Queued', tone: 'neutral', group: 'open', rank: 3 },
+  queued: { label: 'Queued', tone: 'neutral', group: 'open', rank: 4 },
 };
 /** Where a failed run leaves its task. In any other status, someone has taken it further since. */
 const LEFT_BY_FAILURE = ['pending', 'denied', 'blocked'];

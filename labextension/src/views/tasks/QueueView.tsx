@@ -17,7 +17,7 @@ export function QueueView() {
         </Button>
       </div>
       <Banners />
-      <TaskList browser={browser} onOpen={(id) => host.openAnnotate?.(id)} footer={<RunGrantButton />} />
+      <TaskList browser={browser} onOpen={(id) => host.openAnnotate?.(id)} tools={<RunGrantButton />} />
     </div>
   );
 }

@@ -171,7 +171,7 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
       {run && <Sides task={task} watching={watching} />}
       {run && watching.on && (
         <Guard>
-          <ConversationSide task={task} run={run} conversation={conversation} />
+          <ConversationSide task={task} run={run} rounds={review?.rounds} conversation={conversation} />
         </Guard>
       )}
       <div class="at-detail-body" hidden={watching.on}>

@@ -108,10 +108,13 @@ function MfeChoice({ browser }: { browser: TaskBrowser }) {
 interface Props {
   browser: TaskBrowser;
   onOpen: (id: string) => void;
+  /** Buttons for a row of their own. */
   footer?: ComponentChildren;
+  /** Small buttons for the last row. */
+  tools: ComponentChildren;
 }
 
-export function TaskList({ browser, onOpen, footer }: Props) {
+export function TaskList({ browser, onOpen, footer, tools }: Props) {
   const { host, root } = useView();
   const search = useRef<HTMLInputElement>(null);
   useClock();
@@ -174,8 +177,10 @@ export function TaskList({ browser, onOpen, footer }: Props) {
           row={(task) => <Row task={task} current={task.id === selectedId} onOpen={onOpen} />}
         />
       )}
-      <RunBar />
-      {footer && <footer class="at-list-footer">{footer}</footer>}
+      <footer class="at-list-footer">
+        <div class="at-buttons">{footer}</div>
+        <RunBar>{tools}</RunBar>
+      </footer>
     </div>
   );
 }

@@ -50,7 +50,10 @@ export function TaskPane({ browser, besideApp = false, extra }: Props) {
         </Button>
       )}
       {extra}
-      <span class="at-grow" />
+    </>
+  );
+  const tools = (
+    <>
       <RunGrantButton />
       <Button icon="keys" title="Keys" shortcut="?" quiet onClick={() => setHelp(true)} />
     </>
@@ -59,7 +62,9 @@ export function TaskPane({ browser, besideApp = false, extra }: Props) {
     <div ref={pane} class="at-tasks">
       <Banners />
       <div class="at-columns" data-two={twoColumns}>
-        {(twoColumns || !task) && <TaskList browser={browser} onOpen={(id) => browser.select(id)} footer={footer} />}
+        {(twoColumns || !task) && (
+          <TaskList browser={browser} onOpen={(id) => browser.select(id)} footer={footer} tools={tools} />
+        )}
         {task && (
           <Guard key={task.id}>
             <TaskDetail task={task} browser={browser} />
