@@ -15,7 +15,8 @@ from annotask_jupyter.agents.provider import Reader
 from annotask_jupyter.agents.settings import AgentSettings
 from annotask_jupyter.core import jsonio
 
-_BUSY_TICK_SECONDS = 0.02
+_BUSY_SECONDS = 1
+_BUSY_TICK_SECONDS = 0.01
 _QUIET_TICK_SECONDS = 0.2
 _LAST_WORDS_SECONDS = 1
 _STDERR_BYTES = 16_000
@@ -38,7 +39,7 @@ class Observer(Protocol):
         """Every event but a Problem, which is in the ending."""
 
     def on_tick(self) -> None:
-        """Comes after each batch of lines, and again soon after the last."""
+        """Comes after each batch of lines, and often for a while after the last."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,6 @@ class Runner:
     def _watch(self, limits: AgentSettings) -> None:
         process, observer = self._process, self._observer
         started = heard = time.monotonic()
-        lines: list[Line] | None = None
         # Its children may keep the pipes open after it has gone, so their end is not waited for.
         while process.leader.poll() is None and not self._problem and not observer.is_stopped:
             if not process.has_open_pipes:
@@ -96,7 +96,8 @@ class Runner:
                     process.leader.wait(_QUIET_TICK_SECONDS)
                 lines = None
             else:
-                lines = process.read(_QUIET_TICK_SECONDS if lines is None else _BUSY_TICK_SECONDS)
+                is_busy = time.monotonic() - heard < _BUSY_SECONDS
+                lines = process.read(_BUSY_TICK_SECONDS if is_busy else _QUIET_TICK_SECONDS)
             self._take(lines or ())
             now = time.monotonic()
             if lines is not None or observer.is_waited_on:

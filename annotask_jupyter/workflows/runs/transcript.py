@@ -13,7 +13,7 @@ from annotask_jupyter.core.redaction import held_back, redact_text
 from annotask_jupyter.tasks.threads import Threads, new_message
 
 MAX_TEXT, MAX_OUTPUT, MAX_SUMMARY, MAX_ITEMS, MAX_DEPTH = 200_000, 8000, 200, 50, 4
-_SHOW_SECONDS = 0.015
+_SHOW_SECONDS = 0.03
 # Each showing sends the whole message, so a long one is shown less often.
 _SHOWN_CHARACTERS_A_SECOND = 500_000
 _TELLING_FIELDS = ("command", "cmd", "path", "file_path", "filePath", "pattern", "file", "status")
