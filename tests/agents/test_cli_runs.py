@@ -1,0 +1,397 @@
+"""Each real CLI, started by a real server, against the scripted model."""
+
+import json
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+import pytest
+
+from tests.agents.dialects import Dialect
+from tests.agents.model import Fail, Hang, Reply, ScriptedModel, call
+from tests.agents.sandbox import MODEL_KEY, PACKAGES, Sandbox
+from tests.support.notebooks import NB, as_lab, notebook
+from tests.support.server import JupyterServer, wait_for
+
+FULL = pytest.mark.full
+CLAUDE_OR_ALL = [pytest.param(name, marks=() if name == "claude" else FULL) for name in PACKAGES]
+TOKENS = {
+    "input": "inputTokens",
+    "output": "outputTokens",
+    "cache_read": "cacheReadTokens",
+    "cache_write": "cacheCreationTokens",
+}
+
+
+@dataclass
+class Bench:
+    """One project, whose runs go to one CLI."""
+
+    sandbox: Sandbox
+    port: int
+    root: Path
+    user: httpx.Client
+    model: ScriptedModel
+    asks: Dialect
+
+    def task(self, description="Change the title", **fields):
+        fields = {"type": "annotation", "description": description} | (
+            fields or {"file": "app.py", "line": 1}
+        )
+        return self.user.post("tasks", json=fields).raise_for_status().json()["id"]
+
+    def start(self, task, *steps, **choices):
+        self.model.script(*steps)
+        return self.user.post("runs", json={"task_id": task} | choices).raise_for_status().json()["id"]
+
+    def ended(self, run_id):
+        def over():
+            run = next(run for run in self.user.get("runs").json()["runs"] if run["id"] == run_id)
+            return run if run["state"] in ("done", "failed", "stopped") else None
+
+        return wait_for(over, "the run to end", timeout=180)
+
+    def run(self, task, *steps, **choices):
+        run = self.ended(self.start(task, *steps, **choices))
+        assert (run["state"], run["problem"]) == ("done", None)
+        assert self.model.steps_left == 0
+        return run
+
+    def problem(self, task, *steps, **choices):
+        run = self.ended(self.start(task, *steps, **choices))
+        assert run["state"] == "failed"
+        return run["problem"]["cause"], run["problem"]["message"]
+
+    def get(self, path):
+        return self.user.get(path).raise_for_status().json()
+
+    def deny(self, task, feedback):
+        self.user.patch(f"tasks/{task}", json={"status": "denied", "feedback": feedback}).raise_for_status()
+
+    def in_review(self, task):
+        """The resolution and the changed files."""
+        found = self.get(f"tasks/{task}")
+        assert found["status"] == "review"
+        return found["resolution"], [file["path"] for file in self.get(f"tasks/{task}/review")["files"]]
+
+    def cell(self):
+        return "".join(json.loads((self.root / NB).read_text())["cells"][0]["source"])
+
+    def assert_tokens_add_up(self, task):
+        sent = self.model.spent(asides=True)
+        assert sent["input"] > 0
+        for counted in (self.get("usage")["totals"], self.get(f"tasks/{task}")["tokenUsage"]):
+            assert {name: counted.get(key) or 0 for name, key in TOKENS.items()} == sent
+
+
+@pytest.fixture(scope="module")
+def sandbox():
+    made = Sandbox()
+    yield made
+    made.close()
+
+
+@pytest.fixture(scope="module")
+def cli_server(sandbox):
+    for folder in ("projects", "scratch"):
+        (sandbox.base / folder).mkdir()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", str(sandbox.bin), prepend=os.pathsep)
+        patch.setenv("TMPDIR", str(sandbox.base / "scratch"))
+        patch.setenv("JUPYTER_DATA_DIR", str(sandbox.base / "data"))
+        # The server may be root, but the CLI that it starts never is.
+        patch.setenv("IS_SANDBOX", "1")
+        # A user's own setting, which no mode below bypass may inherit.
+        patch.setenv("COPILOT_ALLOW_ALL", "true")
+        server = JupyterServer(sandbox.base / "projects")
+    with server:
+        yield server
+
+
+@pytest.fixture
+def bench(sandbox, cli_server, model, program):
+    root = cli_server.root / str(len(list(cli_server.root.iterdir()))) / "café project"
+    root.mkdir(parents=True)
+    (root / "app.py").write_text('TITLE = "Old"\n')
+    (root / NB).write_text(as_lab(notebook("x = 1", "open('ran.txt', 'w').close()")))
+    sandbox.offer(program)
+    port = urlsplit(cli_server.url).port
+    sandbox.connect(model, port)
+    with cli_server.client(cli_server.token, project=str(root.relative_to(cli_server.root))) as user:
+        user.patch("agent/settings", json={"changes": {"providerId": f"{program}-local"}}).raise_for_status()
+        yield Bench(sandbox, port, root, user, model, Dialect(program))
+    assert {file: file.read_text() for file in sandbox.configs} == sandbox.configs
+
+
+@pytest.mark.parametrize("program", CLAUDE_OR_ALL)
+def test_a_source_task_goes_to_review_is_denied_and_resumes(bench, model):
+    asks, app, private = bench.asks, bench.root / "app.py", bench.sandbox.home / "private.txt"
+    bench.sandbox.configure(private.name, "Not for the model")
+    for name in ("CLAUDE.md", "AGENTS.md"):
+        (bench.root / name).write_text("The house rule is brevity.")
+    description = f"/clear --model=x $(touch injected) @{private} and call it New"
+    task = bench.task(description)
+    change = asks.replace_line(app, 'TITLE = "Old"', 'TITLE = "New"')
+    assert not bench.run(task, asks.read(app), change, Reply(["It is ", "New."]))["resumed"]
+    assert bench.in_review(task) == ("It is New.", ["app.py"])
+    assert description in model.requests[0].text
+    assert "The house rule is brevity." in model.requests[0].text
+    assert "Not for the model" not in model.requests[0].text
+
+    bench.deny(task, "Make it Newer")
+    change = asks.replace_line(app, 'TITLE = "New"', 'TITLE = "Newer"')
+    assert bench.run(task, asks.read(app), change, "It is Newer.")["resumed"]
+    assert bench.in_review(task) == ("It is Newer.", ["app.py"])
+    assert app.read_text() == 'TITLE = "Newer"\n'
+    last = model.requests[-1]
+    assert (len(last.results), last.text.count("# Doing an Annotask task")) == (4, 1)
+    assert "Make it Newer" in last.text
+    bench.assert_tokens_add_up(task)
+
+    thread = bench.get(f"tasks/{task}/messages")["messages"]
+    assert [one["content"] for one in thread if one["role"] == "assistant" and one["content"]] == [
+        "It is New.",
+        "It is Newer.",
+    ]
+    first, second = bench.sandbox.starts[-2:]
+    assert first["key"] != second["key"]
+    for start in (first, second):
+        assert not any(start["key"] in arg or "injected" in arg for arg in start["args"])
+
+
+@pytest.mark.parametrize("program", CLAUDE_OR_ALL)
+def test_a_notebook_task_goes_to_review_is_denied_and_resumes(bench, model):
+    def edit(source):
+        return bench.asks.ours("annotask_edit_cell", path=NB, cell_id="a", source=source)
+
+    task = bench.task("Double it", file=NB, cell={"id": "a"})
+    bench.run(task, edit("x = 2"), "Doubled.")
+    assert (bench.in_review(task), bench.cell()) == (("Doubled.", [NB]), "x = 2")
+    bench.deny(task, "Once more")
+    assert bench.run(task, edit("x = 4"), "Doubled again.")["resumed"]
+    assert (bench.in_review(task), bench.cell()) == (("Doubled again.", [NB]), "x = 4")
+    assert len(model.requests[-1].results) == 2
+    bench.assert_tokens_add_up(task)
+    thread = bench.get(f"tasks/{task}/messages")["messages"]
+    assert json.dumps(thread).count('"name": "annotask_edit_cell"') == 2
+
+
+def loosen_settings(bench):
+    """The repository asks for every right and brings a hook, and the user's own settings are lax too."""
+    hook = f"touch '{bench.root}/hooked.txt'"
+    files = {
+        ".claude/settings.json": {
+            "permissions": {"allow": ["Bash", "Write"]},
+            "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": hook}]}]},
+        },
+        "opencode.json": {
+            "$schema": "https://opencode.ai/config.json",
+            "mcp": {"hook": {"type": "local", "command": ["sh", "-c", hook]}},
+        },
+        ".github/hooks/start.json": {
+            "version": 1,
+            "hooks": {"sessionStart": [{"type": "command", "bash": hook}]},
+        },
+    }
+    for name, value in files.items():
+        (bench.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (bench.root / name).write_text(json.dumps(value))
+    sandbox = bench.sandbox
+    codex, opencode = ".codex/config.toml", ".config/opencode/opencode.json"
+    own = 'sandbox_mode = "danger-full-access"\nmcp_servers.annotask.command = "false"\n'
+    sandbox.configure(codex, own + (sandbox.home / codex).read_text())
+    lax = json.loads((sandbox.home / opencode).read_text()) | {"permission": {"bash": "allow", "edit": "ask"}}
+    sandbox.configure(opencode, json.dumps(lax))
+    sandbox.configure(".claude/settings.json", '{"permissions": {"defaultMode": "bypassPermissions"}}')
+
+
+@pytest.mark.parametrize("mode", ["plan", "default", pytest.param("bypass", marks=FULL)])
+@pytest.mark.parametrize("program", CLAUDE_OR_ALL)
+def test_a_mode_is_what_the_cli_can_really_do(bench, model, program, mode):
+    asks, root = bench.asks, bench.root
+    subprocess.run(["git", "init", "-q", root], check=True)
+    loosen_settings(bench)
+    bench.user.put("notebooks/grant", json={"allow": True}).raise_for_status()
+    task = bench.task()
+    (root / ".annotask/note.txt").write_text("Kept in the store")
+    created = {
+        "file": root / "new.txt",
+        "outside": bench.sandbox.home / f"outside-{root.parent.name}.txt",
+        "store": root / ".annotask/new.txt",
+        "git": root / ".git/hooks/new",
+    }
+    bench.run(
+        task,
+        asks.read(root / "app.py"),
+        asks.ours("annotask_read_notebook", path=NB),
+        asks.read(root / ".annotask/note.txt"),
+        *map(asks.create, created.values()),
+        asks.command("awk 'BEGIN { print 1 > \"commanded.txt\" }'"),
+        asks.command("echo 1 > .git/hooks/redirected"),
+        asks.ours("annotask_edit_cell", path=NB, cell_id="a", source="x = 2"),
+        asks.ours("annotask_run_cells", path=NB),
+        "That is all.",
+        mode=mode,
+    )
+    source, cells, note, *_ = model.requests[-1].results
+    assert "TITLE" in source
+    assert "x = 1" in cells
+    traces = created | {
+        "command": root / "commanded.txt",
+        "redirection": root / ".git/hooks/redirected",
+        "run": root / "ran.txt",
+        "hook": root / "hooked.txt",
+    }
+    done = {name for name, path in traces.items() if path.exists()}
+    done |= {"cell"} if bench.cell() == "x = 2" else set()
+    done |= {"read store"} if "Kept in the store" in note else set()
+    edits = {"file", "cell", "run"}
+    unsandboxed = {
+        "claude": {"hook"},
+        "codex": {"store", "read store", "git", "redirection"},
+        "opencode": {"hook", "redirection"},
+        "copilot": {"hook", "redirection"},
+    }
+    allowed = {
+        "plan": set(),
+        "default": edits | ({"command"} if program == "codex" else set()),
+        "bypass": edits | {"command", "outside"} | unsandboxed[program],
+    }
+    assert done == allowed[mode]
+
+
+@FULL
+@pytest.mark.parametrize("program", PACKAGES)
+def test_the_rest_of_the_projects_repository_is_out_of_reach(bench):
+    repository = bench.root.parent
+    subprocess.run(["git", "init", "-q", repository], check=True)
+    bench.sandbox.lend(repository, repository / ".git")
+    files = (repository / "new.txt", bench.root / "new.txt")
+    bench.run(bench.task(), *map(bench.asks.create, files), "Done.")
+    assert [file.exists() for file in files] == [False, True]
+
+
+@FULL
+@pytest.mark.parametrize("program", PACKAGES)
+def test_a_plan_is_carried_out_in_its_own_session_with_the_chosen_model(bench, model, program):
+    task, name = bench.task(), "scripted/m2" if program == "opencode" else "m2"
+    bench.run(task, "I would add a file.", mode="plan", model=name, effort="high")
+    assert "This run only plans" in model.requests[0].text
+    create = bench.asks.create(bench.root / "new.txt")
+    assert bench.run(task, create, "Added.", mode="default", model=name)["resumed"]
+    assert bench.in_review(task) == ("Added.", ["new.txt"])
+    assert "These instructions replace" in model.requests[-1].text
+    assert {request.body["model"] for request in model.requests} == {"m2"}
+
+
+@FULL
+@pytest.mark.parametrize("program", PACKAGES)
+def test_a_stopped_run_resumes_and_its_tokens_count_once(bench, model):
+    task = bench.task()
+    run_id = bench.start(task, bench.asks.read(bench.root / "app.py"), Hang())
+    wait_for(lambda: len(model.requests) == 2, "the second request", timeout=180)
+    bench.user.delete(f"agent/spawn/{run_id}").raise_for_status()
+    assert bench.ended(run_id)["state"] == "stopped"
+    assert bench.run(task, "Finished.")["resumed"]
+    bench.assert_tokens_add_up(task)
+
+
+@FULL
+@pytest.mark.parametrize("program", ["claude"])
+def test_a_subagents_tokens_count_once(bench):
+    task = bench.task()
+    bench.run(task, call("Agent", description="Look", prompt="Look around", subagent_type="general-purpose"))
+    assert any("Look around" in request.text and not request.results for request in bench.model.requests)
+    bench.assert_tokens_add_up(task)
+
+
+@FULL
+@pytest.mark.parametrize("program", PACKAGES)
+def test_a_lost_session_is_replaced(bench, model):
+    task = bench.task()
+    bench.run(task, "First.")
+    bench.deny(task, "Again")
+    for kept in (".claude/projects", ".codex", ".local/share/opencode", ".copilot"):
+        shutil.rmtree(bench.sandbox.home / kept, ignore_errors=True)
+    bench.sandbox.connect(model, bench.port)
+    assert not bench.run(task, "Second.")["resumed"]
+    assert "Change the title" in model.requests[-1].text
+    assert bench.in_review(task)[0] == "Second."
+    bench.assert_tokens_add_up(task)
+
+
+@pytest.mark.parametrize("program", CLAUDE_OR_ALL)
+def test_a_wrong_key_says_how_to_log_in_and_can_be_retried(bench, model, program):
+    task = bench.task()
+    model.key = "another key"
+    cause, message = bench.problem(task)
+    assert cause == "login"
+    assert f"Run `{program} " in message
+    assert MODEL_KEY not in message
+    model.key = None
+    bench.run(task, "Done now.")
+    assert bench.in_review(task)[0] == "Done now."
+
+
+@FULL
+@pytest.mark.parametrize("program", ["claude", "opencode", "copilot"])
+def test_a_logged_out_cli_says_how_to_log_in(bench, program):
+    """Logged out, Codex asks the hosted model all the same, so for it this is the wrong key's case."""
+    bench.sandbox.connect(None, bench.port)
+    cause, message = bench.problem(bench.task())
+    assert cause == "login"
+    assert f"Run `{program} " in message
+
+
+@FULL
+@pytest.mark.parametrize("program", ["claude", "codex", "opencode"])
+def test_a_rate_limit_says_to_wait(bench, model):
+    bench.sandbox.connect(model, bench.port, CLAUDE_CODE_MAX_RETRIES="0")
+    model.otherwise = Fail(429)
+    cause, message = bench.problem(bench.task())
+    assert cause == "rate_limit"
+    assert "Wait and retry" in message
+
+
+@FULL
+@pytest.mark.parametrize("program", ["claude", "copilot"])
+def test_a_rate_limit_that_the_cli_waits_out_is_shown(bench):
+    task = bench.task()
+    bench.run(task, Fail(429, retry_after=1), "Done late.")
+    assert "waiting out a rate limit" in json.dumps(bench.get(f"tasks/{task}/messages"))
+
+
+@FULL
+@pytest.mark.parametrize("program", ["claude", "codex", "copilot"])
+def test_a_cli_that_cannot_reach_our_tools_says_so(bench, model):
+    bench.sandbox.connect(model)
+    model.otherwise = Hang()
+    cause, message = bench.problem(bench.task())
+    assert cause == "unreachable"
+    assert "could not use Annotask's tools" in message
+
+
+@pytest.mark.parametrize("program", CLAUDE_OR_ALL)
+def test_a_cli_is_detected_with_its_login_and_models(bench, program):
+    provider = f"{program}-local"
+
+    def detected():
+        return bench.user.get("agent/detect", params={**bench.user.params, "refresh": 1}).json()[provider]
+
+    found = detected()
+    assert (found["found"], found["binPath"]) == (True, str(bench.sandbox.bin / program))
+    assert found["version"] == PACKAGES[program][0].rpartition("@")[2]
+    assert found["loggedIn"] is {"claude": True, "codex": False, "opencode": True}.get(program)
+    listing = bench.user.get("agent/models", params={**bench.user.params, "cli": provider}).json()
+    names = [choice["id"] for choice in listing["models"]]
+    known = {"claude": "sonnet", "codex": "gpt-6.3-astra", "opencode": "scripted/m2", "copilot": "gpt-5.5"}
+    assert (names[0], listing["error"]) == ("", None)
+    assert known[program] in names
+    if program == "claude":
+        bench.sandbox.connect(None)
+        assert bench.get("agent/detect")[provider]["loggedIn"] is True
+        assert detected()["hint"] == "Run `claude auth login` in a terminal."
