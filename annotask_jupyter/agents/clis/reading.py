@@ -27,6 +27,7 @@ _WORDINGS: tuple[tuple[ProblemKind, str], ...] = (
     ),
     ("model", r"\bmodel\b"),
 )
+_LONG_WORD = re.compile(r"[\w-]{12,}")
 _UNKNOWN_FLAG = re.compile(r"unknown (option|argument)|unexpected argument", re.IGNORECASE)
 
 
@@ -131,8 +132,11 @@ class CliReader(ABC):
 
     def problem(self, said: str, status: object = None, exit_code: int | None = None) -> Problem:
         """Why the run failed, from the CLI's own words and the model's HTTP status."""
-        cli, said = self.cli, said.strip()[-_REASON_CHARACTERS:]
-        cause = _cause(said, status)
+        cli, cause = self.cli, _cause(said[-_REASON_CHARACTERS:], status)
+        if cause == "login":
+            # A service may quote the key, and one from the CLI's own settings is no secret that we know.
+            said = _LONG_WORD.sub(lambda word: "…" if re.search(r"\d", word[0]) else word[0], said)
+        said = said.strip()[-_REASON_CHARACTERS:]
         if cause == "session_lost" and not self.turn.session:
             cause = "crashed"
         what, advice = {
