@@ -109,6 +109,8 @@ def test_lab_tells_of_new_needs_that_are_not_on_screen(studio, page):
     studio.do(old)
     studio.open_lab(annotask="open", task=seen["id"])
     expect(page.locator(".at-description")).to_have_text("In front")
+    side_tab = page.locator(".lm-TabBar-tab[data-id=annotask-side]")
+    expect(side_tab).to_have_attribute("data-annotask-count", "1")
     studio.do(seen)
     expect_badge(page, "To review")
     studio.tool("update_task", task_id=unseen["id"], status="in_progress")

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Connection, SetConnection } from '../../api/generated';
+import { isComposing } from '../../bridge/keys';
 import { useView } from '../common/context';
 import { Button, Failure, Form } from '../common/controls';
 import { useAction } from '../common/hooks';
@@ -44,6 +45,12 @@ export function ConnectionForm({ connection, onSaved, onUnsaved }: Props) {
   const save = (): void => {
     if (unsaved) send(Object.fromEntries(changed.map(([name, text]) => [name, text.trim()])));
   };
+  // In a notebook's output, Enter does not submit a form by itself.
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter' || isComposing(event)) return;
+    event.preventDefault();
+    save();
+  };
   const field = (name: keyof Changes, title: string, placeholder: string, hint?: string) => (
     <Field label={title} hint={hint}>
       {(named) => (
@@ -54,6 +61,7 @@ export function ConnectionForm({ connection, onSaved, onUnsaved }: Props) {
           spellcheck={false}
           placeholder={placeholder}
           value={changes[name] ?? stored[name]}
+          onKeyDown={onKeyDown}
           onInput={(event) => setChanges({ ...changes, [name]: event.currentTarget.value })}
         />
       )}
