@@ -132,10 +132,6 @@ def states(project: Project, refresh: bool = False) -> list[ProviderState]:
         return list(pool.map(lambda one: _state(project, one, refresh), providers()))
 
 
-def first_ready(project: Project) -> ProviderId | None:
-    return next((state.id for state in states(project) if state.ready), None)
-
-
 @operation("agents.detect", access="user", live=True, route=Route("GET", "agent/detect"))
 def detect(call: Call, args: Detect) -> Detected:
     """Which agents are installed and logged in, and which providers have a key."""
