@@ -17,8 +17,7 @@ from typing import Any
 
 PEER_SCRIPT = """
 const [module, projectRoot, port] = process.argv.slice(1);
-const { startStandaloneServer } = await import(module);
-await startStandaloneServer({ projectRoot, port: Number(port) });
+import(module).then((peer) => peer.startStandaloneServer({ projectRoot, port: Number(port) }));
 """
 
 
@@ -88,34 +87,28 @@ class Server:
 
 
 @contextmanager
-def running(count: int, peer: Path | None = None) -> Iterator[Server]:
-    with tempfile.TemporaryDirectory() as folder, socket.socket() as probe:
-        root, token = Path(folder), secrets.token_hex(16)
-        seed(root, count)
-        probe.bind(("127.0.0.1", 0))
+def serving(root: Path, peer: Path | None = None) -> Iterator[Server]:
+    token = secrets.token_hex(16)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-        probe.close()
-        if peer:
-            module = (peer / "dist/standalone.js").as_uri()
-            command = ["node", "--input-type=module", "-e", PEER_SCRIPT, module, folder, str(port)]
-        else:
-            command = [
-                sys.executable,
-                "-m",
-                "jupyter_server",
-                "--allow-root",
-                "--ip=127.0.0.1",
-                f"--port={port}",
-            ]
-        environment = os.environ | ({} if peer else {"JUPYTER_TOKEN": token})
-        quiet = subprocess.DEVNULL
-        process = subprocess.Popen(
-            command, cwd=root, env=environment, stdin=quiet, stdout=quiet, stderr=quiet
-        )
-        try:
-            server = Server(root, port, process, {} if peer else {"Authorization": f"token {token}"})
-            server.wait()
+    if peer:
+        command = ["node", "-e", PEER_SCRIPT, (peer / "dist/standalone.js").as_uri(), str(root), str(port)]
+    else:
+        command = [sys.executable, "-m", "jupyter_server", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
+    environment, quiet = os.environ | ({} if peer else {"JUPYTER_TOKEN": token}), subprocess.DEVNULL
+    process = subprocess.Popen(command, cwd=root, env=environment, stdin=quiet, stdout=quiet, stderr=quiet)
+    try:
+        server = Server(root, port, process, {} if peer else {"Authorization": f"token {token}"})
+        server.wait()
+        yield server
+    finally:
+        process.terminate()
+        process.wait()
+
+
+@contextmanager
+def running(count: int, peer: Path | None = None) -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as folder:
+        seed(Path(folder), count)
+        with serving(Path(folder), peer) as server:
             yield server
-        finally:
-            process.terminate()
-            process.wait()
