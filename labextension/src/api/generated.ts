@@ -47,6 +47,12 @@ export interface AgentSettings {
   checkRetries?: number;
 }
 
+export interface AmbiguousComponent {
+  ambiguous: true;
+  message: string;
+  candidates: ComponentCandidate[];
+}
+
 export interface Anchor {
   taskId: string;
   file: string;
@@ -305,6 +311,131 @@ export interface CommitInit {
 export interface CommitPlan {
   files: FilePlan[];
   basis: string;
+}
+
+export interface Component {
+  name: string;
+  module: string;
+  description: string | null;
+  category: string | null;
+  deprecated: boolean;
+  sourceFile: string | null;
+  line?: number;
+  endLine?: number;
+  cell?: string;
+  framework?: string;
+  useCount?: number;
+  tags: string[];
+  props: ComponentProp[];
+  slots: ComponentSlot[];
+  events: ComponentEvent[];
+  extraction: "cem" | "dts" | "dts-guessed" | "source" | "name-only";
+  inherits?: string[];
+}
+
+export interface ComponentCandidate {
+  library: string;
+  module: string;
+  sourceFile: string | null;
+  useCount: number;
+}
+
+export interface ComponentCatalog {
+  libraries: Library[];
+  scannedAt: number;
+}
+
+export interface ComponentDetails {
+  name: string;
+  module: string;
+  description: string | null;
+  category: string | null;
+  deprecated: boolean;
+  sourceFile: string | null;
+  line?: number;
+  endLine?: number;
+  cell?: string;
+  framework?: string;
+  useCount?: number;
+  tags: string[];
+  props: ComponentProp[];
+  slots: ComponentSlot[];
+  events: ComponentEvent[];
+  extraction: "cem" | "dts" | "dts-guessed" | "source" | "name-only";
+  inherits?: string[];
+  library: string;
+  version: string;
+  uses: ComponentSite[];
+}
+
+export interface ComponentEvent {
+  name: string;
+  payloadType: string | null;
+  description: string | null;
+}
+
+export interface ComponentExample {
+  file: string;
+  line: number;
+  snippet: string;
+  import_path?: string;
+  cell?: string;
+}
+
+export interface ComponentExamples {
+  name: string;
+  total_found: number;
+  examples: ComponentExample[];
+  import_paths: ImportPath[];
+  truncated: boolean;
+}
+
+export interface ComponentPages {
+  libraries: LibraryPage[];
+}
+
+export interface ComponentProp {
+  name: string;
+  type: string | null;
+  required: boolean;
+  description: string | null;
+  default: string | null;
+}
+
+export interface ComponentSite {
+  file: string;
+  line: number;
+  tag: string;
+  cell?: string;
+}
+
+export interface ComponentSlot {
+  name: string;
+  description: string | null;
+  scoped: boolean;
+}
+
+export interface ComponentSummary {
+  name: string;
+  module: string;
+  description: string | null;
+  category: string | null;
+  deprecated: boolean;
+  sourceFile: string | null;
+  line?: number;
+  endLine?: number;
+  cell?: string;
+  framework?: string;
+  useCount?: number;
+  propCount: number;
+  slotCount: number;
+  eventCount: number;
+}
+
+export interface ComponentUsage {
+  usage: Record<string, string[]>;
+  imports: Record<string, Record<string, string[]>>;
+  scannedAt: number;
 }
 
 export interface Connection {
@@ -569,6 +700,31 @@ export interface Fingerprint {
   below: string[];
 }
 
+export interface GetComponent {
+  /** A package's name. `Project` is the project's own. */
+  library?: string | null;
+  /** Only what this micro-frontend or workspace package defines, depends on or uses. */
+  mfe?: string | null;
+  name: string;
+  /** Its `sourceFile`, where several have one name. */
+  file?: string | null;
+}
+
+export interface GetComponentExamples {
+  /** A package's name. `Project` is the project's own. */
+  library?: string | null;
+  /** Only what this micro-frontend or workspace package defines, depends on or uses. */
+  mfe?: string | null;
+  name: string;
+  /** Its `sourceFile`, where several have one name. */
+  file?: string | null;
+  limit?: number;
+}
+
+export interface GetComponentUsage {
+  mfe?: string | null;
+}
+
 export interface GetConfigs {
   /** Over MCP and the CLI, only this persona's entry. */
   persona_id?: string | null;
@@ -639,6 +795,11 @@ export interface History {
   navigation_path?: string[] | null;
   recent_actions?: Record<string, unknown>[] | null;
   not_captured?: boolean | null;
+}
+
+export interface ImportPath {
+  path: string;
+  count: number;
 }
 
 export interface InNotebook {
@@ -751,9 +912,37 @@ export interface LeftOut {
   reason: "ignored" | "environment" | "private" | "too_large" | "unreadable";
 }
 
+export interface Library {
+  name: string;
+  version: string;
+  components: Component[];
+  own?: boolean;
+}
+
+export interface LibraryPage {
+  name: string;
+  version: string;
+  own: boolean;
+  total: number;
+  components: (ComponentSummary | Component)[];
+}
+
 export interface ListAnchors {
   route?: string | null;
   file?: string | null;
+}
+
+export interface ListComponents {
+  /** A package's name. `Project` is the project's own. */
+  library?: string | null;
+  /** Only what this micro-frontend or workspace package defines, depends on or uses. */
+  mfe?: string | null;
+  /** Words to find in the name, category or description. */
+  search?: string | null;
+  /** button, form, overlay, data, container, navigation, feedback, display, layout or chart. */
+  category?: string | null;
+  /** Only those that the project uses. */
+  used_only?: boolean;
 }
 
 export interface ListEndpoints {
@@ -1022,6 +1211,11 @@ export interface Progress {
   total: number;
 }
 
+export interface ProjectComponents {
+  library: Library;
+  scannedAt: number;
+}
+
 export interface ProjectList {
   current: Located;
   /** The default project first, then by path. */
@@ -1260,6 +1454,24 @@ export interface ScanTargets {
 
 export interface Screenshot {
   filename: string;
+}
+
+export interface SearchComponents {
+  /** A package's name. `Project` is the project's own. */
+  library?: string | null;
+  /** Only what this micro-frontend or workspace package defines, depends on or uses. */
+  mfe?: string | null;
+  /** Words to find in the name, category or description. */
+  search?: string | null;
+  /** button, form, overlay, data, container, navigation, feedback, display, layout or chart. */
+  category?: string | null;
+  /** Only those that the project uses. */
+  used_only?: boolean;
+  /** Give props, slots and events, not only their counts. */
+  detail?: boolean;
+  /** For each library. */
+  limit?: number;
+  offset?: number;
 }
 
 export interface SeenOn {
@@ -1795,6 +2007,12 @@ export interface Operations {
   "usage.breakdown": { input: BreakDownUsage; output: UsageBreakdown };
   "index.state": { input: GetIndex; output: IndexState };
   "code.workspace": { input: Empty; output: Packages };
+  "components.list": { input: ListComponents; output: ComponentCatalog };
+  "components.search": { input: SearchComponents; output: ComponentPages };
+  "components.get": { input: GetComponent; output: ComponentDetails | AmbiguousComponent };
+  "components.project": { input: Empty; output: ProjectComponents };
+  "components.usage": { input: GetComponentUsage; output: ComponentUsage };
+  "components.examples": { input: GetComponentExamples; output: ComponentExamples };
   "agents.settings": { input: Empty; output: AgentSettings };
   "agents.set_settings": { input: ChangeSettings; output: AgentSettings };
   "agents.detect": { input: Detect; output: Detected };
@@ -1899,6 +2117,12 @@ export const routes = {
   "usage.breakdown": { method: "GET", path: "api/usage/breakdown" },
   "index.state": { method: "GET", path: "api/code-index" },
   "code.workspace": { method: "GET", path: "api/workspace" },
+  "components.list": { method: "GET", path: "api/components" },
+  "components.search": { method: "GET", path: "api/component-search" },
+  "components.get": { method: "GET", path: "api/component/{name}" },
+  "components.project": { method: "GET", path: "api/project-components" },
+  "components.usage": { method: "GET", path: "api/component-usage" },
+  "components.examples": { method: "GET", path: "api/component-examples/{name}" },
   "agents.settings": { method: "GET", path: "api/agent/settings" },
   "agents.set_settings": { method: "PATCH", path: "api/agent/settings" },
   "agents.detect": { method: "GET", path: "api/agent/detect" },
