@@ -45,7 +45,7 @@ def list_components(call: Call, args: ListComponents) -> Stored[ComponentCatalog
     "components.search",
     access="agent",
     route=Route("GET", "component-search"),
-    tool=Tool("get_components", present=_brief_pages),
+    tool=Tool("annotask_get_components", present=_brief_pages),
     command=Command("components", positional=("search",)),
 )
 def search_components(call: Call, args: SearchComponents) -> Stored[ComponentPages]:
@@ -57,7 +57,7 @@ def search_components(call: Call, args: SearchComponents) -> Stored[ComponentPag
     "components.get",
     access="agent",
     route=Route("GET", "component/{name}"),
-    tool=Tool("get_component", present=_few_uses),
+    tool=Tool("annotask_get_component", present=_few_uses),
     command=Command("component", positional=("name",)),
 )
 def get_component(call: Call, args: GetComponent) -> Stored[ComponentDetails | AmbiguousComponent]:
@@ -81,7 +81,7 @@ def get_usage(call: Call, args: GetComponentUsage) -> Stored[ComponentUsage]:
     "components.examples",
     access="agent",
     route=Route("GET", "component-examples/{name}"),
-    tool=Tool("get_component_examples"),
+    tool=Tool("annotask_get_component_examples"),
     command=Command("component-examples", positional=("name",)),
 )
 def get_examples(call: Call, args: GetComponentExamples) -> Stored[ComponentExamples]:
