@@ -56,7 +56,7 @@ def field_option(name: str, field: FieldInfo, default: Any) -> click.Option:
     kind = _bare(field.annotation)
     settings: dict[str, Any] = {"help": field.description}
     if kind is bool:
-        flag += f"/--no-{flag[2:]}" if field.default else ""
+        flag += f"/--no-{flag[2:]}" if field.default or default else ""
         settings |= {"is_flag": True, "default": None}
     elif kind in (str, int, float):
         settings |= {"type": kind}

@@ -6,6 +6,10 @@ from typing import Any
 
 from pydantic import Field, ValidationError
 
+from annotask_jupyter.codebase.index.service import code_of
+from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.codebase.schemas.catalog import catalog_of
+from annotask_jupyter.codebase.schemas.model import EndpointHandler
 from annotask_jupyter.core import documents
 from annotask_jupyter.core.models import Empty, Model, Ok, OpenModel, now_ms
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
@@ -39,6 +43,14 @@ class SeenOn(OpenModel):
     lastSeenAt: int = 0
 
 
+class SourcePlace(Model):
+    name: str
+    kind: str
+    file: str
+    line: int | None = None
+    cell: str | None = None
+
+
 class Endpoint(OpenModel):
     origin: str
     """Empty for the app's own."""
@@ -58,6 +70,16 @@ class Endpoint(OpenModel):
     avgMs: float | None = None
     maxMs: float | None = None
     latencySamples: int = 0
+    matchedSources: list[str] | None = None
+    """The names of the data sources that make this call. This field and those below come from the join."""
+    matchedPlaces: list[SourcePlace] | None = None
+    """Where those sources are."""
+    matchedSchemaLocation: str | None = None
+    matchedOperationId: str | None = None
+    matchedOperationMethod: str | None = None
+    matchedOperationPath: str | None = None
+    matchConfidence: float | None = None
+    handler: EndpointHandler | None = None
 
 
 class Catalog(OpenModel):
@@ -74,9 +96,11 @@ class ListEndpoints(Model):
     search: str | None = None
     """Text in the path, the pattern or a sample URL."""
     orphans_only: bool = False
-    """Only the endpoints with no known place in the source. None has one yet."""
-    enrich: bool = True
-    """Accepted for upstream's clients. It changes nothing, since no place in the source is known."""
+    """Only the endpoints that no data source in the code is known to call."""
+    enrich: bool = False
+    """Join each endpoint with its data sources, its schema operation and its handler."""
+    merge_static: bool = False
+    """Another name for `enrich`."""
 
 
 class Ingest(Model):
@@ -146,12 +170,33 @@ def _save(project: Project, catalog: Catalog, endpoints: list[Endpoint]) -> None
     project.service(_Announcer).tell()
 
 
+def _join(project: Project, code: Code, rows: list[Endpoint]) -> list[Endpoint]:
+    from annotask_jupyter.codebase.schemas.join import joined  # it brings in the parsers
+
+    schemas = catalog_of(project, code)
+    return [
+        Endpoint.model_validate(dict(row) | joined(schemas, row.method, row.origin + row.path))
+        for row in rows
+    ]
+
+
+def joined_catalog(project: Project, code: Code) -> Catalog:
+    """Every endpoint, with its data sources, its schema operation and its handler."""
+    catalog = _load(project)
+    catalog.endpoints = catalog.endpoints and _join(project, code, catalog.endpoints)
+    return catalog
+
+
+_OFFERED = ("route", "method", "search", "orphans_only", "enrich")
+
+
 @operation(
     "endpoints.list",
     access="agent",
+    prefers_server=True,
     route=Route("GET", "runtime-endpoints"),
-    tool=Tool("annotask_get_runtime_endpoints"),
-    command=Command("runtime-endpoints"),
+    tool=Tool("annotask_get_runtime_endpoints", _OFFERED, defaults={"enrich": True}),
+    command=Command("runtime-endpoints", fields=_OFFERED, defaults={"enrich": True}),
 )
 def list_endpoints(call: Call, args: ListEndpoints) -> Catalog:
     """The fetch, XHR and beacon calls that the app made while it was reviewed, grouped by endpoint."""
@@ -163,6 +208,14 @@ def list_endpoints(call: Call, args: ListEndpoints) -> Catalog:
         and row.method == (args.method or row.method).upper()
         and any(needle in text.lower() for text in (row.path, row.pattern, *row.sampleUrls))
     ]
+    enrich = args.enrich or args.merge_static
+    if catalog.endpoints and (enrich or args.orphans_only):
+        joined = _join(call.project, code_of(call.project), catalog.endpoints)
+        catalog.endpoints = [
+            full if enrich else row
+            for row, full in zip(catalog.endpoints, joined, strict=True)
+            if not (args.orphans_only and full.matchedSources)
+        ]
     return catalog
 
 

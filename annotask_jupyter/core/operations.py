@@ -104,6 +104,8 @@ class Tool:
     renamed: Mapping[str, str] = field(default_factory=dict)
     """The tool's name for an input field, where upstream's tool and route differ."""
     present: Callable[[Any, Any], Any] | None = None
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """By input field, where upstream's tool and route differ."""
 
     def show(self, result: Any, args: BaseModel) -> Any:
         """The plain result as an agent gets it."""
@@ -132,6 +134,8 @@ class Operation:
     """Whether it needs the running server."""
     runs_code: bool
     """It may take long, and goes to the server if there is one, since the notebooks' kernels are there."""
+    prefers_server: bool
+    """It goes to the server if there is one, since only the server knows the running apps."""
     grants: bool
     """It decides what will be run later."""
     own_origin: bool
@@ -223,6 +227,7 @@ def operation(
     access: Role,
     live: bool = False,
     runs_code: bool = False,
+    prefers_server: bool = False,
     grants: bool = False,
     own_origin: bool = False,
     route: Route | None = None,
@@ -230,7 +235,9 @@ def operation(
     command: Command | None = None,
 ) -> Callable[[Callable[[Call, Any], Any]], Operation]:
     """Declare `def run(call: Call, args: Input) -> Output`. Its docstring is shown to users and agents."""
-    return lambda run: Operation(name, run, access, live, runs_code, grants, own_origin, route, tool, command)
+    return lambda run: Operation(
+        name, run, access, live, runs_code, prefers_server, grants, own_origin, route, tool, command
+    )
 
 
 def encode_result(result: Any) -> bytes:

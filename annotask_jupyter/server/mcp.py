@@ -53,6 +53,7 @@ def _describe(declared: Operation, tool: Tool) -> types.Tool:
     schema, offered = declared.input.model_json_schema(), _offered(declared, tool)
     properties = {
         argument: _simplified(schema["properties"][name], schema.get("$defs", {}))
+        | ({"default": tool.defaults[name]} if name in tool.defaults else {})
         for argument, name in offered.items()
     }
     required = [argument for argument, name in offered.items() if name in schema.get("required", [])]
@@ -86,6 +87,7 @@ async def _run(
     # Models send null for an argument that they mean to leave out.
     offered = _offered(declared, tool)
     given = {name: arguments[key] for key, name in offered.items() if arguments.get(key) is not None}
+    given = {**tool.defaults, **given}
     parsed: list[BaseModel] = []
 
     def parse() -> BaseModel:

@@ -9,6 +9,7 @@ from annotask_jupyter.apps import operations as apps
 from annotask_jupyter.codebase import endpoints, fingerprint, packages, settling
 from annotask_jupyter.codebase.components import operations as components
 from annotask_jupyter.codebase.index import operations as index
+from annotask_jupyter.codebase.schemas import operations as schemas
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty, Stored
@@ -62,6 +63,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *mounts.OPERATIONS,
     *suggestions.OPERATIONS,
     *endpoints.OPERATIONS,
+    *schemas.OPERATIONS,
     *fingerprint.OPERATIONS,
     *settling.OPERATIONS,
     *usage.OPERATIONS,

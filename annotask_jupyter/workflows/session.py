@@ -77,7 +77,8 @@ class Session:
     def goes_to_server(self, declared: Operation) -> bool:
         if self._run_key and declared.writes:
             return True
-        return bool(declared.live or self._named or (declared.runs_code and server_for(self.project.root)))
+        prefers = declared.runs_code or declared.prefers_server
+        return bool(declared.live or self._named or (prefers and server_for(self.project.root)))
 
     def call(self, name: str, /, **arguments: Any) -> Any:
         """Run an operation. The result is what an HTTP client would get, parsed."""

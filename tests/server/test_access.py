@@ -17,6 +17,7 @@ OPEN_TO_AGENTS = {
     *("code.context", "code.excerpt", "code.read_file", "code.anchors"),
     *("notebooks.read", "notebooks.edit", "notebooks.insert", "notebooks.delete"),
     *("index.state", "code.workspace"),
+    *("schemas.list", "schemas.operation", "schemas.resolve"),
     *("endpoints.list", "code.resolve_fingerprint"),
     *("notebooks.run", "notebooks.interrupt"),
     *("agents.configs", "agents.playbook", "agents.system_prompt"),

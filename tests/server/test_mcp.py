@@ -17,6 +17,7 @@ TOOLS = {
     *("get_code_context", "get_source_excerpt", "get_interaction_history", "get_rendered_html"),
     *("get_components", "get_component", "get_component_examples"),
     *("get_design_spec", "conversation_read", "conversation_post", "conversation_subscribe"),
+    *("get_api_schemas", "get_api_operation", "resolve_endpoint"),
     *("get_runtime_endpoints", "resolve_fingerprint", "get_playbook", "get_agent_directions"),
     *("read_notebook", "edit_cell", "insert_cell", "delete_cell", "run_cells"),
 }

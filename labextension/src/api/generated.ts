@@ -53,6 +53,12 @@ export interface AmbiguousComponent {
   candidates: ComponentCandidate[];
 }
 
+export interface AmbiguousOperation {
+  ambiguous?: true;
+  /** The first 20. */
+  candidates: FoundOperation[];
+}
+
 export interface Anchor {
   taskId: string;
   file: string;
@@ -69,6 +75,56 @@ export interface Anchors {
 export interface Answer {
   id: string;
   value: string;
+}
+
+export interface ApiOperation {
+  id?: string | null;
+  /** An HTTP method, or `query`, `mutation`, `subscription` or `schema`. */
+  method: string;
+  path: string;
+  summary?: string | null;
+  deprecated?: boolean | null;
+  file?: string | null;
+  /** Where it is declared, if that is known. */
+  line?: number | null;
+  parameters?: ApiParameter[] | null;
+  request_schema?: Record<string, unknown> | null;
+  /** A JSON Schema. A `$ref` is left where a type contains itself, or where the size limit was reached. */
+  response_schema?: Record<string, unknown> | null;
+  /** The named types of the response. */
+  schema_refs?: string[] | null;
+  /** Whether the size limit was reached. */
+  truncated?: boolean | null;
+}
+
+export interface ApiParameter {
+  name: string;
+  /** `path`, `query`, `header` or `cookie`. */
+  place: string;
+  required?: boolean;
+  type?: string | null;
+}
+
+export interface ApiSchema {
+  kind: "openapi" | "graphql" | "trpc" | "jsonschema";
+  source: "file" | "dev-server";
+  /** A path in the project, or an address of a running app. */
+  location: string;
+  origin?: string | null;
+  title?: string | null;
+  version?: string | null;
+  /** Whether the API is defined in this project, and so can be changed here. */
+  in_repo: boolean;
+  operation_count: number;
+  /** Empty without `detail`. */
+  operations: ApiOperation[];
+}
+
+export interface ApiSchemas {
+  schemas: ApiSchema[];
+  /** The schemas that were left out, or read only in part. */
+  problems?: SchemaProblem[];
+  scannedAt: number;
 }
 
 export interface App {
@@ -619,6 +675,24 @@ export interface Endpoint {
   avgMs?: number | null;
   maxMs?: number | null;
   latencySamples?: number;
+  /** The names of the data sources that make this call. This field and those below come from the join. */
+  matchedSources?: string[] | null;
+  /** Where those sources are. */
+  matchedPlaces?: SourcePlace[] | null;
+  matchedSchemaLocation?: string | null;
+  matchedOperationId?: string | null;
+  matchedOperationMethod?: string | null;
+  matchedOperationPath?: string | null;
+  matchConfidence?: number | null;
+  handler?: EndpointHandler | null;
+}
+
+/** The FastAPI, Flask or Django function that serves a call. */
+export interface EndpointHandler {
+  file: string;
+  line: number;
+  name: string;
+  cell?: string | null;
 }
 
 export interface ErrorDetail {
@@ -700,6 +774,12 @@ export interface Fingerprint {
   below: string[];
 }
 
+export interface FoundOperation {
+  schema_location: string;
+  schema_kind: "openapi" | "graphql" | "trpc" | "jsonschema";
+  operation: ApiOperation;
+}
+
 export interface GetComponent {
   /** A package's name. `Project` is the project's own. */
   library?: string | null;
@@ -747,6 +827,13 @@ export interface GetExcerpt {
 export interface GetIndex {
   /** Bring the index up to date first. Otherwise only say how far it is. */
   wait?: boolean;
+}
+
+export interface GetOperation {
+  /** As the schema writes it, such as `/users/{id}`, or a field, a procedure or an operation's id. */
+  path: string;
+  method?: string | null;
+  schema_location?: string | null;
 }
 
 export interface GetPlaybook {
@@ -951,10 +1038,12 @@ export interface ListEndpoints {
   method?: string | null;
   /** Text in the path, the pattern or a sample URL. */
   search?: string | null;
-  /** Only the endpoints with no known place in the source. None has one yet. */
+  /** Only the endpoints that no data source in the code is known to call. */
   orphans_only?: boolean;
-  /** Accepted for upstream's clients. It changes nothing, since no place in the source is known. */
+  /** Join each endpoint with its data sources, its schema operation and its handler. */
   enrich?: boolean;
+  /** Another name for `enrich`. */
+  merge_static?: boolean;
 }
 
 export interface ListMessages {
@@ -971,6 +1060,12 @@ export interface ListModels {
   /** Ask the programs again, however recently they answered. */
   refresh?: boolean;
   cli: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip";
+}
+
+export interface ListSchemas {
+  kind?: "openapi" | "graphql" | "trpc" | "jsonschema" | null;
+  /** Include each schema's operations. */
+  detail?: boolean;
 }
 
 export interface ListTasks {
@@ -1351,6 +1446,17 @@ export interface Resolve {
   limit?: number;
 }
 
+export interface ResolveEndpoint {
+  /** A concrete address or path, such as `/api/users/42`. */
+  url: string;
+  method?: string | null;
+}
+
+export interface ResolvedEndpoint {
+  match: SchemaMatch | null;
+  handler?: EndpointHandler | null;
+}
+
 export interface Review {
   rounds: Round[];
   /** This task's own changes, original against latest. */
@@ -1452,6 +1558,22 @@ export interface ScanTargets {
   agentConfigs: ScanTarget;
 }
 
+export interface SchemaMatch {
+  schema_location: string;
+  schema_kind: "openapi" | "graphql" | "trpc" | "jsonschema";
+  operation: ApiOperation;
+  schema_in_repo: boolean;
+  /** From 0.1 to 1. */
+  confidence: number;
+  /** A short name for the response, such as `User[]`. */
+  response_schema_ref?: string | null;
+}
+
+export interface SchemaProblem {
+  location: string;
+  reason: string;
+}
+
 export interface Screenshot {
   filename: string;
 }
@@ -1548,6 +1670,14 @@ export interface Settled {
   line?: number | null;
   precision?: "exact" | "approximate" | null;
   precision_note?: string | null;
+}
+
+export interface SourcePlace {
+  name: string;
+  kind: string;
+  file: string;
+  line?: number | null;
+  cell?: string | null;
 }
 
 export interface SpecChange {
@@ -2000,6 +2130,9 @@ export interface Operations {
   "endpoints.list": { input: ListEndpoints; output: Catalog };
   "endpoints.ingest": { input: Ingest; output: Ingested };
   "endpoints.clear": { input: Empty; output: Ok };
+  "schemas.list": { input: ListSchemas; output: ApiSchemas };
+  "schemas.operation": { input: GetOperation; output: FoundOperation | AmbiguousOperation };
+  "schemas.resolve": { input: ResolveEndpoint; output: ResolvedEndpoint };
   "code.resolve_fingerprint": { input: Resolve; output: Candidates };
   "code.settle": { input: Settle; output: Settled };
   "usage.summary": { input: Empty; output: UsageSummary };
@@ -2110,6 +2243,9 @@ export const routes = {
   "endpoints.list": { method: "GET", path: "api/runtime-endpoints" },
   "endpoints.ingest": { method: "POST", path: "api/runtime-endpoints" },
   "endpoints.clear": { method: "DELETE", path: "api/runtime-endpoints" },
+  "schemas.list": { method: "GET", path: "api/api-schemas" },
+  "schemas.operation": { method: "GET", path: "api/api-operation" },
+  "schemas.resolve": { method: "GET", path: "api/resolve-endpoint" },
   "code.resolve_fingerprint": { method: "GET", path: "api/resolve-fingerprint" },
   "code.settle": { method: "POST", path: "api/settle-source" },
   "usage.summary": { method: "GET", path: "api/usage" },

@@ -1,0 +1,1 @@
+"""API schemas: what the project's endpoints take and give."""

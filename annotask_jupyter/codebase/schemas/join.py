@@ -1,0 +1,75 @@
+"""What the code knows of a call that was seen: who makes it, what describes it, and what serves it."""
+
+from typing import Any
+
+from annotask_jupyter.codebase.data import catalog as data
+from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.codebase.schemas.addresses import Address, Fit, Templates, is_mount_point, split
+from annotask_jupyter.codebase.schemas.catalog import Catalog
+from annotask_jupyter.codebase.schemas.matching import best_match
+from annotask_jupyter.core.jsonio import Json
+
+MAX_SOURCES = 20
+_PLACE = ("name", "kind", "file", "line", "cell")
+
+
+class _Callers:
+    """The static data sources, by what they request."""
+
+    def __init__(self, code: Code) -> None:
+        self._by_path: Templates[tuple[str, Any]] = Templates()
+        self._procedures: dict[str, list[Any]] = {}
+        for entry in data.entries(code):
+            if not (endpoint := entry.get("resolved_endpoint") or entry.get("endpoint")):
+                continue
+            if entry["kind"] == "rpc" and "/" not in endpoint:
+                self._procedures.setdefault(endpoint, []).append(entry)
+            elif entry["kind"] != "graphql" or "/" in endpoint:
+                origin, segments = split(endpoint)
+                self._by_path.add(segments, (origin, entry))
+
+    def of(self, method: str, address: Address) -> list[Any]:
+        fits = [fit for fit in self._by_path.fits(address.segments) if _could_make(fit, method, address)]
+        # `/users/me` is the work of the code that names it, and not of `/users/{id}` too.
+        most = max((fit.literal for fit in fits), default=0)
+        called = "".join(address.segments[-1:]).split(",") if address.segments[1:] else []
+        return [
+            *(fit.value[1] for fit in fits if fit.literal == most),
+            *(entry for name in called for entry in self._procedures.get(name, ())),
+        ]
+
+
+def _could_make(fit: Fit[tuple[str, Any]], method: str, address: Address) -> bool:
+    origin, entry = fit.value
+    if (entry.get("method") or method).upper() != method or (address.segments and not fit.literal):
+        return False
+    if origin and "{" not in origin:
+        # A call to the app's own port is recorded without its origin.
+        is_own = not address.origin and Address(origin, ()).is_local
+        return not fit.prefix and (origin == address.origin or is_own)
+    if entry.get("dynamic_endpoint") and not entry.get("resolved_endpoint") and fit.literal >= 2:
+        return True
+    return is_mount_point(fit.prefix)
+
+
+def handler_of(code: Code, method: str | None, url: str) -> Json | None:
+    """In the shape of `EndpointHandler`."""
+    return None
+
+
+def joined(catalog: Catalog, method: str, url: str) -> Json:
+    """The fields that an `Endpoint` gains."""
+    sources = catalog.code.table(_Callers).of(method, split(url))[:MAX_SOURCES]
+    fields: Json = {"handler": handler_of(catalog.code, method, url)}
+    if sources:
+        fields["matchedSources"] = list(dict.fromkeys(entry["name"] for entry in sources))
+        fields["matchedPlaces"] = [{key: entry[key] for key in _PLACE if key in entry} for entry in sources]
+    if match := best_match(catalog, url, method):
+        fields |= {
+            "matchedSchemaLocation": match.api.location,
+            "matchedOperationId": match.entry.id,
+            "matchedOperationMethod": match.entry.method,
+            "matchedOperationPath": match.entry.path,
+            "matchConfidence": match.confidence,
+        }
+    return fields

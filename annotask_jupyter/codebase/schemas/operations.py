@@ -1,0 +1,103 @@
+"""List the API schemas, read one operation, and find the one for an address."""
+
+from annotask_jupyter.codebase.index.service import code_of
+from annotask_jupyter.codebase.schemas import model
+from annotask_jupyter.codebase.schemas.api import FULL_BUDGET
+from annotask_jupyter.codebase.schemas.catalog import Catalog, catalog_of
+from annotask_jupyter.codebase.schemas.matching import best_match
+from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.models import Stored
+from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
+
+MAX_CANDIDATES = 20
+_LISTING_BUDGET, _LEAST_BUDGET = 1_000_000, 300
+
+
+def _catalog(call: Call) -> Catalog:
+    return catalog_of(call.project, code_of(call.project))
+
+
+def _listing(catalog: Catalog, args: model.ListSchemas) -> bytes:
+    apis = [api for api in catalog.apis if args.kind in (None, api.kind)]
+    count = sum(len(api.entries) for api in apis)
+    budget = max(_LEAST_BUDGET, min(FULL_BUDGET, _LISTING_BUDGET // (count or 1)))
+    schemas = [
+        jsonio.encode_with(
+            api.describe(),
+            "operations",
+            [jsonio.encode(entry.describe(budget)) for entry in api.entries if args.detail],
+        )
+        for api in apis
+    ]
+    return jsonio.encode_with({"scannedAt": catalog.code.scanned_at}, "schemas", schemas)
+
+
+@operation(
+    "schemas.list",
+    access="agent",
+    prefers_server=True,
+    route=Route("GET", "api-schemas"),
+    tool=Tool("annotask_get_api_schemas"),
+    command=Command("api-schemas"),
+)
+def list_schemas(call: Call, args: model.ListSchemas) -> Stored[model.ApiSchemas]:
+    """The OpenAPI, GraphQL, tRPC and JSON schemas in the project's files and on its running apps."""
+    catalog, key = _catalog(call), (args.kind, args.detail)
+    if key not in catalog.answers:
+        catalog.answers[key] = _listing(catalog, args)
+    return Stored(catalog.answers[key])
+
+
+@operation(
+    "schemas.operation",
+    access="agent",
+    prefers_server=True,
+    route=Route("GET", "api-operation"),
+    tool=Tool("annotask_get_api_operation"),
+    command=Command("api-operation", positional=("path",)),
+)
+def get_operation(
+    call: Call, args: model.GetOperation
+) -> Stored[model.FoundOperation | model.AmbiguousOperation]:
+    """One operation with its parameters, request and response, or the ones that could be meant."""
+    found = [
+        (api, entry)
+        for api, entry in _catalog(call).by_name.get(args.path, ())
+        if (args.method or entry.method).upper() == entry.method.upper()
+        and (args.schema_location or api.location) == api.location
+    ][:MAX_CANDIDATES]
+    if not found:
+        wanted = f"{args.method or ''} {args.path}".strip()
+        raise AnnotaskError(
+            "not_found", f"path: no schema has {wanted}. For a concrete address, use resolve-endpoint."
+        )
+    candidates: list[Json] = [
+        {
+            "schema_location": api.location,
+            "schema_kind": api.kind,
+            "operation": entry.describe(FULL_BUDGET // len(found)),
+        }
+        for api, entry in found
+    ]
+    return Stored(
+        jsonio.encode({"ambiguous": True, "candidates": candidates} if found[1:] else candidates[0])
+    )
+
+
+@operation(
+    "schemas.resolve",
+    access="agent",
+    prefers_server=True,
+    route=Route("GET", "resolve-endpoint"),
+    tool=Tool("annotask_resolve_endpoint"),
+    command=Command("resolve-endpoint", positional=("url",)),
+)
+def resolve_endpoint(call: Call, args: model.ResolveEndpoint) -> Stored[model.ResolvedEndpoint]:
+    """The schema operation that best fits a concrete address, and the Python function that serves it."""
+    match = best_match(_catalog(call), args.url, args.method, least=0.1)
+    return Stored(jsonio.encode({"match": match.describe() if match else None}))
+
+
+OPERATIONS = (list_schemas, get_operation, resolve_endpoint)
