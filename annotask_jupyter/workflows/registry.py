@@ -7,6 +7,7 @@ from annotask_jupyter.agents.api import connections
 from annotask_jupyter.apps import mounts, suggestions
 from annotask_jupyter.apps import operations as apps
 from annotask_jupyter.codebase import endpoints, fingerprint, packages, settling
+from annotask_jupyter.codebase.bindings import operations as bindings
 from annotask_jupyter.codebase.components import operations as components
 from annotask_jupyter.codebase.index import operations as index
 from annotask_jupyter.codebase.schemas import operations as schemas
@@ -69,6 +70,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *usage.OPERATIONS,
     *index.OPERATIONS,
     *packages.OPERATIONS,
+    *bindings.OPERATIONS,
     *components.OPERATIONS,
     *settings.OPERATIONS,
     *catalog.OPERATIONS,

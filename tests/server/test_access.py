@@ -15,6 +15,7 @@ OPEN_TO_AGENTS = {
     *("sidecars.read_history", "sidecars.write_history", "sidecars.read_html", "sidecars.write_html"),
     *("messages.list", "messages.post", "messages.patch", "messages.wait"),
     *("code.context", "code.excerpt", "code.read_file", "code.anchors"),
+    *("data.bindings", "code.classify_binding"),
     *("notebooks.read", "notebooks.edit", "notebooks.insert", "notebooks.delete"),
     *("index.state", "code.workspace"),
     *("schemas.list", "schemas.operation", "schemas.resolve"),

@@ -15,6 +15,7 @@ from tests.support.projects import png, png_url
 TOOLS = {
     *("get_tasks", "get_task", "update_task", "create_task", "delete_task", "get_review", "get_screenshot"),
     *("get_code_context", "get_source_excerpt", "get_interaction_history", "get_rendered_html"),
+    "get_binding_classification",
     *("get_components", "get_component", "get_component_examples"),
     *("get_design_spec", "conversation_read", "conversation_post", "conversation_subscribe"),
     *("get_api_schemas", "get_api_operation", "resolve_endpoint"),

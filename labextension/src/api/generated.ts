@@ -194,6 +194,15 @@ export interface BaseCell {
   settings?: string | null;
 }
 
+export interface BindingGraph {
+  source_name: string;
+  sites: Site[];
+  prop_edges: PropEdge[];
+  /** The value may reach more than `sites`. `diagnostics` says where it was not followed. */
+  partial: boolean;
+  diagnostics?: Diagnostic[] | null;
+}
+
 export interface BreakDownUsage {
   /** Only this many days, ending today. */
   days?: number | null;
@@ -338,6 +347,33 @@ export interface Choices {
 
 export interface ChooseStore {
   store_id: string;
+}
+
+export interface Classification {
+  file: string;
+  line: number;
+  cell?: string | null;
+  tag?: string | null;
+  /** `template` is HTML, with or without Jinja's or Django's syntax. */
+  analyzer: "vue-sfc" | "jsx" | "svelte" | "template" | "python" | "none";
+  /** The innermost loop around the element: an edit there changes every item. */
+  loop?: Loop | null;
+  props: PropBinding[];
+  text: TextBinding;
+  /** Of the line and five on each side, as `code.excerpt` gives it. */
+  excerpt_hash: string;
+  error?: string | null;
+}
+
+export interface Classify {
+  /** Relative to the project. */
+  file: string;
+  /** A line of the element's opening tag, or of its call in Python. */
+  line: number;
+  /** Which element, if the line has several. */
+  tag?: string | null;
+  /** For a notebook: the id of the cell that `line` counts in. */
+  cell?: string | null;
 }
 
 export interface CliState {
@@ -634,6 +670,12 @@ export interface Detected {
   ts: number;
 }
 
+export interface Diagnostic {
+  file: string;
+  analyzer: string;
+  note: string;
+}
+
 export interface DifferingCell {
   id: string;
   index: number;
@@ -778,6 +820,16 @@ export interface FoundOperation {
   schema_location: string;
   schema_kind: "openapi" | "graphql" | "trpc" | "jsonschema";
   operation: ApiOperation;
+}
+
+export interface GetBindings {
+  name: string;
+  kind?: "composable" | "signal" | "store" | "fetch" | "graphql" | "loader" | "rpc" | null;
+  /** The file that defines it, where several sources have the name. */
+  file?: string | null;
+  method?: string | null;
+  /** The line that defines it, where one file has several of the name. */
+  line?: number | null;
 }
 
 export interface GetComponent {
@@ -1106,6 +1158,11 @@ export interface Login {
   url: string;
 }
 
+export interface Loop {
+  iterable: string;
+  alias?: string | null;
+}
+
 export interface LostStore {
   id: string;
   /** How many were open. */
@@ -1315,6 +1372,27 @@ export interface ProjectList {
   current: Located;
   /** The default project first, then by path. */
   projects: Located[];
+}
+
+export interface PropBinding {
+  name: string;
+  kind: "literal" | "bound" | "unknown";
+  /** A literal's value, or the expression. */
+  source: string;
+  /** The literal is written as code, as in `size={3}`. */
+  expression_literal?: boolean | null;
+  reason?: string | null;
+}
+
+export interface PropEdge {
+  from_file: string;
+  from_line: number;
+  /** The child's tag. */
+  to_hint: string;
+  /** Left out for a component that is not the project's. */
+  to_file?: string | null;
+  prop_name: string;
+  source_expr: string;
 }
 
 export interface ProviderState {
@@ -1672,6 +1750,17 @@ export interface Settled {
   precision_note?: string | null;
 }
 
+export interface Site {
+  file: string;
+  /** Where the opening tag of the element starts, as in the page's stamps. */
+  line: number;
+  /** For a notebook: the id of the cell that `line` counts in. */
+  cell?: string | null;
+  tag?: string | null;
+  /** The names through which the element reads the value. */
+  tainted_symbols: string[];
+}
+
 export interface SourcePlace {
   name: string;
   kind: string;
@@ -1895,6 +1984,12 @@ export interface TasksChanged {
   logSeq: number;
   tasks: Task[];
   removed: string[];
+}
+
+export interface TextBinding {
+  kind: "literal" | "bound" | "mixed" | "none" | "unknown";
+  source?: string | null;
+  reason?: string | null;
 }
 
 export interface Ticket {
@@ -2140,6 +2235,8 @@ export interface Operations {
   "usage.breakdown": { input: BreakDownUsage; output: UsageBreakdown };
   "index.state": { input: GetIndex; output: IndexState };
   "code.workspace": { input: Empty; output: Packages };
+  "data.bindings": { input: GetBindings; output: BindingGraph };
+  "code.classify_binding": { input: Classify; output: Classification };
   "components.list": { input: ListComponents; output: ComponentCatalog };
   "components.search": { input: SearchComponents; output: ComponentPages };
   "components.get": { input: GetComponent; output: ComponentDetails | AmbiguousComponent };
@@ -2253,6 +2350,8 @@ export const routes = {
   "usage.breakdown": { method: "GET", path: "api/usage/breakdown" },
   "index.state": { method: "GET", path: "api/code-index" },
   "code.workspace": { method: "GET", path: "api/workspace" },
+  "data.bindings": { method: "GET", path: "api/data-source-bindings/{name}" },
+  "code.classify_binding": { method: "GET", path: "api/binding-classify" },
   "components.list": { method: "GET", path: "api/components" },
   "components.search": { method: "GET", path: "api/component-search" },
   "components.get": { method: "GET", path: "api/component/{name}" },
