@@ -72,8 +72,10 @@ class ThreadFile:
             gap = b"" if last.data.endswith(b"\n") else b"\n"
             self._write(gap + data, last.at + len(last.data))
         else:
+            # Only a write in place reaches the mirror when the file is removed in the midst of it.
             with self._project.changing(self.path):
-                documents.write_bytes(self.path, data)
+                documents.write_bytes(self.path, b"")
+            self._write(data, 0)
 
     def replace(self, line: Line, message: Json) -> None:
         with self.path.open("rb") as file:

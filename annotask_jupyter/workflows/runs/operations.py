@@ -48,7 +48,8 @@ def list_runs(call: Call, args: Empty) -> Runs:
     tasks = project.service(TaskStore).read().entries
     stored = {run.id: run for run in records.latest_runs(project) if run.taskId in tasks}
     # A run is listed as over only once its task can be run again.
-    ending = {key: run.model_copy(update={"state": "running"}) for key, run in live.items() if run.is_over}
+    not_yet = {"state": "running", "endedAt": None, "problem": None}
+    ending = {key: run.model_copy(update=not_yet) for key, run in live.items() if run.is_over}
     runs = sorted((stored | live | ending).values(), key=lambda run: run.queuedAt)
     return Runs(runs=runs, maxMode=choosing.cap())
 
