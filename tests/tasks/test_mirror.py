@@ -234,3 +234,19 @@ def test_a_project_that_holds_the_private_folder_does_not_snapshot_the_mirror(ro
         desk.write("a.txt", "a")
     assert paths(desk.review(task)) == ["a.txt"]
     desk.close()
+
+
+def test_a_threads_first_message_survives_a_removal_as_it_is_written(desk, monkeypatch):
+    desk.write("a.txt", "old")
+    desk.claim(task := desk.create())
+    write = documents.write_bytes
+
+    def write_and_remove(path, *rest):
+        write(path, *rest)
+        if path.parent.name == "conversations":
+            monkeypatch.undo()
+            shutil.rmtree(desk.project.store)
+
+    monkeypatch.setattr(documents, "write_bytes", write_and_remove)
+    desk.agent("messages.post", task_id=task, role="assistant", content="First")
+    assert [one["content"] for one in desk.user("messages.list", task_id=task)["messages"]] == ["First"]
