@@ -50,7 +50,10 @@ def list_runs(call: Call, args: Empty) -> Runs:
     # A run is listed as over only once its task can be run again.
     not_yet = {"state": "running", "endedAt": None, "problem": None}
     ending = {key: run.model_copy(update=not_yet) for key, run in live.items() if run.is_over}
-    runs = sorted((stored | live | ending).values(), key=lambda run: run.queuedAt)
+    # Run all queues many in one millisecond, in the order of their tasks.
+    places = {task_id: place for place, task_id in enumerate(tasks.copy())}
+    runs = [*(stored | live | ending).values()]
+    runs.sort(key=lambda run: (run.queuedAt, places.get(run.taskId or "", 0)))
     return Runs(runs=runs, maxMode=choosing.cap())
 
 
