@@ -106,7 +106,7 @@ class Projects:
         hosting.server_root, hosting.default_project = self.root, self.default
         hosting.browser_url = self.address.url
         hosting.local_url = lambda: str(self._serverapp.connection_url).rstrip("/")
-        project.service(Index).follows = True
+        project.service(Index).serve()
         proxy.install(project, self._serverapp)
         kernels.install(project, self._serverapp)
         checks.install(project)

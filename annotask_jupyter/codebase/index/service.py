@@ -24,7 +24,7 @@ PROGRESS_SECONDS = 0.2
 class Index:
     def __init__(self, project: Project) -> None:
         self.follows = False
-        """The server sets it. Without a watch, each query looks at the files' times."""
+        """Without a watch, each query looks at the files' times."""
         self.progress: tuple[int, int] | None = None
         """While it parses: how many files are done, and of how many."""
         self.latest: Code | None = None
@@ -46,10 +46,16 @@ class Index:
         self._asked_at = time.monotonic()
         return self._refresh()
 
-    def warm(self) -> None:
-        """Get ready in the background."""
-        self._asked_at = time.monotonic()
-        self._background.request()
+    def serve(self) -> None:
+        """For a server: follow the files once asked, and warm up when an app starts."""
+
+        def warm(name: str, data: object) -> None:
+            if name == "apps:updated":
+                unsubscribe()
+                self._asked_at = time.monotonic()
+                self._background.request()
+
+        self.follows, unsubscribe = True, self._project.events.subscribe(warm)
 
     def close(self) -> None:
         self._is_closed = True
