@@ -7,6 +7,7 @@ It sees only its own file, which is why a change to one file costs one parse.
 SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 JAVASCRIPT = (*SCRIPTS, ".vue", ".svelte", ".astro")
 PYTHON = (".py", ".ipynb")
+SCHEMA_FILES = (".json", ".yaml", ".yml", ".graphql", ".graphqls", ".gql")
 WORKSPACE_FILES = ("pnpm-workspace.yaml", "package.json", "lerna.json", "pyproject.toml")
 ALIAS_FILES = ("tsconfig.json", "tsconfig.app.json", "tsconfig.base.json", "jsconfig.json")
 BUNDLER_FILES = tuple(f"{tool}.config{ending}" for tool in ("vite", "webpack", "astro") for ending in SCRIPTS)
@@ -17,4 +18,5 @@ KINDS: dict[str, tuple[str, ...]] = {
         f"/{name}" for name in (*WORKSPACE_FILES, *ALIAS_FILES, *BUNDLER_FILES, "requirements.txt")
     ),
     "imports": JAVASCRIPT,
+    "schemas": (*SCRIPTS, *SCHEMA_FILES),
 }

@@ -22,16 +22,15 @@ class Entry:
     method: str
     path: str
     bodies: Callable[[int], Json]
-    """Its parameters and schemas, each within a budget of characters."""
+    """Its summary, its parameters, and its schemas, each within a budget of characters."""
     id: str | None = None
-    summary: str | None = None
     file: str | None = None
     line: int | None = None
     servers: list[Address] = field(default_factory=list)
 
     def describe(self, budget: int = FULL_BUDGET) -> Json:
         """In the shape of `ApiOperation`."""
-        head = {key: getattr(self, key) for key in ("id", "method", "path", "summary", "file", "line")}
+        head = {key: getattr(self, key) for key in ("id", "method", "path", "file", "line")}
         return without_nulls(head | self.bodies(budget))
 
 

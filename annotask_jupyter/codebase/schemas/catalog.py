@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import cached_property
 
+from annotask_jupyter.codebase.facts.kinds import SCHEMA_FILES
 from annotask_jupyter.codebase.index.view import Code
-from annotask_jupyter.codebase.schemas.addresses import Templates, split
+from annotask_jupyter.codebase.schemas.addresses import Address, Templates, split
 from annotask_jupyter.codebase.schemas.api import Api, Entry
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.project import Project
@@ -12,12 +13,67 @@ from annotask_jupyter.core.project import Project
 Found = tuple[Api, Entry]
 
 
+def _apis_in(code: Code, schemas: dict[str, Json]) -> list[Api]:
+    if not schemas:
+        return []
+    # Late, since every CLI call imports this module, and these bring in the parsers.
+    from annotask_jupyter.codebase.schemas import documents, fields, procedures
+
+    def of_kind(*kinds: str) -> dict[str, Json]:
+        return {location: facts for location, facts in schemas.items() if facts.get("kind") in kinds}
+
+    return [
+        *(documents.api_of(code, *found) for found in of_kind("openapi").items()),
+        *fields.apis_of(of_kind("graphql")),
+        *procedures.apis_of(code, of_kind("trpc")),
+        *(documents.api_of(code, *found) for found in of_kind("jsonschema").items()),
+    ]
+
+
+def _identity(api: Api) -> object:
+    return api.kind, api.title, frozenset((entry.method, entry.path) for entry in api.entries)
+
+
+def _apis(code: Code, served: dict[str, Json]) -> list[Api]:
+    """An app's own come first, being the more current. One that a file has too is listed once."""
+    in_files = _apis_in(code, code.of("schemas"))
+    if not served:
+        return in_files
+    known, fresh = set(map(_identity, in_files)), []
+    for address, facts in served.items():
+        for api in _apis_in(code, {address: facts.get("schemas", {})}):
+            if _identity(api) not in known:
+                known.add(_identity(api))
+                fresh.append(_as_served(api, facts["in_repo"]))
+    return fresh + in_files
+
+
+def _as_served(api: Api, in_repo: bool) -> Api:
+    api.is_served, api.in_repo, api.origin = True, in_repo, (origin := split(api.location).origin)
+    for entry in api.entries:
+        entry.file = entry.line = None
+        entry.servers = [*entry.servers, *(Address(origin, one.segments) for one in entry.servers)]
+    return api
+
+
 class Catalog:
     def __init__(self, code: Code, served: dict[str, Json]) -> None:
         self.code = code
         self.served = served
-        self.apis: list[Api] = []
+        self.apis = _apis(code, served)
         self.answers: dict[object, bytes] = {}
+
+    @cached_property
+    def problems(self) -> list[Json]:
+        """In the shape of `SchemaProblem`."""
+        found = {
+            path: reason
+            for path, reason in self.code.of("problem").items()
+            if path.lower().endswith(SCHEMA_FILES)
+        }
+        found |= {address: facts["problem"] for address, facts in self.served.items() if "problem" in facts}
+        found |= {api.location: reason for api in self.apis if (reason := api.problem())}
+        return [{"location": location, "reason": reason} for location, reason in found.items()]
 
     @cached_property
     def by_path(self) -> Templates[Found]:

@@ -11,7 +11,7 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Stored
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
 
-MAX_CANDIDATES = 20
+MAX_CANDIDATES, MAX_PROBLEMS = 20, 100
 _LISTING_BUDGET, _LEAST_BUDGET = 1_000_000, 300
 
 
@@ -31,7 +31,8 @@ def _listing(catalog: Catalog, args: model.ListSchemas) -> bytes:
         )
         for api in apis
     ]
-    return jsonio.encode_with({"scannedAt": catalog.code.scanned_at}, "schemas", schemas)
+    head = {"scannedAt": catalog.code.scanned_at, "problems": catalog.problems[:MAX_PROBLEMS]}
+    return jsonio.encode_with(head, "schemas", schemas)
 
 
 @operation(

@@ -1,0 +1,73 @@
+"""tRPC procedures under their full names, such as `post.byId`, through the routers that hold them."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from annotask_jupyter.codebase.facts.schemas.refs import Refs
+from annotask_jupyter.codebase.facts.schemas.trpc import Value
+from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.codebase.modules import Modules
+from annotask_jupyter.codebase.schemas.api import Api, Entry
+from annotask_jupyter.codebase.schemas.expansion import Expansion
+from annotask_jupyter.codebase.schemas.zod import Zod
+from annotask_jupyter.core.jsonio import Json
+
+_MOST_STEPS, _MAX_DEPTH = 20_000, 40
+Variable = tuple[str, str]
+"""A file, and a name in it."""
+
+
+def _bodies(code: Code, file: str, inputs: list[str], outputs: list[str], budget: int) -> Json:
+    zod, expansion = code.table(Zod), Expansion(Refs(file, {}), budget)
+    return {
+        "request_schema": expansion.of(file, zod.schema(file, inputs)),
+        "response_schema": expansion.of(file, zod.schema(file, outputs)),
+        "schema_refs": [name for name in outputs if name.isidentifier()] or None,
+        "truncated": expansion.is_truncated or None,
+    }
+
+
+class _Routers:
+    def __init__(self, code: Code, routers: dict[str, Json]) -> None:
+        self._code = code
+        self.values: dict[Variable, Value] = {
+            (file, name): value for file, facts in routers.items() for name, value in facts["values"].items()
+        }
+
+    def variable(self, file: str, name: str) -> Variable | None:
+        if (file, name) in self.values:
+            return file, name
+        origin = self._code.table(Modules).origin(file, name)
+        return (origin.file, origin.name) if origin and origin.file and origin[:2] in self.values else None
+
+    def named_in(self, file: str, value: Value) -> Iterator[Variable | None]:
+        if value[0] == "name":
+            yield self.variable(file, value[1])
+        for _, inner in value[1] if value[0] == "router" else ():
+            yield from self.named_in(file, inner)
+
+    def walk(self, file: str, value: Value, keys: tuple[str, ...], depth: int = 0) -> Iterator[Entry | None]:
+        """It gives None for each other step, so that the caller can stop routers that multiply."""
+        yield None
+        if value[0] == "procedure":
+            path, (_, method, line, inputs, outputs) = ".".join(filter(None, keys)), value
+            yield Entry(method, path, partial(_bodies, self._code, file, inputs, outputs), path, file, line)
+        elif value[0] == "router":
+            for key, inner in value[1]:
+                yield from self.walk(file, inner, (*keys, key), depth + 1)
+        elif depth < _MAX_DEPTH and (found := self.variable(file, value[1])):
+            yield from self.walk(found[0], self.values[found], keys, depth + 1)
+
+
+def apis_of(code: Code, facts: dict[str, Json]) -> list[Api]:
+    """One for each file with a router that no other holds."""
+    routers = _Routers(code, facts)
+    held = {one for (file, _), value in routers.values.items() for one in routers.named_in(file, value)}
+    entries: dict[str, list[Entry]] = {}
+    for (file, name), value in routers.values.items():
+        if (file, name) not in held and value[0] != "procedure":
+            entries.setdefault(file, []).extend(
+                filter(None, islice(routers.walk(file, value, ()), _MOST_STEPS))
+            )
+    return [Api("trpc", file, found, "tRPC router") for file, found in entries.items() if found]
