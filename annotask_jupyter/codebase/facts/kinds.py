@@ -8,6 +8,7 @@ SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 JAVASCRIPT = (*SCRIPTS, ".vue", ".svelte", ".astro")
 PYTHON = (".py", ".ipynb")
 SCHEMA_FILES = (".json", ".yaml", ".yml", ".graphql", ".graphqls", ".gql")
+TEMPLATES = (".html", ".htm", ".jinja", ".jinja2", ".j2", ".djhtml")
 WORKSPACE_FILES = ("pnpm-workspace.yaml", "package.json", "lerna.json", "pyproject.toml")
 ALIAS_FILES = ("tsconfig.json", "tsconfig.app.json", "tsconfig.base.json", "jsconfig.json")
 BUNDLER_FILES = tuple(f"{tool}.config{ending}" for tool in ("vite", "webpack", "astro") for ending in SCRIPTS)
@@ -19,4 +20,6 @@ KINDS: dict[str, tuple[str, ...]] = {
     ),
     "imports": JAVASCRIPT,
     "schemas": (*SCRIPTS, *SCHEMA_FILES),
+    "python": PYTHON,
+    "templates": TEMPLATES,
 }

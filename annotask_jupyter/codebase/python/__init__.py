@@ -1,0 +1,1 @@
+"""Answers about Python modules, notebooks and templates, from the facts of the code index."""
