@@ -1,0 +1,65 @@
+"""The lines of Python and of templates that a source's value reaches."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.codebase.python.context import output_ids
+from annotask_jupyter.codebase.python.names import Names, Symbol
+from annotask_jupyter.codebase.python.sources import Entry
+from annotask_jupyter.codebase.python.templates import Render, Templates
+from annotask_jupyter.codebase.python.tracing import Tracer
+
+_Reached = tuple[str, int, int, str | None, str]
+"""A file, cell, line, tag and name."""
+
+
+def _filled_by(names: Names, function: Symbol) -> Iterator[_Reached]:
+    """The Dash components that are a callback's outputs: those of its own file, if it has them."""
+    callbacks = (one for one in names.facts[function.file]["sources"] if one["scope"] == function.name)
+    for key in sorted({key for one in callbacks for key in output_ids(one)}):
+        found = [
+            (file, one) for file, facts in names.facts.items() for one in facts["widgets"] if one[6] == key
+        ]
+        for file, widget in [one for one in found if one[0] == function.file] or found:
+            yield file, widget[2], widget[3], widget[1], key
+
+
+def _reached(code: Code, entry: Entry) -> Iterator[_Reached]:
+    names, templates = code.table(Names), code.table(Templates)
+    views: dict[Symbol, list[Render]] = {}
+    for render in (one for renders in templates.renders.values() for one in renders):
+        views.setdefault(render.view, []).append(render)
+    given: dict[Symbol, set[str] | None] = {}
+    itself, filling = Symbol(entry["file"], entry["name"]), []
+    if entry["python_kind"] == "view":
+        given[itself] = None
+    elif entry["python_kind"] == "callback":
+        filling.append(itself)
+    else:
+        for file, read in code.table(Tracer).onward(entry):
+            step, function = read.step, Symbol(file, read.step.scope)
+            widgets = names.facts[file]["widgets"]
+            around = [one for one in widgets if one[2] == step.cell and one[3] <= read.line <= one[4]]
+            line, tag = (around[-1][3], around[-1][1]) if around else (read.line, None)
+            yield file, step.cell, line, tag, read.name
+            filling += [function] * step.is_result
+            for view in (function, Symbol(file, step.scope.rpartition(".")[0])):
+                given[view] = {*(given.get(view) or ()), *read.labels}
+    for function in dict.fromkeys(filling):
+        yield from _filled_by(names, function)
+    for view, labels in given.items():
+        for render in views.get(view, ()):
+            lines = templates.lines_reading(render.template, labels)
+            yield from ((file, -1, line, None, name) for file, line, name in lines)
+
+
+def sites(code: Code, entry: Entry) -> list[dict[str, Any]]:
+    """Each is a `Site`, with the cell's index in place of its id."""
+    found: dict[tuple[str, int, int], dict[str, Any]] = {}
+    for file, cell, line, tag, name in _reached(code, entry):
+        site = found.setdefault((file, cell, line), {"file": file, "line": line, "tainted_symbols": []})
+        site |= ({"cell": cell} if cell >= 0 else {}) | ({"tag": tag} if tag else {})
+        if name not in site["tainted_symbols"]:
+            site["tainted_symbols"].append(name)
+    return [found[place] for place in sorted(found)]
