@@ -1,0 +1,173 @@
+"""The JavaScript sources, who uses each, and the requests behind each."""
+
+import posixpath
+import re
+from bisect import bisect, bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from annotask_jupyter.codebase.data.addresses import located
+from annotask_jupyter.codebase.data.model import Use
+from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.codebase.modules import Modules
+from annotask_jupyter.codebase.workspace import Workspace
+from annotask_jupyter.core.jsonio import Json
+
+_ADDRESS_FIELDS = ("endpoint", "method", "resolved_endpoint", "dynamic_endpoint")
+_AUTO_IMPORTED = re.compile(r"(?:^|/)(?:composables|stores?|utils|hooks)/")
+_KIT_FILE = re.compile(r"(.*\+(?:page|layout))(?:\.server)?\.[jt]s")
+_MOST_REACHED = 200
+
+
+@dataclass(eq=False)
+class Node:
+    entry: Json
+    is_request: bool = False
+    """It makes the request itself."""
+    uses: list[Use] = field(default_factory=list)
+    calls: list["Node"] = field(default_factory=list)
+    """The sources that its body uses."""
+
+
+def _present(fields: Json) -> Json:
+    return {key: value for key, value in fields.items() if value}
+
+
+def _request_name(where: Json, request: Json) -> str:
+    if request["kind"] == "rpc":
+        return str(where["endpoint"])
+    path = re.sub(r"^\w+://[^/]*(?=/.)|^\w+://", "", where.get("endpoint") or "")
+    first, *rest = re.findall(r"[^\W_]+", re.sub(r"\{[^{}]*\}", "", path)) or [request["via"]]
+    return str(first + "".join(word[0].upper() + word[1:] for word in rest))
+
+
+class Graph:
+    """Get it with `code.table(Graph)`."""
+
+    def __init__(self, code: Code) -> None:
+        self._code, self._facts = code, code.of("data")
+        self._modules, self._workspace = code.table(Modules), code.table(Workspace)
+        self.by_file: dict[str, list[Node]] = {}
+        self.used_in: dict[str, list[tuple[int, Node]]] = {}
+        """For each file, the lines that use a source."""
+        self._named: dict[str, dict[str, Node]] = {}
+        self._unimported: dict[str, list[Node]] = {}
+        for file, facts in self._facts.items():
+            if "definitions" in facts or "requests" in facts:
+                self._define(file, facts)
+        self._heads = {name.partition(".")[0] for named in self._named.values() for name in named}
+        for file, facts in self._facts.items():
+            self._link(file, facts.get("uses", {}))
+        self.nodes = [node for nodes in self.by_file.values() for node in nodes]
+        for node in self.nodes:
+            self._finish(node)
+
+    def _add(self, file: str, known: Json, **more: object) -> Node:
+        fields = {key: known.get(key) for key in ("kind", "name", "line", "end_line", "via")}
+        node = Node(_present(fields | {"file": file, "mfe": self._workspace.mfe_of(file)} | more))
+        self.by_file.setdefault(file, []).append(node)
+        return node
+
+    def _use(self, node: Node, use: Use) -> None:
+        node.uses.append(use)
+        self.used_in.setdefault(use.file, []).append((use.line, node))
+
+    def _define(self, file: str, facts: Json) -> None:
+        named = self._named[file] = {}
+        for known in facts.get("definitions", ()):
+            node = self._add(file, known, **(located(self._code, file, known) if "address" in known else {}))
+            node.is_request = "address" in known
+            named[known["name"]] = node
+            if known["kind"] == "loader":
+                page = f"{kit[1]}.svelte" if (kit := _KIT_FILE.fullmatch(file)) else file
+                self._use(node, Use(page, known["line"] if page == file else 1))
+            elif _AUTO_IMPORTED.search(file):
+                self._unimported.setdefault(known["name"], []).append(node)
+        self._add_requests(file, facts.get("requests", ()))
+        if default := facts.get("default"):
+            named |= {
+                "default" + name.removeprefix(default): node
+                for name, node in named.items()
+                if name.partition(".")[0] == default
+            }
+
+    def _add_requests(self, file: str, requests: list[Json]) -> None:
+        named, inline = self._named[file], dict[tuple[str, ...], Node]()
+        placed = [(one, located(self._code, file, one)) for one in requests]
+        placed = [(one, where) for one, where in placed if where.get("endpoint") or one.get("certain")]
+        counts = Counter(one["owner"]["name"] for one, _ in placed if one.get("owner"))
+        for request, where in placed:
+            owner = request.get("owner") or {}
+            name = owner.get("name", "")
+            # A component, or a server's route handler, is not itself a source.
+            if name and name not in named and not name.rpartition(".")[2][0].isupper():
+                shown = re.sub(r"^default(?=\.)", posixpath.basename(file).partition(".")[0], name)
+                named[name] = self._add(file, owner, name=shown, via=request["via"])
+                if counts[name] == 1 and request["kind"] == "fetch":
+                    named[name].entry |= _present(where)
+                    named[name].is_request = True
+                    continue
+            key = (str(where.get("method")), str(where.get("endpoint")), name)
+            if key not in inline:
+                label = " ".join(filter(None, (where.get("method"), where.get("endpoint") or "(computed)")))
+                inline[key] = self._add(
+                    file, request, name=_request_name(where, request), display_name=label, owner=name, **where
+                )
+                inline[key].is_request = True
+            if symbols := [*inline[key].entry.get("hint_symbols", ()), *request.get("symbols", ())]:
+                inline[key].entry["hint_symbols"] = list(dict.fromkeys(symbols))[:20]
+            self._use(inline[key], Use(file, request["line"]))
+
+    def _resolve(self, file: str, dotted: str) -> tuple[Node | None, str | None]:
+        local, dot, part = dotted.partition(".")
+        imported = self._code.of("imports").get(file, {}).get("names", {}).get(local)
+        if not imported:
+            own = self._named.get(file, {})
+            return own.get(dotted) or own.get(local) or self._auto_imported(file, local), None
+        if imported[1] not in self._heads and imported[1] != "*" and not local.startswith("use"):
+            return None, None
+        origin = self._modules.origin(file, local)
+        if origin and origin.name == "*" and part:
+            origin, dot, part = self._modules.follow(origin.file, part, origin.module), "", ""
+        if not origin or not (named := self._named.get(origin.file or "")):
+            return None, None
+        return named.get(origin.name + dot + part) or named.get(origin.name), imported[0]
+
+    def _auto_imported(self, file: str, name: str) -> Node | None:
+        package = self._workspace.package_of
+        options = self._unimported.get(name, ())
+        return next((one for one in options if package(one.entry["file"]) is package(file)), None)
+
+    def _link(self, file: str, uses: dict[str, list[int]]) -> None:
+        for dotted, lines in uses.items():
+            node, module = self._resolve(file, dotted)
+            for line in lines if node else ():
+                assert node
+                self._use(node, Use(file, line, module))
+        if file in self.by_file:
+            used = sorted(self.used_in.get(file, ()), key=lambda use: use[0])
+            lines = [line for line, _ in used]
+            for node in self.by_file[file]:
+                if "display_name" not in node.entry:
+                    start, end = bisect_left(lines, node.entry["line"]), bisect(lines, node.entry["end_line"])
+                    node.calls = list(dict.fromkeys(one for _, one in used[start:end] if one is not node))
+
+    def _finish(self, node: Node) -> None:
+        node.uses.sort(key=lambda use: (use.file, use.line))
+        node.entry |= {"used_count": len(node.uses), "language": "javascript", "discovered_by": "static"}
+        if not node.is_request:
+            # Further away, a hook that merely reads the user's store would claim the login's endpoint.
+            direct = [one.entry for one in node.calls if one.is_request and "endpoint" in one.entry]
+            if first := min(direct, key=lambda one: one.get("method") not in ("GET", "query"), default=None):
+                node.entry |= {key: first[key] for key in _ADDRESS_FIELDS if key in first}
+
+
+def behind(node: Node) -> Iterator[Node]:
+    """The requests that a source leads to, the nearest first."""
+    reached = [node]
+    for current in reached:
+        if current.is_request and current is not node:
+            yield current
+        if len(reached) < _MOST_REACHED:
+            reached += [one for one in current.calls[:_MOST_REACHED] if one not in reached]

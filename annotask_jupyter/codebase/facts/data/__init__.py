@@ -1,0 +1,61 @@
+"""What a JavaScript file or a page says of data: its sources, its requests, and the names that it uses."""
+
+import re
+from typing import Any, TypedDict, cast
+
+from annotask_jupyter.codebase.facts.data import definitions, requests, uses
+from annotask_jupyter.codebase.facts.data.file import File
+from annotask_jupyter.codebase.facts.kinds import JAVASCRIPT
+from annotask_jupyter.codebase.facts.source import Source
+
+_NOT_THE_APP = re.compile(r"\.(?:test|spec|stories|cy|d)\.\w+$|(?:^|/)(?:__tests__|__mocks__|tests|e2e)/")
+
+
+class Data(TypedDict, total=False):
+    definitions: list[dict[str, Any]]
+    requests: list[dict[str, Any]]
+    constants: dict[str, str]
+    """The addresses and the clients' base URLs that it exports."""
+    uses: dict[str, list[int]]
+    default: str
+    """The name of what it exports by default."""
+
+
+def _documents(source: Source) -> Data:
+    document, line, last = source.data.decode(errors="replace"), 1, 0
+    found = []
+    for offset, known in definitions.graphql_operations(document):
+        line, last = line + document.count("\n", last, offset), offset
+        found.append(known | {"line": line, "end_line": line})
+    return {"definitions": found} if found else {}
+
+
+def _page(source: Source) -> Data:
+    """A server's template: its scripts may hold tags that are no JavaScript, which is no fault."""
+    has_scripts = any(cue in source.data for cue in (b"fetch(", b"axios", b"$.", b"EventSource", b"XMLHttp"))
+    if not has_scripts and b"hx-" not in source.data:
+        return {}
+    file = File(Source(source.path, source.data))
+    found = [*(requests.in_scripts(file) if has_scripts else ()), *requests.in_markup(file)]
+    return {"requests": found} if found else {}
+
+
+def extract(source: Source) -> Data:
+    if _NOT_THE_APP.search(source.path):
+        return {}
+    if source.suffix in (".graphql", ".gql"):
+        return _documents(source)
+    if source.suffix not in JAVASCRIPT:
+        return _page(source)
+    file, constants = File(source), dict[str, str]()
+    defined = [*definitions.declared(file, constants), *definitions.embedded(file)]
+    made = [*requests.in_scripts(file), *requests.in_markup(file)]
+    owners = [one["owner"] for one in made if one.get("owner")]
+    found: Data = {
+        "definitions": defined,
+        "requests": made,
+        "constants": constants,
+        "uses": uses.find(file, (one["name"] for one in (*defined, *owners))),
+        "default": file.default if defined or made else "",
+    }
+    return cast(Data, {key: value for key, value in found.items() if value})

@@ -1,0 +1,178 @@
+"""Goes from a place in a file's bytes to its syntax, without walking the tree."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator
+from functools import cached_property
+
+from tree_sitter import Node
+
+from annotask_jupyter.codebase.facts import imports
+from annotask_jupyter.codebase.facts.source import Source, text
+
+FUNCTIONS = frozenset(
+    (
+        *("arrow_function", "function_expression", "function_declaration", "method_definition"),
+        "generator_function_declaration",
+    )
+)
+WORD = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$" + bytes(range(128, 256)))
+NAME = re.compile(r"(?!\d)[\w$]+")
+_WRAPPERS = frozenset(
+    (
+        *("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"),
+        "await_expression",
+    )
+)
+_DECLARED = re.compile(rb"(?:const|let|var)\s+([\w$\x80-\xff]+)")
+_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)|\{#\s.*?(?:#\}|\Z)|<style[\s>].*?(?:</style>|\Z)", re.DOTALL)
+_DIRECTIVE = re.compile(rb"""\s(?:[:@#]|v-)[\w:.-]*="[^"]*\Z""")
+_DEFAULT = re.compile(rb"export default (?:async )?(?:function |class |new )?([\w$]+)")
+_BRACE = re.compile(rb"[{}]")
+_LOOK_BACK, _MOST_DECLARATIONS, _MOST_DEPTH = 1000, 8, 100
+
+
+def field(node: Node | None, name: str) -> Node | None:
+    return node.child_by_field_name(name) if node else None
+
+
+def bare(node: Node | None) -> Node | None:
+    """Without the brackets, casts and `await` around it."""
+    while node and node.type in _WRAPPERS:
+        node = next((child for child in node.named_children if child.type != "comment"), None)
+    return node
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    """The nearest first."""
+    for _ in range(_MOST_DEPTH):
+        if not (parent := node.parent):
+            return
+        yield (node := parent)
+
+
+def arguments(call: Node) -> list[Node]:
+    listed = field(call, "arguments")
+    found = listed.named_children if listed and listed.type == "arguments" else []
+    return [bare(one) or one for one in found if one.type != "comment"]
+
+
+def member(node: Node | None, *keys: str) -> Node | None:
+    """The value of the first of the keys that an object literal has."""
+    for one in node.named_children if node and node.type == "object" else ():
+        if one.type == "shorthand_property_identifier" and text(one) in keys:
+            return one
+        if one.type == "pair" and text(field(one, "key")).strip("'\"") in keys:
+            return bare(field(one, "value"))
+    return None
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def lines_of(node: Node) -> dict[str, int]:
+    return {"line": line_of(node), "end_line": node.end_point[0] + 1}
+
+
+class File:
+    def __init__(self, source: Source) -> None:
+        self.source, self.data = source, source.data
+        self.roots = [script.root for script in source.scripts]
+        self.is_module = source.suffix.endswith(("js", "jsx", "ts", "tsx"))
+        found = imports.extract(source)
+        self.imported = found["names"] if found else {}
+        self.exported = set(found["own"]) if found else set()
+        default = _DEFAULT.search(self.data)
+        self.default = default[1].decode() if default else ""
+
+    def node(self, start: int, end: int) -> Node | None:
+        """None in markup."""
+        for root in self.roots:
+            if self.is_module or root.start_byte <= start < root.end_byte:
+                return root.descendant_for_byte_range(start, end)
+        return None
+
+    def places(self, word: bytes) -> Iterator[int]:
+        """Where a name stands by itself, or with the `$` that reads a Svelte store."""
+        data, size, at = self.data, len(word), -1
+        while (at := data.find(word, at + 1)) >= 0:
+            if at + size < len(data) and data[at + size] in WORD:
+                continue
+            if not at or data[at - 1] not in WORD or (data[at - 1] == ord("$") and not self.is_module):
+                yield at
+
+    @cached_property
+    def _newlines(self) -> list[int]:
+        return [found.start() for found in re.finditer(b"\n", self.data)]
+
+    def line_at(self, offset: int) -> int:
+        return bisect(self._newlines, offset) + 1
+
+    @cached_property
+    def _comment_edges(self) -> list[int]:
+        return [edge for found in _COMMENT.finditer(self.data) for edge in found.span()]
+
+    def is_commented(self, offset: int) -> bool:
+        """For a place in markup."""
+        return bisect(self._comment_edges, offset) % 2 == 1
+
+    def is_expression(self, offset: int) -> bool:
+        """Whether a place in markup is code, and not text."""
+        before, depth = self.data[max(0, offset - _LOOK_BACK) : offset], 0
+        if self.is_commented(offset):
+            return False
+        for brace in reversed(_BRACE.findall(before)):
+            if (depth := depth + (1 if brace == b"}" else -1)) < 0:
+                return True
+        return self.source.suffix == ".vue" and _DIRECTIVE.search(before) is not None
+
+    @cached_property
+    def _declared(self) -> dict[bytes, list[int]]:
+        found: dict[bytes, list[int]] = {}
+        for one in _DECLARED.finditer(self.data):
+            found.setdefault(one[1], []).append(one.start(1))
+        return found
+
+    def value_of(self, name: Node) -> Node | None:
+        """What a variable is declared as, in the scope that holds `name`."""
+        word = name.text or b""
+        places = self._declared.get(word, [])
+        before = bisect(places, name.start_byte)
+        nearest = places[max(0, before - _MOST_DECLARATIONS) : before][::-1]
+        for at in (*nearest, *places[:1], *places[-1:]):
+            found = self.node(at, at + len(word))
+            declarator = found.parent if found else None
+            if not declarator or declarator.type != "variable_declarator":
+                continue
+            scope = next(
+                one for one in ancestors(declarator) if not one.type.endswith(("declaration", "t_statement"))
+            )
+            if scope.type == "program" or scope.start_byte <= name.start_byte < scope.end_byte:
+                return None if _is_parameter(name, scope) else bare(field(declarator, "value"))
+        return None
+
+
+def _is_parameter(name: Node, scope: Node) -> bool:
+    for outer in ancestors(name):
+        if outer == scope:
+            break
+        listed = (field(outer, "parameters") or field(outer, "parameter")) if outer.type in FUNCTIONS else None
+        if text(name) in NAME.findall(text(listed)):
+            return True
+    return False
+
+
+def receivers(node: Node) -> list[str]:
+    """The variables that are given the value of an expression."""
+    for outer in ancestors(node):
+        if outer.type in ("variable_declarator", "assignment_expression"):
+            target = text(field(outer, "name") or field(outer, "left"))
+            if target[:1] in "{[":
+                return re.findall(r"(?<![\w$])(?!\d)[\w$]++(?!\s*:)", re.sub(r"=[^,]*", "", target))
+            return NAME.findall(target.removeprefix("this."))[:1]
+        # A function that is handed to a call, as in `useQuery({ queryFn: () => … })`, gives that call its data.
+        is_passed = outer.parent is not None and outer.parent.type in ("arguments", "pair")
+        if outer.type == "expression_statement" or (outer.type in FUNCTIONS and not is_passed):
+            break
+    return []
