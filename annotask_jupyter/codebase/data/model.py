@@ -35,6 +35,8 @@ class _Source(Model):
     """A part of the address is known only at run time."""
     via: str | None = None
     """What makes it, such as `defineStore`, `axios` or `pandas.read_csv`."""
+    python_kind: str | None = None
+    """What a Python source is, where `kind` is only the nearest."""
     line: int | None = None
     cell: str | None = None
     """For a notebook: the id of the cell that `line` counts in."""
@@ -126,6 +128,8 @@ class DataDetails(Model):
 
 
 class ContextSource(_Source):
+    file: str | None = None
+    """The file that `line` is in, if it is not the one that was asked about."""
     module: str | None = None
     """As the file imports it."""
     defined_in: str | None = None

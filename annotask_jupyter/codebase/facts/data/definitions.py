@@ -16,7 +16,7 @@ from annotask_jupyter.codebase.facts.data.file import (
     lines_of,
     member,
 )
-from annotask_jupyter.codebase.facts.data.known import library_kind
+from annotask_jupyter.codebase.facts.data_libraries import library_kind
 from annotask_jupyter.codebase.facts.source import text
 
 Definition = dict[str, Any]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from annotask_jupyter.codebase.facts.data.file import File, field, line_of
-from annotask_jupyter.codebase.facts.data.known import LIBRARIES, library_kind, package_of
+from annotask_jupyter.codebase.facts.data_libraries import LIBRARIES, library_kind, package_of
 
 _NO_DATA = frozenset(("react", "react-dom", "vue", "lodash", "clsx", "zod", "date-fns", "lucide-react"))
 _SOURCE_LIKE = re.compile(r"(?i)(?:api|service|client|store|query|mutation|subscription|document|atom|state)$")
