@@ -1,0 +1,138 @@
+"""The data sources near a line, and the endpoints, schemas and handlers behind them."""
+
+from typing import NamedTuple
+
+from annotask_jupyter.codebase.data import catalog
+from annotask_jupyter.codebase.data.graph import Graph, Node, behind
+from annotask_jupyter.codebase.endpoints import joined_catalog
+from annotask_jupyter.codebase.facts.kinds import JAVASCRIPT
+from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.codebase.schemas import matching
+from annotask_jupyter.codebase.schemas.join import handler_of
+from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.project import Project
+
+MAX_SOURCES, MAX_BEHIND, MAX_OBSERVED, MAX_SCHEMA_BYTES = 20, 5, 20, 8000
+_SHOWN = ("kind", "name", "endpoint", "method", "resolved_endpoint", "dynamic_endpoint", "via")
+_FAR = 99
+
+
+class Near(NamedTuple):
+    source: Json
+    node: Node | None
+    lines: range
+
+
+def _shown(node: Node, **more: object) -> Json:
+    entry = node.entry
+    fields = {key: entry.get(key) for key in _SHOWN} | more
+    return {key: value for key, value in fields.items() if value}
+
+
+def _in_file(code: Code, file: str) -> list[Near]:
+    graph, found = code.table(Graph), []
+    for use, node in graph.used_in.get(file, ()):
+        entry = node.entry
+        is_inline = "display_name" in entry
+        defined = {} if is_inline else {"defined_in": entry["file"], "defined_at": entry["line"]}
+        source = _shown(node, line=use.line, module=use.import_path, **defined)
+        found.append(Near(source, node, range(use.line, use.line + 1)))
+    for node in graph.by_file.get(file, ()):
+        if "display_name" not in (entry := node.entry):
+            found.append(Near(_shown(node, line=entry["line"]), node, range(entry["line"], entry["end_line"] + 1)))
+    for name, kind, use in catalog.library_uses(code, file):
+        # A client's call, or a factory's, is already there as what it makes.
+        if not any(use.line == one.source["line"] and one.source.get("via") == name.partition(".")[0] for one in found):
+            source = {"kind": kind, "name": name, "line": use.line} | ({"module": use.import_path} if use.import_path else {})
+            found.append(Near(source, None, range(use.line, use.line + 1)))
+    return found
+
+
+def _nearest_first(found: list[Near], line: int, feeding: dict[int, int]) -> list[Near]:
+    def distance(near: Near) -> tuple[int, int, bool, int]:
+        gap = max(near.lines.start - line, line - near.lines[-1], 0)
+        hops = feeding.get(near.lines.start, _FAR)
+        return hops, gap, near.node is None, catalog.KIND_ORDER[near.source["kind"]]
+
+    once: dict[object, Near] = {}
+    for near in sorted(found, key=distance):
+        once.setdefault(near.node or near.source["name"], near)
+    return list(once.values())
+
+
+def _followed(ranked: list[Near]) -> list[Json]:
+    """After each hook or store come the requests that it makes."""
+    sources, seen = [], {near.node for near in ranked}
+    for near in ranked[:MAX_SOURCES]:
+        sources.append(near.source)
+        for node in [one for one in behind(near.node) if one not in seen][:MAX_BEHIND] if near.node else ():
+            seen.add(node)
+            place = {"file": node.entry["file"], "line": node.entry["line"]}
+            sources.append(_shown(node, through=near.source["name"], **place))
+    return sources[:MAX_SOURCES]
+
+
+def _served(project: Project, code: Code, method: str | None, url: str) -> Json:
+    """What the schemas and the Python code say of an endpoint."""
+    match = matching.resolve(project, code, method, url) or {}
+    known = {
+        "response_schema_ref": match.get("response_schema_ref"),
+        "schema_in_repo": match.get("schema_in_repo"),
+        "response_schema": match.get("operation", {}).get("response_schema"),
+        "handler": handler_of(code, method, url),
+    }
+    return {key: value for key, value in known.items() if value is not None}
+
+
+def _with_backends(project: Project, code: Code, sources: list[Json]) -> list[Json]:
+    found, has_schema = [], False
+    for source in sources:
+        url = source.get("resolved_endpoint") or source.get("endpoint")
+        found.append(source | _served(project, code, source.get("method"), url) if url else source)
+        if schema := found[-1].get("response_schema"):
+            if has_schema or len(jsonio.encode(schema)) > MAX_SCHEMA_BYTES:
+                del found[-1]["response_schema"]
+            has_schema = True
+    return found
+
+
+def at_line(project: Project, code: Code, file: str, line: int, *, focus: bool = False) -> Json:
+    """With `focus`, only the sources that feed the element at the line, if any are known to."""
+    found, more = _in_file(code, file), Json()
+    feeding: dict[int, int] = {}
+    if file.lower().endswith(JAVASCRIPT) and file in code.of("data"):
+        from annotask_jupyter.codebase.data.reading import Reading  # it brings in the parsers
+
+        reading = Reading(file, code.read(file))
+        feeding = reading.feeding(line) if found else {}
+        more = {
+            "rendered_identifiers": ",".join(reading.identifiers(line)),
+            "route_bindings": reading.route_bindings(),
+        }
+    ranked = _nearest_first(found, line, feeding)
+    if focus:
+        fed = [near for near in ranked if near.lines.start in feeding or near.source["kind"] == "loader" and near.node]
+        ranked = fed if any(near.lines.start in feeding for near in fed) else ranked
+    sources = _with_backends(project, code, _followed(ranked))
+    return {"sources": sources} | {key: value for key, value in more.items() if value}
+
+
+def probe(code: Code, file: str) -> Json:
+    ranked = _nearest_first(_in_file(code, file), 0, {})
+    first = min(ranked, key=lambda near: "endpoint" not in near.source, default=None)
+    primary = {"primaryKind": first.source["kind"], "primaryName": first.source["name"]} if first else {}
+    return {"hasData": first is not None} | primary
+
+
+def observed_on(project: Project, code: Code, route: str) -> list[Json]:
+    """The calls that the app made on a page, the latest first."""
+    page = route.partition("?")[0]
+    rows = [row for row in joined_catalog(project, code).endpoints if any(one.route == page for one in row.routes)]
+    found = []
+    for row in rows[:MAX_OBSERVED]:
+        served = _served(project, code, row.method, row.origin + row.path)
+        served.pop("response_schema", None)
+        status = {} if row.lastStatus is None else {"status": row.lastStatus}
+        found.append({"method": row.method, "endpoint": row.origin + row.pattern, "count": row.count} | status | served)
+    return found
