@@ -9,6 +9,7 @@ from annotask_jupyter.apps import operations as apps
 from annotask_jupyter.codebase import endpoints, fingerprint, packages, settling
 from annotask_jupyter.codebase.bindings import operations as bindings
 from annotask_jupyter.codebase.components import operations as components
+from annotask_jupyter.codebase.data import operations as data
 from annotask_jupyter.codebase.index import operations as index
 from annotask_jupyter.codebase.schemas import operations as schemas
 from annotask_jupyter.core import jsonio
@@ -23,7 +24,16 @@ from annotask_jupyter.review import code_context, replay, verify
 from annotask_jupyter.review import operations as review
 from annotask_jupyter.tasks import messages, screenshots, sidecars
 from annotask_jupyter.tasks import operations as tasks
-from annotask_jupyter.workflows import cell_runs, cells, checks, health, hosting, openapi, removal
+from annotask_jupyter.workflows import (
+    cell_runs,
+    cells,
+    checks,
+    data_context,
+    health,
+    hosting,
+    openapi,
+    removal,
+)
 from annotask_jupyter.workflows.init import operations as init
 from annotask_jupyter.workflows.mirror import operations as mirror
 from annotask_jupyter.workflows.runs import operations as runs
@@ -70,6 +80,8 @@ OPERATIONS: tuple[Operation, ...] = (
     *usage.OPERATIONS,
     *index.OPERATIONS,
     *packages.OPERATIONS,
+    *data.OPERATIONS,
+    *data_context.OPERATIONS,
     *bindings.OPERATIONS,
     *components.OPERATIONS,
     *settings.OPERATIONS,

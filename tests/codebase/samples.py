@@ -1,5 +1,6 @@
 """Small files that refer to each other, and the answers that cross them, for the index's property test."""
 
+from annotask_jupyter.codebase.data import catalog as data_sources
 from annotask_jupyter.codebase.modules import Modules
 
 SAMPLES = {
@@ -19,5 +20,6 @@ def answers(code):
     modules = code.table(Modules)
     imports = code.of("imports").items()
     return {
+        "data": data_sources.entries(code),
         "origins": [modules.origin(file, name) for file, found in imports for name in found["names"]],
     }

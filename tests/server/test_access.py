@@ -20,6 +20,8 @@ OPEN_TO_AGENTS = {
     *("index.state", "code.workspace"),
     *("schemas.list", "schemas.operation", "schemas.resolve"),
     *("endpoints.list", "code.resolve_fingerprint"),
+    *("data.sources", "data.examples", "data.details", "data.context"),
+    *("data.probe", "data.resolve", "data.element"),
     *("notebooks.run", "notebooks.interrupt"),
     *("agents.configs", "agents.playbook", "agents.system_prompt"),
     *("design.spec", "design.config", "design.style_guide", "design.report", "design.performance"),

@@ -26,7 +26,7 @@ def entries(code: Code) -> list[Json]:
 def _by_name(code: Code) -> dict[str, list[Json]]:
     found: dict[str, list[Json]] = {}
     for entry in entries(code):
-        for name in {entry["name"], entry.get("display_name", entry["name"])}:
+        for name in {entry["name"], entry.get("display_name") or entry["name"]}:
             found.setdefault(name, []).append(entry)
     return found
 
@@ -44,7 +44,9 @@ def find(
     return [
         entry
         for entry in code.table(_by_name).get(name, ())
-        if all(not value or str(entry.get(key)).lower() == str(value).lower() for key, value in wanted.items())
+        if all(
+            not value or str(entry.get(key)).lower() == str(value).lower() for key, value in wanted.items()
+        )
     ]
 
 
@@ -76,12 +78,17 @@ def all_library_uses(code: Code) -> list[tuple[str, str, Use]]:
 def libraries(code: Code) -> list[Json]:
     """Those that the code really uses. Get them with `code.table(libraries)`."""
     workspace = code.table(Workspace)
-    used = [(package_of(use.import_path or "nuxt"), name, use.file) for name, _, use in code.table(all_library_uses)]
+    used = [
+        (package_of(use.import_path or "nuxt"), name, use.file)
+        for name, _, use in code.table(all_library_uses)
+    ]
     used += [("htmx.org", "htmx", one["file"]) for one in entries(code) if one.get("via") == "htmx"]
     found: dict[str, Json] = {}
     for package, name, file in dict.fromkeys(used):
         package = _FRAMEWORK_MODULES.get(package, package)
-        asked = (one.dependencies.get(package) for one in (workspace.package_of(file), workspace.packages["."]))
+        asked = (
+            one.dependencies.get(package) for one in (workspace.package_of(file), workspace.packages["."])
+        )
         version = next(filter(None, asked), None)
         if version or package != "nuxt":
             known = {"name": package, "detected_patterns": []} | ({"version": version} if version else {})

@@ -40,11 +40,18 @@ def _in_file(code: Code, file: str) -> list[Near]:
         found.append(Near(source, node, range(use.line, use.line + 1)))
     for node in graph.by_file.get(file, ()):
         if "display_name" not in (entry := node.entry):
-            found.append(Near(_shown(node, line=entry["line"]), node, range(entry["line"], entry["end_line"] + 1)))
+            found.append(
+                Near(_shown(node, line=entry["line"]), node, range(entry["line"], entry["end_line"] + 1))
+            )
     for name, kind, use in catalog.library_uses(code, file):
         # A client's call, or a factory's, is already there as what it makes.
-        if not any(use.line == one.source["line"] and one.source.get("via") == name.partition(".")[0] for one in found):
-            source = {"kind": kind, "name": name, "line": use.line} | ({"module": use.import_path} if use.import_path else {})
+        if not any(
+            use.line == one.source["line"] and one.source.get("via") == name.partition(".")[0]
+            for one in found
+        ):
+            source = {"kind": kind, "name": name, "line": use.line} | (
+                {"module": use.import_path} if use.import_path else {}
+            )
             found.append(Near(source, None, range(use.line, use.line + 1)))
     return found
 
@@ -112,7 +119,11 @@ def at_line(project: Project, code: Code, file: str, line: int, *, focus: bool =
         }
     ranked = _nearest_first(found, line, feeding)
     if focus:
-        fed = [near for near in ranked if near.lines.start in feeding or near.source["kind"] == "loader" and near.node]
+        fed = [
+            near
+            for near in ranked
+            if near.lines.start in feeding or (near.source["kind"] == "loader" and near.node)
+        ]
         ranked = fed if any(near.lines.start in feeding for near in fed) else ranked
     sources = _with_backends(project, code, _followed(ranked))
     return {"sources": sources} | {key: value for key, value in more.items() if value}
@@ -128,11 +139,15 @@ def probe(code: Code, file: str) -> Json:
 def observed_on(project: Project, code: Code, route: str) -> list[Json]:
     """The calls that the app made on a page, the latest first."""
     page = route.partition("?")[0]
-    rows = [row for row in joined_catalog(project, code).endpoints if any(one.route == page for one in row.routes)]
+    rows = [
+        row for row in joined_catalog(project, code).endpoints if any(one.route == page for one in row.routes)
+    ]
     found = []
     for row in rows[:MAX_OBSERVED]:
         served = _served(project, code, row.method, row.origin + row.path)
         served.pop("response_schema", None)
         status = {} if row.lastStatus is None else {"status": row.lastStatus}
-        found.append({"method": row.method, "endpoint": row.origin + row.pattern, "count": row.count} | status | served)
+        found.append(
+            {"method": row.method, "endpoint": row.origin + row.pattern, "count": row.count} | status | served
+        )
     return found

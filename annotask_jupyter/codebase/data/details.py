@@ -66,6 +66,7 @@ def _describe(code: Code, entry: Json, radius: int) -> Json:
     node = next(filter(None, (_definition(root, entry) for root in roots)), None)
     excerpt, start, end = around(lines_in(code, file, cell), entry["line"], radius)
     imports = [one for root in roots for one in root.children if one.type in _IMPORTS]
+    siblings = [one for one in catalog.entries(code) if one["file"] == file and one is not entry]
     linked = catalog.node_of(code, entry)
     optional = (_typing(node) if node else {}) | {
         "endpoints": _brief([one.entry for one in behind(linked)]) if linked else None
@@ -79,10 +80,7 @@ def _describe(code: Code, entry: Json, radius: int) -> Json:
         "excerpt_start_line": start,
         "excerpt_end_line": end,
         "imports": [_one_line(text(one)) for one in imports[:_MOST_LISTED]],
-        "siblings": [
-            {key: value for key, value in one.items() if key != "file" or "cell" in one}
-            for one in _brief([one for one in catalog.entries(code) if one["file"] == file and one is not entry])
-        ],
+        "siblings": _brief(sorted(siblings, key=lambda one: one["line"])),
     }
 
 

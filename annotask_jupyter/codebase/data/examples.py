@@ -29,7 +29,10 @@ def _example(code: Code, use: Use) -> Json:
 
 def examples(code: Code, args: GetExamples) -> Json:
     entries = catalog.find(code, args.name, args.kind, args.file)
-    kinds, uses = [one["kind"] for one in entries], [use for one in entries for use in catalog.uses(code, one)]
+    kinds, uses = (
+        [one["kind"] for one in entries],
+        [use for one in entries for use in catalog.uses(code, one)],
+    )
     if not entries:
         for name, kind, use in code.table(catalog.all_library_uses):
             if args.name in (name, name.partition(".")[0]) and args.kind in (None, kind):

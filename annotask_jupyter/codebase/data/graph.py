@@ -1,6 +1,5 @@
 """The JavaScript sources, who uses each, and the requests behind each."""
 
-import posixpath
 import re
 from bisect import bisect, bisect_left
 from collections import Counter
@@ -34,12 +33,16 @@ def _present(fields: Json) -> Json:
     return {key: value for key, value in fields.items() if value}
 
 
-def _request_name(where: Json, request: Json) -> str:
-    if request["kind"] == "rpc":
-        return str(where["endpoint"])
-    path = re.sub(r"^\w+://[^/]*(?=/.)|^\w+://", "", where.get("endpoint") or "")
-    first, *rest = re.findall(r"[^\W_]+", re.sub(r"\{[^{}]*\}", "", path)) or [request["via"]]
+def name_for_path(address: str) -> str:
+    """`apiUsers` for `/api/users/{id}`."""
+    path = re.sub(r"^\w+://[^/]*(?=/.)|^\w+://", "", address)
+    first, *rest = re.findall(r"[^\W_]+", re.sub(r"\{[^{}]*\}", "", path)) or [""]
     return str(first + "".join(word[0].upper() + word[1:] for word in rest))
+
+
+def _request_name(where: Json, request: Json) -> str:
+    endpoint = str(where.get("endpoint") or "")
+    return endpoint if request["kind"] == "rpc" else name_for_path(endpoint) or request["via"]
 
 
 class Graph:
@@ -49,8 +52,8 @@ class Graph:
         self._code, self._facts = code, code.of("data")
         self._modules, self._workspace = code.table(Modules), code.table(Workspace)
         self.by_file: dict[str, list[Node]] = {}
-        self.used_in: dict[str, list[tuple[int, Node]]] = {}
-        """For each file, the lines that use a source."""
+        self.used_in: dict[str, list[tuple[Use, Node]]] = {}
+        """For each file, the places that use a source."""
         self._named: dict[str, dict[str, Node]] = {}
         self._unimported: dict[str, list[Node]] = {}
         for file, facts in self._facts.items():
@@ -71,7 +74,7 @@ class Graph:
 
     def _use(self, node: Node, use: Use) -> None:
         node.uses.append(use)
-        self.used_in.setdefault(use.file, []).append((use.line, node))
+        self.used_in.setdefault(use.file, []).append((use, node))
 
     def _define(self, file: str, facts: Json) -> None:
         named = self._named[file] = {}
@@ -85,12 +88,9 @@ class Graph:
             elif _AUTO_IMPORTED.search(file):
                 self._unimported.setdefault(known["name"], []).append(node)
         self._add_requests(file, facts.get("requests", ()))
-        if default := facts.get("default"):
-            named |= {
-                "default" + name.removeprefix(default): node
-                for name, node in named.items()
-                if name.partition(".")[0] == default
-            }
+        for name, node in list(named.items()):
+            head, dot, rest = name.partition(".")
+            named |= {alias + dot + rest: node for alias in facts.get("aliases", {}).get(head, ())}
 
     def _add_requests(self, file: str, requests: list[Json]) -> None:
         named, inline = self._named[file], dict[tuple[str, ...], Node]()
@@ -102,12 +102,15 @@ class Graph:
             name = owner.get("name", "")
             # A component, or a server's route handler, is not itself a source.
             if name and name not in named and not name.rpartition(".")[2][0].isupper():
-                shown = re.sub(r"^default(?=\.)", posixpath.basename(file).partition(".")[0], name)
-                named[name] = self._add(file, owner, name=shown, via=request["via"])
-                if counts[name] == 1 and request["kind"] == "fetch":
-                    named[name].entry |= _present(where)
-                    named[name].is_request = True
-                    continue
+                named[name] = self._add(file, owner, via=request["via"])
+            if (
+                counts[name] == 1
+                and name in named
+                and named[name].entry["kind"] == request["kind"] == "fetch"
+            ):
+                named[name].entry |= _present(where | {"via": request["via"]})
+                named[name].is_request = True
+                continue
             key = (str(where.get("method")), str(where.get("endpoint")), name)
             if key not in inline:
                 label = " ".join(filter(None, (where.get("method"), where.get("endpoint") or "(computed)")))
@@ -125,7 +128,11 @@ class Graph:
         if not imported:
             own = self._named.get(file, {})
             return own.get(dotted) or own.get(local) or self._auto_imported(file, local), None
-        if imported[1] not in self._heads and imported[1] != "*" and not local.startswith("use"):
+        if (
+            imported[1] not in self._heads
+            and imported[1] not in ("*", "default")
+            and not local.startswith("use")
+        ):
             return None, None
         origin = self._modules.origin(file, local)
         if origin and origin.name == "*" and part:
@@ -142,12 +149,12 @@ class Graph:
     def _link(self, file: str, uses: dict[str, list[int]]) -> None:
         for dotted, lines in uses.items():
             node, module = self._resolve(file, dotted)
-            for line in lines if node else ():
-                assert node
-                self._use(node, Use(file, line, module))
+            if node:
+                for line in lines:
+                    self._use(node, Use(file, line, module))
         if file in self.by_file:
-            used = sorted(self.used_in.get(file, ()), key=lambda use: use[0])
-            lines = [line for line, _ in used]
+            used = sorted(self.used_in.get(file, ()), key=lambda one: one[0].line)
+            lines = [use.line for use, _ in used]
             for node in self.by_file[file]:
                 if "display_name" not in node.entry:
                     start, end = bisect_left(lines, node.entry["line"]), bisect(lines, node.entry["end_line"])

@@ -45,7 +45,9 @@ def listing(project: Project, code: Code, args: ListSources) -> Json:
     ]
     libraries = code.table(catalog.libraries)
     return {
-        "libraries": [one for one in libraries if (args.library or one["name"]).lower() == one["name"].lower()],
+        "libraries": [
+            one for one in libraries if (args.library or one["name"]).lower() == one["name"].lower()
+        ],
         "project_entries": found[args.offset :][: args.limit],
         "total": len(found),
         "scannedAt": code.scanned_at,

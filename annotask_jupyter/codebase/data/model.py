@@ -37,6 +37,9 @@ class _Source(Model):
     """What makes it, such as `defineStore`, `axios` or `pandas.read_csv`."""
     python_kind: str | None = None
     """What a Python source is, where `kind` is only the nearest."""
+    query: str | None = None
+    """The text of an SQL query."""
+    cached: bool | None = None
     line: int | None = None
     cell: str | None = None
     """For a notebook: the id of the cell that `line` counts in."""
@@ -134,6 +137,7 @@ class ContextSource(_Source):
     """As the file imports it."""
     defined_in: str | None = None
     defined_at: int | None = None
+    defined_cell: str | None = None
     through: str | None = None
     """For a request that another source makes: that source's name."""
     response_schema_ref: str | None = None

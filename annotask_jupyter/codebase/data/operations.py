@@ -78,7 +78,9 @@ def probe(call: Call, args: InFile) -> Stored[Probe]:
 
 def _at_line(project: Project, args: AtLine, *, focus: bool) -> Stored[DataContext]:
     code = code_of(project)
-    return _answer(context.at_line(project, code, indexed_path(project, code, args.file), args.line, focus=focus))
+    return _answer(
+        context.at_line(project, code, indexed_path(project, code, args.file), args.line, focus=focus)
+    )
 
 
 @operation("data.resolve", access="agent", prefers_server=True, route=Route("GET", "data-context/resolve"))

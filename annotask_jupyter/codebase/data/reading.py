@@ -10,8 +10,12 @@ from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, File, ancestors
 from annotask_jupyter.codebase.facts.source import Grammar, Source, language, text
 from annotask_jupyter.core.jsonio import Json
 
-_WORD = re.compile(rb"(?<![\w$.'\"</\x80-\xff-])\$?([A-Za-z_\x80-\xff][\w$\x80-\xff]*+)(?!=[\"'{]|:)|(?<==\")(\w+)")
-_KEYWORDS = frozenset(("in", "of", "as", "if", "else", "each", "await", "then", "true", "false", "null", "undefined"))
+_WORD = re.compile(
+    rb"(?<![\w$.'\"</\x80-\xff-])\$?([A-Za-z_\x80-\xff][\w$\x80-\xff]*+)(?!=[\"'{]|:)|(?<==\")(\w+)"
+)
+_KEYWORDS = frozenset(
+    ("in", "of", "as", "if", "else", "each", "await", "then", "true", "false", "null", "undefined")
+)
 _LOOPS = (
     re.compile(r"""v-for="(?P<names>[^"]{1,100}?) (?:in|of) (?P<source>[^"]{1,200})"""),
     re.compile(r"\{#(?:each|await) (?P<source>[^}]{1,200}?) (?:as|then) (?P<names>\{?[^}(]{1,100})"),
@@ -19,7 +23,9 @@ _LOOPS = (
     re.compile(r"(?<![\w$.?])(?P<source>[\w$.?]{1,100})\.map\(\(?(?P<names>[^)=]{1,100})"),
 )
 _ROUTE_PARTS = {
-    "params": re.compile(r"\bparams\??\.(\w+)\b(?!\()|\{([^{}]{1,200})\}\s*=\s*[\w.$]*(?:useParams|params)\b"),
+    "params": re.compile(
+        r"\bparams\??\.(\w+)\b(?!\()|\{([^{}]{1,200})\}\s*=\s*[\w.$]*(?:useParams|params)\b"
+    ),
     "query": re.compile(r"""[sS]earchParams\??\.get\(['"]([\w-]+)|\b(?:route|router)\.query\??\.(\w+)"""),
 }
 _MOST_LINES, _MOST_HOPS, _MOST_NAMES = 60, 6, 30

@@ -42,7 +42,11 @@ _GROUPS: dict[tuple[str, ...], dict[str, str]] = {
     ("mobx",): {"store": "observable makeAutoObservable makeObservable"},
     ("nanostores",): {"store": "atom map deepMap computed"},
     ("svelte",): {"store": "writable readable derived tweened spring"},
-    ("solid-js",): {"signal": "createSignal createMemo", "composable": "createResource", "store": "createStore"},
+    ("solid-js",): {
+        "signal": "createSignal createMemo",
+        "composable": "createResource",
+        "store": "createStore",
+    },
     ("@preact/signals", "@preact/signals-react", "@preact/signals-core"): {"signal": "signal computed"},
     (
         *("vue-router", "react-router", "react-router-dom", "@remix-run/react", "@solidjs/router", "next"),

@@ -17,8 +17,8 @@ class Data(TypedDict, total=False):
     constants: dict[str, str]
     """The addresses and the clients' base URLs that it exports."""
     uses: dict[str, list[int]]
-    default: str
-    """The name of what it exports by default."""
+    aliases: dict[str, list[str]]
+    """The other names of a definition: `default`, or those of a class's instances."""
 
 
 def _documents(source: Source) -> Data:
@@ -51,11 +51,12 @@ def extract(source: Source) -> Data:
     defined = [*definitions.declared(file, constants), *definitions.embedded(file)]
     made = [*requests.in_scripts(file), *requests.in_markup(file)]
     owners = [one["owner"] for one in made if one.get("owner")]
+    aliases = definitions.aliases(file) if defined or owners else {}
     found: Data = {
         "definitions": defined,
         "requests": made,
         "constants": constants,
         "uses": uses.find(file, (one["name"] for one in (*defined, *owners))),
-        "default": file.default if defined or made else "",
+        "aliases": aliases,
     }
     return cast(Data, {key: value for key, value in found.items() if value})

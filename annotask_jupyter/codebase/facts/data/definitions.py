@@ -12,6 +12,7 @@ from annotask_jupyter.codebase.facts.data.file import (
     File,
     ancestors,
     bare,
+    bound_names,
     field,
     lines_of,
     member,
@@ -29,7 +30,7 @@ _FACTORIES = {
     **dict.fromkeys(("routeLoader$", "defineLoader", "defineBasicLoader"), "loader"),
 }
 """They count by their name alone, and only where what they make is exported."""
-_STORE_MAKER = re.compile(r"\w*Store|atom[A-Z]\w*|createGlobalState")
+_STORE_MAKER = re.compile(r"\w*Store|atom(?:[A-Z]\w*)?|createGlobalState")
 _LOADERS = frozenset(("loader", "clientLoader", "getServerSideProps", "getStaticProps"))
 _KIT_FILE = re.compile(r"\+(?:page|layout)(?:\.server)?\.[jt]s$")
 _DECLARATIONS = ("lexical_declaration", "variable_declaration")
@@ -39,19 +40,23 @@ _OPERATION = re.compile(
 )
 _GRAPHQL = re.compile(rb"(?:gql|graphql|GraphQL \*/ ?)\(?\s*`")
 _ENDPOINT = re.compile(rb"\.(query|mutation|infiniteQuery)(?=[(<])")
+_INSTANCE = re.compile(rb"export const (\w+) = new (\w+)")
 _ROUTE_LOADER = re.compile(rb"loader: ")
 _SERVER_FILE = re.compile(rb"""\s*['"]use server['"]""")
 
 
 def _top_level(file: File) -> Iterator[Node]:
+    """Each variable and function, and the statement that exports an expression by default."""
     for root in file.roots:
         for statement in root.children:
             if (kind := statement.type) == "export_statement":
                 if not (inner := statement.child_by_field_name("declaration")):
+                    if (value := field(statement, "value")) and value.type != "identifier":
+                        yield statement
                     continue
                 statement, kind = inner, inner.type
             if kind in _DECLARATIONS:
-                yield from statement.named_children
+                yield from (one for one in statement.named_children if one.type != "comment")
             elif kind == "function_declaration":
                 yield statement
 
@@ -68,7 +73,9 @@ def _maker(value: Node | None) -> str:
 def _made_kind(file: File, name: str, maker: str) -> str | None:
     module, original = file.imported.get(maker, ("", maker))
     kind = library_kind(module, original)
-    if original in ("defineStore", "createResource") or (kind in ("store", "signal") and not HOOK.match(original)):
+    if original in ("defineStore", "createResource") or (
+        kind in ("store", "signal") and not HOOK.match(original)
+    ):
         return kind or "store"
     if name not in file.exported or not file.is_module:
         return None
@@ -95,24 +102,28 @@ def _kind(file: File, name: str, value: Node | None, is_exported: bool) -> str |
             return "store"
         if _SERVER_FILE.match(file.data):
             return "rpc"
+        if re.match(r"fetch[A-Z]", name):
+            return "fetch"
     return None
+
+
+def _names(file: File, node: Node) -> list[str]:
+    if not (target := node.child_by_field_name("name")):
+        return [file.default]
+    if target.type == "identifier":
+        return [text(target)]
+    if target.type == "array_pattern":
+        return bound_names(target)[:1]
+    # RTK Query's hooks are found at their endpoints.
+    hooks = (name for name in bound_names(target) if HOOK.match(name) and name in file.exported)
+    return [name for name in hooks if not name.endswith(("Query", "Mutation"))]
 
 
 def declared(file: File, constants: dict[str, str]) -> Iterator[Definition]:
     """It also notes in `constants` the addresses and base URLs that other files may import."""
     for node in _top_level(file):
-        target = node.child_by_field_name("name")
-        if target is None:
-            continue
         value = node if node.type == "function_declaration" else bare(node.child_by_field_name("value"))
-        if target.type == "identifier":
-            names = [text(target)]
-        elif target.type == "array_pattern":
-            names = [text(target.named_child(0))] if target.named_child_count else []
-        else:
-            names = [name for name in re.findall(r"\w++(?!\s*:)", text(target)) if HOOK.match(name)]
-            names = [name for name in names if name in file.exported and not name.endswith(("Query", "Mutation"))]
-        for name in names:
+        for name in _names(file, node):
             is_default = name == file.default
             is_exported = is_default or name in file.exported
             if kind := _kind(file, name, value, is_exported):
@@ -121,9 +132,18 @@ def declared(file: File, constants: dict[str, str]) -> Iterator[Definition]:
                 constants.update(_addresses(file, "default" if is_default else name, value))
 
 
+def aliases(file: File) -> dict[str, list[str]]:
+    found = {file.default: ["default"]}
+    for instance, made_from in _INSTANCE.findall(file.data):
+        found.setdefault(made_from.decode(), []).append(instance.decode())
+    return found
+
+
 def _addresses(file: File, name: str, value: Node, depth: int = 0) -> Iterator[tuple[str, str]]:
     if value.type in ("call_expression", "new_expression"):
-        if re.search(rb"base(?:URL|Url)|prefixUrl", value.text or b"") and (base := Reader(file).base_of(value)):
+        if re.search(rb"base(?:URL|Url)|prefixUrl", value.text or b"") and (
+            base := Reader(file).base_of(value)
+        ):
             yield name, base
     elif re.search(rb"""['"`}](?:/|http)""", file.data[value.start_byte : value.start_byte + 300]):
         if value.type != "object":
@@ -157,9 +177,9 @@ def embedded(file: File) -> Iterator[Definition]:
     for found in _ROUTE_LOADER.finditer(data) if b"oute" in data else ():
         key = file.node(found.start(), found.start() + len("loader"))
         pair = key.parent if key and text(key) == "loader" else None
-        if pair and member(pair.parent, "component", "Component", "element", "path"):
-            if (value := field(pair, "value")) and value.type in FUNCTIONS:
-                yield {"kind": "loader", "name": "loader"} | lines_of(pair)
+        is_route = pair and member(pair.parent, "component", "Component", "element", "path")
+        if pair and is_route and (value := field(pair, "value")) and value.type in FUNCTIONS:
+            yield {"kind": "loader", "name": "loader"} | lines_of(pair)
 
 
 def _redux_endpoint(file: File, found: re.Match[bytes]) -> Definition | None:
@@ -189,7 +209,8 @@ def owner_of(file: File, node: Node) -> Definition | None:
     named = [
         one
         for one in ancestors(node)
-        if one.type in (*_NAMED, "variable_declarator", "method_definition", "pair", "public_field_definition")
+        if one.type
+        in (*_NAMED, "variable_declarator", "method_definition", "pair", "public_field_definition")
     ][::-1]
     if not named or not file.is_module:
         return None
@@ -197,12 +218,15 @@ def owner_of(file: File, node: Node) -> Definition | None:
     value = bare(field(top, "value")) if top.type in ("variable_declarator", "pair") else top
     name = text(field(top, "name") or field(top, "key"))
     if top.type in ("method_definition", "pair"):
-        name = f"default.{name}"
+        name = f"{file.default}.{name}"
     elif value and value.type in ("object", "class_declaration") and len(named) > 1:
         top = named[1]
-        name, value = f"{name}.{text(field(top, 'name') or field(top, 'key'))}", bare(field(top, "value")) or top
+        name, value = (
+            f"{name}.{text(field(top, 'name') or field(top, 'key'))}",
+            bare(field(top, "value")) or top,
+        )
     is_function = value is not None and (value.type in FUNCTIONS or _maker(value) != "")
     is_direct = value is not None and value.start_byte == node.start_byte
-    if is_function and not is_direct and re.fullmatch(r"[\w$.]+", name):
+    if is_function and not is_direct and re.fullmatch(r"[\w$.-]+", name):
         return {"kind": "fetch", "name": name} | lines_of(top)
     return None

@@ -27,7 +27,9 @@ _WRAPPERS = frozenset(
 _DECLARED = re.compile(rb"(?:const|let|var)\s+([\w$\x80-\xff]+)")
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)|\{#\s.*?(?:#\}|\Z)|<style[\s>].*?(?:</style>|\Z)", re.DOTALL)
 _DIRECTIVE = re.compile(rb"""\s(?:[:@#]|v-)[\w:.-]*="[^"]*\Z""")
-_DEFAULT = re.compile(rb"export default (?:async )?(?:function |class |new )?([\w$]+)")
+_DEFAULT = re.compile(
+    rb"export default (?:(?:async )?function (?=\w)|class |new |(?=[\w$]++\s*+(?![(.<=])))([\w$]+)"
+)
 _BRACE = re.compile(rb"[{}]")
 _LOOK_BACK, _MOST_DECLARATIONS, _MOST_DEPTH = 1000, 8, 100
 
@@ -84,7 +86,8 @@ class File:
         self.imported = found["names"] if found else {}
         self.exported = set(found["own"]) if found else set()
         default = _DEFAULT.search(self.data)
-        self.default = default[1].decode() if default else ""
+        self.default = default[1].decode() if default else source.path.rpartition("/")[2].partition(".")[0]
+        """The name of its default export, or else its own."""
 
     def node(self, start: int, end: int) -> Node | None:
         """None in markup."""
@@ -157,21 +160,34 @@ def _is_parameter(name: Node, scope: Node) -> bool:
     for outer in ancestors(name):
         if outer == scope:
             break
-        listed = (field(outer, "parameters") or field(outer, "parameter")) if outer.type in FUNCTIONS else None
+        listed = (
+            (field(outer, "parameters") or field(outer, "parameter")) if outer.type in FUNCTIONS else None
+        )
         if text(name) in NAME.findall(text(listed)):
             return True
     return False
 
 
+def bound_names(target: Node | None) -> list[str]:
+    """The variables of a pattern, or the one that `users.value` belongs to."""
+    written = text(target)
+    if written[:1] in "{[":
+        return re.findall(r"(?<![\w$])(?!\d)[\w$]++(?!\s*:)", re.sub(r"=[^,]*", "", written))
+    return NAME.findall(written.removeprefix("this."))[:1]
+
+
 def receivers(node: Node) -> list[str]:
     """The variables that are given the value of an expression."""
+    place = None
     for outer in ancestors(node):
+        if outer.type == "array":  # as in `const [a, b] = await Promise.all([…])`
+            place = sum(one.type == "," and one.start_byte < node.start_byte for one in outer.children)
         if outer.type in ("variable_declarator", "assignment_expression"):
-            target = text(field(outer, "name") or field(outer, "left"))
-            if target[:1] in "{[":
-                return re.findall(r"(?<![\w$])(?!\d)[\w$]++(?!\s*:)", re.sub(r"=[^,]*", "", target))
-            return NAME.findall(target.removeprefix("this."))[:1]
-        # A function that is handed to a call, as in `useQuery({ queryFn: () => … })`, gives that call its data.
+            target = field(outer, "name") or field(outer, "left")
+            if target and target.type == "array_pattern" and place is not None:
+                target = target.named_child(place) if place < target.named_child_count else None
+            return bound_names(target)
+        # A function that is handed to a call, as to `useQuery`, gives that call its data.
         is_passed = outer.parent is not None and outer.parent.type in ("arguments", "pair")
         if outer.type == "expression_statement" or (outer.type in FUNCTIONS and not is_passed):
             break

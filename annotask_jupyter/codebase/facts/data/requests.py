@@ -15,7 +15,6 @@ from annotask_jupyter.codebase.facts.data.file import (
     arguments,
     bare,
     field,
-    line_of,
     lines_of,
     member,
     receivers,
@@ -26,7 +25,11 @@ Request = dict[str, Any]
 
 _VERBS = {
     **{verb: verb.upper() for verb in ("get", "post", "put", "patch", "delete", "head")},
-    **{"del": "DELETE", "getjson": "GET", "download": "GET", "upload": "POST", "postform": "POST"},
+    "del": "DELETE",
+    "getjson": "GET",
+    "download": "GET",
+    "upload": "POST",
+    "postform": "POST",
 }
 _PROCEDURE_CALLS = {
     **dict.fromkeys(("query", "useQuery", "useSuspenseQuery", "useInfiniteQuery", "queryOptions"), "query"),
@@ -48,9 +51,13 @@ _ADDRESS_FIRST = re.compile(rb"""\(\s*(?:['"`](?:/|https?:|api/)|`\$\{[^}\n]{1,8
 _ADDRESS_OPTION = re.compile(rb"""url: *['"`]""")
 _PROCEDURE = re.compile(rb"\.(?:%b)(?=[(<])" % "|".join(_PROCEDURE_CALLS).encode())
 _RARE = (b"axios", b"useSWR", b"EventSource", b"useAxios")
-_FETCH = re.compile(r"(?:window\.|globalThis\.|event\.)?(?:\$|o|use(?:Lazy)?)?[fF]etch|axios|useAxios|EventSource")
+_FETCH = re.compile(
+    r"(?:window\.|globalThis\.|event\.)?(?:\$|o|use(?:Lazy)?)?[fF]etch|axios|useAxios|EventSource"
+)
 _FETCH_LIKE = re.compile(r"(?i)(?<!pre)fetch|request|api(?![a-z])|ajax|http|swr|beacon|json$|^(?:ky|wretch)$")
-_NOT_A_FETCH = re.compile(r"^(?:new|is|mock|create|build|make|resolve|read|write)|(?:Url|URL|Path|Error)$|^Request$")
+_NOT_A_FETCH = re.compile(
+    r"^(?:new|is|mock|create|build|make|resolve|read|write)|(?:Url|URL|Path|Error|RouteApi)$|^Request$"
+)
 _CLIENT = re.compile(r"(?i)axios|api|http|client|request|instance|service|fetch|agent|^ky$")
 _NOT_A_CLIENT = re.compile(
     r"(?i)(?:app|router|routes|server|fastify|cache|map|headers|params|cookies?|storage|store|requests|clients)$"
@@ -107,7 +114,8 @@ def _chain(node: Node | None) -> tuple[Node | None, list[str]]:
         elif node.type == "subscript_expression":
             steps.append(re.sub(r"^:(\w+)$", r"{\1}", text(field(node, "index")).strip("'\"")))
         elif node.type == "call_expression" and (given := arguments(node)) and _is_on_member(node):
-            steps.append("{%s}" % next(iter(re.findall(r"\w+", text(given[0])[:80])), "id"))
+            name = next(iter(re.findall(r"\w+", text(given[0])[:80])), "id")
+            steps.append(f"{{{name}}}")
         else:
             break
         node = field(node, "object") or field(node, "function")
@@ -136,8 +144,14 @@ def _typed_request(file: File, receiver: Node | None, method: str) -> Request | 
 
 
 def _method(file: File, options: list[Node]) -> str | None:
-    for one in options:
+    for place, one in enumerate(options):
         known = file.value_of(one) if one.type == "identifier" else one
+        if (
+            place == 1
+            and text(one).lower().endswith(("init", "init)", "options", "opts"))
+            and not member(known, "method")
+        ):
+            return None
         if given := member(known, "method"):
             named = Reader(file).read(given).upper()
             return named if named.isalpha() else None
@@ -174,7 +188,9 @@ def _request(file: File, call: Node) -> Request | None:
     is_relative = is_client and verb and re.fullmatch(r"[a-z][\w-]*(?:[/?]\S*)?", address) is not None
     base = Reader(file).base_of(receiver if receiver else callee)
     is_certain = is_fetch or client == ["axios"] or (is_client and verb not in (None, "GET", "DELETE"))
-    if not (LOOKS_LIKE_ONE.match(address) or address.startswith("{@") or is_certain or (is_relative and base)):
+    if not (
+        LOOKS_LIKE_ONE.match(address) or address.startswith("{@") or is_certain or (is_relative and base)
+    ):
         return None
     method = verb or ("POST" if name == "sendBeacon" else _method(file, given[:3]))
     via = client[0] if client and not is_fetch and (verb or name == "request") else name
@@ -184,9 +200,11 @@ def _request(file: File, call: Node) -> Request | None:
 def in_scripts(file: File) -> Iterator[Request]:
     for call in _calls(file):
         if found := _request(file, call):
-            last = field(field(call, "function"), "property")
-            place = lines_of(call) | {"call_line": line_of(last or call)}
-            yield {"kind": "fetch", "owner": owner_of(file, call), "symbols": receivers(call)} | place | found
+            yield (
+                {"kind": "fetch", "owner": owner_of(file, call), "symbols": receivers(call)}
+                | lines_of(call)
+                | found
+            )
 
 
 def _template_part(part: re.Match[str]) -> str:
@@ -203,6 +221,11 @@ def in_markup(file: File) -> Iterator[Request]:
         address = (found[2] or found[3] or found[4] or b"").decode(errors="replace")
         line = file.line_at(found.start())
         yield {
-            **{"kind": "fetch", "via": "htmx", "method": found[1].decode().upper(), "certain": True},
-            **{"address": _TEMPLATE_PART.sub(_template_part, address[:500]), "line": line, "end_line": line},
+            "kind": "fetch",
+            "via": "htmx",
+            "method": found[1].decode().upper(),
+            "certain": True,
+            "address": _TEMPLATE_PART.sub(_template_part, address[:500]),
+            "line": line,
+            "end_line": line,
         }

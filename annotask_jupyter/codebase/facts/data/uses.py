@@ -7,10 +7,15 @@ from annotask_jupyter.codebase.facts.data.file import File, field, line_of
 from annotask_jupyter.codebase.facts.data_libraries import LIBRARIES, library_kind, package_of
 
 _NO_DATA = frozenset(("react", "react-dom", "vue", "lodash", "clsx", "zod", "date-fns", "lucide-react"))
-_SOURCE_LIKE = re.compile(r"(?i)(?:api|service|client|store|query|mutation|subscription|document|atom|state)$")
-_UNIMPORTED = re.compile(rb"use[A-Z]\w*(?=[(<])")
+_NOT_SCRIPTS = (".vue", ".svelte", ".astro", ".css")
+_SOURCE_LIKE = re.compile(
+    r"(?i)(?:api|service|client|store|query|mutation|subscription|document|atom|state)$"
+)
+_UNIMPORTED = re.compile(rb"(?:use|fetch)[A-Z]\w*(?=[(<])")
 _MEMBER = re.compile(rb"\s*\??\.([\w$]+)")
-_NOT_A_USE = frozenset(("import_specifier", "export_specifier", "import_clause", "namespace_import", "type_query"))
+_NOT_A_USE = frozenset(
+    ("import_specifier", "export_specifier", "import_clause", "namespace_import", "type_query")
+)
 
 
 def _candidates(file: File) -> Iterator[tuple[str, bytes]]:
@@ -20,7 +25,7 @@ def _candidates(file: File) -> Iterator[tuple[str, bytes]]:
         if (package := package_of(module)) in LIBRARIES:
             if library_kind(module, original):
                 yield name, b""
-        elif package in _NO_DATA or module.startswith("node:") or module.endswith((".vue", ".svelte", ".css")):
+        elif package in _NO_DATA or (original == "default" and module.endswith(_NOT_SCRIPTS)):
             continue
         elif not name[0].isupper() or _SOURCE_LIKE.search(name) or (has_graphql and name.isupper()):
             yield name, b""
@@ -32,7 +37,7 @@ def _line(file: File, at: int, end: int) -> int | None:
     """None for a comment, a string, a property of that name, an import, and the definition itself."""
     data = file.data
     if not (node := file.node(at, end)):
-        is_code = data[at - 1] not in b"'\"-/<" and (data[at - 1] != ord(".") or data[at - 3 : at] == b"...")
+        is_code = data[at - 1] not in b"'\"-/<." or data.endswith((b"...", b'="'), 0, at)
         return file.line_at(at) if is_code and file.is_expression(at) else None
     if node.type not in ("identifier", "shorthand_property_identifier") or node.end_byte != end:
         return None

@@ -1,0 +1,101 @@
+import pytest
+
+from tests.support.projects import refused
+
+PAGE = """import { useUsers } from './hooks';
+import { useTheme } from './hooks';
+export function Team() {
+  const { data } = useUsers(params.team);
+  const active = data.filter((one) => one.active);
+  const [news, setNews] = useState([]);
+  useEffect(() => {
+    fetch('/api/news').then((answer) => answer.json()).then(setNews);
+  }, []);
+  const theme = useTheme();
+  return (
+    <ul className={theme}>
+      {active.map((user) => (
+        <li>{user.name} is here</li>
+      ))}
+      <li>{news.length}</li>
+      <li>Static</li>
+    </ul>
+  );
+}
+"""
+FILES = {
+    "Team.tsx": PAGE,
+    "hooks.ts": "import { getUsers } from './api';\n"
+    "export const useUsers = () => useQuery({ queryFn: getUsers });\nexport const useTheme = () => 'dark';",
+    "api.ts": "export const getUsers = () => fetch('/api/users');",
+    "plain.ts": "export const one = 1;",
+}
+
+
+@pytest.fixture
+def team(desk, indexed):
+    indexed(FILES)
+    return desk
+
+
+def names(context):
+    return [source["name"] for source in context["sources"]]
+
+
+def test_the_source_that_feeds_a_line_is_first_and_leads_to_its_endpoint(team):
+    found = team.agent("data.resolve", file="Team.tsx", line=14)
+    assert names(found) == ["useUsers", "getUsers", "useTheme", "apiNews"]
+    hook, request = found["sources"][:2]
+    assert (hook["line"], hook["module"], hook["endpoint"]) == (4, "./hooks", "/api/users")
+    assert (request["through"], request["file"], request["method"]) == ("useUsers", "api.ts", "GET")
+    assert (found["rendered_identifiers"], found["route_bindings"]) == ("user", {"params": "team"})
+
+
+def test_an_element_has_only_what_feeds_it(team):
+    assert names(team.agent("data.element", file="./Team.tsx", line=14)) == ["useUsers", "getUsers"]
+    assert names(team.agent("data.element", file="Team.tsx", line=16)) == ["apiNews"]
+    assert names(team.agent("data.element", file="Team.tsx", line=17))[0] == "useTheme"
+
+
+@pytest.mark.parametrize(
+    ("file", "markup"),
+    [
+        ("A.vue", '<template><ul v-for="user in users">\n<li :title="user.name">theme</li></ul></template>'),
+        ("A.svelte", "{#each $users as user (user.id)}\n<li>theme {user.name}</li>{/each}"),
+    ],
+)
+def test_a_loop_in_markup_is_followed(team, file, markup):
+    script = (
+        "import { useUsers, useTheme } from './hooks';\nconst users = useUsers();\nconst theme = useTheme();"
+    )
+    team.write(file, f"<script>{script}</script>\n{markup}")
+    found = team.agent("data.element", file=file, line=5)
+    assert (names(found), found["rendered_identifiers"]) == (["useUsers", "getUsers"], "user")
+
+
+def test_the_probe_and_files_that_are_not_served(team):
+    assert team.agent("data.probe", file="plain.ts") == {"hasData": False}
+    assert team.agent("data.probe", file="Team.tsx")["primaryName"] == "useUsers"
+    team.write(".env", "KEY=1")
+    for file, code in ((".env", "forbidden"), ("gone.ts", "not_found"), ("../a.ts", "forbidden_origin")):
+        with refused(code):
+            team.agent("data.resolve", file=file)
+
+
+def test_a_task_is_followed_as_its_line_moves_and_names_the_calls_on_its_route(team):
+    task = team.create(file="Team.tsx", line=16, route="/team")
+    team.write("Team.tsx", "\n\n" + PAGE)
+    calls = [{"method": "GET", "pathNoQuery": f"/api{page}/1", "route": page} for page in ("/team", "/home")]
+    team.user("endpoints.ingest", calls=calls)
+    found = team.agent("data.context", task_id=task)
+    assert names(found)[0] == "apiNews"
+    assert found["observed_calls"] == [{"method": "GET", "endpoint": "/api/team/{id}", "count": 1}]
+
+
+def test_a_stored_context_is_kept_until_a_refresh(team):
+    stored = {"sources": [{"kind": "fetch", "name": "old"}]}
+    task = team.create(file="Team.tsx", line=16, data_context=stored)
+    assert team.agent("data.context", task_id=task) == stored
+    assert names(team.agent("data.context", task_id=task, refresh=True))[0] == "apiNews"
+    with refused("validation_failed"):
+        team.agent("data.context", task_id=team.create())
