@@ -172,6 +172,14 @@ export interface AskTicket {
   mount?: "port" | "prefix";
 }
 
+export interface AtLine {
+  /** Relative to the project. */
+  file: string;
+  line?: number;
+  /** For a notebook: the id of the cell that `line` counts in. */
+  cell?: string | null;
+}
+
 /** The server sets it. */
 export interface Author {
   role: "user" | "agent";
@@ -212,16 +220,8 @@ export interface BreakDownUsage {
   tasks?: number | null;
 }
 
-export interface Candidate {
-  file: string;
-  line: number;
-  /** From 0 to 1: how much of the text, the classes and the tag is there. */
-  score: number;
-  excerpt: string;
-}
-
 export interface Candidates {
-  candidates: Candidate[];
+  candidates: annotask_jupyter__codebase__fingerprint__Candidate[];
   searched_files: number;
   /** Whether the project was too large to search whole. */
   capped: boolean;
@@ -562,6 +562,44 @@ export interface ContextCell {
   defines?: string[];
 }
 
+export interface ContextSource {
+  kind: "composable" | "signal" | "store" | "fetch" | "graphql" | "loader" | "rpc";
+  name: string;
+  /** The address, with `{name}` for each part that is known only at run time. For `rpc` and `graphql`, the procedure or the first field. For a hook or store, the first endpoint behind it. */
+  endpoint?: string | null;
+  /** An HTTP method, or `query`, `mutation` or `subscription`. */
+  method?: string | null;
+  /** With the client's base URL in front, where that is written in the source. */
+  resolved_endpoint?: string | null;
+  /** A part of the address is known only at run time. */
+  dynamic_endpoint?: boolean | null;
+  /** What makes it, such as `defineStore`, `axios` or `pandas.read_csv`. */
+  via?: string | null;
+  /** What a Python source is, where `kind` is only the nearest. */
+  python_kind?: string | null;
+  /** The text of an SQL query. */
+  query?: string | null;
+  cached?: boolean | null;
+  line?: number | null;
+  /** For a notebook: the id of the cell that `line` counts in. */
+  cell?: string | null;
+  /** The file that `line` is in, if it is not the one that was asked about. */
+  file?: string | null;
+  /** As the file imports it. */
+  module?: string | null;
+  defined_in?: string | null;
+  defined_at?: number | null;
+  defined_cell?: string | null;
+  /** For a request that another source makes: that source's name. */
+  through?: string | null;
+  response_schema_ref?: string | null;
+  schema_in_repo?: boolean | null;
+  /** Only for the nearest source that has one. */
+  response_schema?: Record<string, unknown> | null;
+  /** The Python function that serves the endpoint, with its `file` and `line`. */
+  handler?: Record<string, unknown> | null;
+}
+
 export interface CreateTask {
   /** The micro-frontend that the task belongs to. */
   mfe?: string | null;
@@ -592,6 +630,104 @@ export interface CreateTask {
   type: "annotation" | "section_request" | "style_update" | "theme_update" | "a11y_fix" | "error_fix" | "perf_fix" | "wireframe_apply";
   /** What should change, in Markdown. */
   description: string;
+}
+
+export interface DataContext {
+  /** The nearest first. `line` is where the file uses each. */
+  sources?: ContextSource[];
+  /** The names that the markup at the line reads, with commas between. */
+  rendered_identifiers?: string | null;
+  route_bindings?: RouteBindings | null;
+  /** For a task: what the app was seen to request on the task's route. */
+  observed_calls?: ObservedRequest[] | null;
+}
+
+export interface DataDetails {
+  name?: string | null;
+  error?: "ambiguous" | "not_found" | null;
+  /** If it is ambiguous: ask again with the `file`, `line` or `method` of one. */
+  candidates?: annotask_jupyter__codebase__data__model__Candidate[] | null;
+  kind?: "composable" | "signal" | "store" | "fetch" | "graphql" | "loader" | "rpc" | null;
+  file?: string | null;
+  line?: number | null;
+  cell?: string | null;
+  resolved_by?: "tree-sitter" | null;
+  confidence?: "high" | "medium" | "low" | null;
+  signature?: string | null;
+  return_type?: string | null;
+  body_excerpt?: string | null;
+  excerpt_start_line?: number | null;
+  excerpt_end_line?: number | null;
+  imports?: string[] | null;
+  /** The file's other sources. */
+  siblings?: annotask_jupyter__codebase__data__model__Candidate[] | null;
+  referenced_types?: string[] | null;
+  endpoint?: string | null;
+  method?: string | null;
+  /** The requests behind it, through the hooks and functions that it calls. */
+  endpoints?: annotask_jupyter__codebase__data__model__Candidate[] | null;
+}
+
+export interface DataEntry {
+  kind: "composable" | "signal" | "store" | "fetch" | "graphql" | "loader" | "rpc";
+  name: string;
+  /** The address, with `{name}` for each part that is known only at run time. For `rpc` and `graphql`, the procedure or the first field. For a hook or store, the first endpoint behind it. */
+  endpoint?: string | null;
+  /** An HTTP method, or `query`, `mutation` or `subscription`. */
+  method?: string | null;
+  /** With the client's base URL in front, where that is written in the source. */
+  resolved_endpoint?: string | null;
+  /** A part of the address is known only at run time. */
+  dynamic_endpoint?: boolean | null;
+  /** What makes it, such as `defineStore`, `axios` or `pandas.read_csv`. */
+  via?: string | null;
+  /** What a Python source is, where `kind` is only the nearest. */
+  python_kind?: string | null;
+  /** The text of an SQL query. */
+  query?: string | null;
+  cached?: boolean | null;
+  line?: number | null;
+  /** For a notebook: the id of the cell that `line` counts in. */
+  cell?: string | null;
+  display_name?: string | null;
+  /** Empty for an endpoint that was only seen at run time. */
+  file: string;
+  end_line?: number | null;
+  /** For a request with no name of its own: the function, hook or store that makes it. */
+  owner?: string | null;
+  used_count?: number;
+  /** The variables that receive its data. */
+  hint_symbols?: string[] | null;
+  mfe?: string | null;
+  language?: "javascript" | "python" | null;
+  discovered_by?: "static" | "runtime";
+}
+
+export interface DataExamples {
+  name: string;
+  kind?: "composable" | "signal" | "store" | "fetch" | "graphql" | "loader" | "rpc" | null;
+  total_found: number;
+  examples: Example[];
+  import_paths: ImportPath[];
+  truncated: boolean;
+}
+
+export interface DataLibrary {
+  name: string;
+  version?: string | null;
+  /** What the project imports from it. */
+  detected_patterns: string[];
+}
+
+export interface DataSources {
+  libraries: DataLibrary[];
+  /** The most used first, and then the endpoints that were only seen at run time. */
+  project_entries: DataEntry[];
+  /** How many entries pass the filters. */
+  total: number;
+  scannedAt: number;
+  runtime_endpoints?: Record<string, unknown>[] | null;
+  runtime_updated_at?: number | null;
 }
 
 export interface DayUsage {
@@ -746,6 +882,14 @@ export interface ErrorEnvelope {
   error: ErrorDetail;
 }
 
+export interface Example {
+  file: string;
+  line: number;
+  cell?: string | null;
+  snippet: string;
+  import_path?: string | null;
+}
+
 export interface Excerpt {
   file: string;
   /** For a task, where its line is now. */
@@ -868,6 +1012,25 @@ export interface GetContext {
   task_id: string;
 }
 
+export interface GetDetails {
+  name: string;
+  kind?: "composable" | "signal" | "store" | "fetch" | "graphql" | "loader" | "rpc" | null;
+  /** The file that defines it, where several sources have the name. */
+  file?: string | null;
+  method?: string | null;
+  line?: number | null;
+  /** How many lines to show on each side of the definition's first. */
+  context_lines?: number;
+}
+
+export interface GetExamples {
+  name: string;
+  kind?: "composable" | "signal" | "store" | "fetch" | "graphql" | "loader" | "rpc" | null;
+  /** The file that defines it, where several sources have the name. */
+  file?: string | null;
+  limit?: number;
+}
+
 export interface GetExcerpt {
   /** How many lines to show on each side. */
   context_lines?: number;
@@ -922,6 +1085,12 @@ export interface GetTask {
   archived?: boolean;
 }
 
+export interface GetTaskContext {
+  task_id: string;
+  /** Work it out from the code, even if the task has one stored. */
+  refresh?: boolean;
+}
+
 export interface Grant {
   /** Null until the user has been asked. */
   allow?: boolean | null;
@@ -939,6 +1108,11 @@ export interface History {
 export interface ImportPath {
   path: string;
   count: number;
+}
+
+export interface InFile {
+  /** Relative to the project. */
+  file: string;
 }
 
 export interface InNotebook {
@@ -1120,6 +1294,24 @@ export interface ListSchemas {
   detail?: boolean;
 }
 
+export interface ListSources {
+  kind?: "composable" | "signal" | "store" | "fetch" | "graphql" | "loader" | "rpc" | null;
+  /** It narrows only `libraries`. */
+  library?: string | null;
+  /** Text in a name or an endpoint. */
+  search?: string | null;
+  used_only?: boolean;
+  /** An MFE id, or the name of a package. */
+  mfe?: string | null;
+  /** Also list the endpoints that the app was seen to call, and that no source explains. */
+  merge_runtime?: boolean;
+  /** Add `runtime_endpoints`: all that the app was seen to call. */
+  include_runtime?: boolean;
+  /** The most entries to give. The MCP tool gives 100 unless told otherwise. */
+  limit?: number | null;
+  offset?: number;
+}
+
 export interface ListTasks {
   status?: "pending" | "in_progress" | "applied" | "review" | "accepted" | "denied" | "needs_info" | "blocked" | null;
   /** Tasks of this micro-frontend, and those that belong to none. */
@@ -1251,6 +1443,16 @@ export interface NotebookPage {
   images: OutputImage[];
 }
 
+export interface ObservedRequest {
+  method: string;
+  endpoint: string;
+  count: number;
+  status?: number | null;
+  response_schema_ref?: string | null;
+  schema_in_repo?: boolean | null;
+  handler?: Record<string, unknown> | null;
+}
+
 export interface Ok {
   ok?: true;
 }
@@ -1353,6 +1555,12 @@ export interface PostMessage {
   toolCalls?: Record<string, unknown>[] | null;
   toolUseId?: string | null;
   task_id: string;
+}
+
+export interface Probe {
+  hasData: boolean;
+  primaryKind?: "composable" | "signal" | "store" | "fetch" | "graphql" | "loader" | "rpc" | null;
+  primaryName?: string | null;
 }
 
 /** Also the data of the `verify:progress` event. */
@@ -1572,6 +1780,11 @@ export interface Round {
   /** The newest snapshot that the round has been followed to. */
   after?: string | null;
   paths: string[];
+}
+
+export interface RouteBindings {
+  params?: string | null;
+  query?: string | null;
 }
 
 export interface Run {
@@ -2154,6 +2367,38 @@ export interface WriteHtml {
   html: string;
 }
 
+export interface annotask_jupyter__codebase__data__model__Candidate {
+  kind: "composable" | "signal" | "store" | "fetch" | "graphql" | "loader" | "rpc";
+  name: string;
+  /** The address, with `{name}` for each part that is known only at run time. For `rpc` and `graphql`, the procedure or the first field. For a hook or store, the first endpoint behind it. */
+  endpoint?: string | null;
+  /** An HTTP method, or `query`, `mutation` or `subscription`. */
+  method?: string | null;
+  /** With the client's base URL in front, where that is written in the source. */
+  resolved_endpoint?: string | null;
+  /** A part of the address is known only at run time. */
+  dynamic_endpoint?: boolean | null;
+  /** What makes it, such as `defineStore`, `axios` or `pandas.read_csv`. */
+  via?: string | null;
+  /** What a Python source is, where `kind` is only the nearest. */
+  python_kind?: string | null;
+  /** The text of an SQL query. */
+  query?: string | null;
+  cached?: boolean | null;
+  line?: number | null;
+  /** For a notebook: the id of the cell that `line` counts in. */
+  cell?: string | null;
+  file?: string | null;
+}
+
+export interface annotask_jupyter__codebase__fingerprint__Candidate {
+  file: string;
+  line: number;
+  /** From 0 to 1: how much of the text, the classes and the tag is there. */
+  score: number;
+  excerpt: string;
+}
+
 export interface Operations {
   "status": { input: Empty; output: Status };
   "session_reset.clear": { input: Empty; output: Ok };
@@ -2235,6 +2480,13 @@ export interface Operations {
   "usage.breakdown": { input: BreakDownUsage; output: UsageBreakdown };
   "index.state": { input: GetIndex; output: IndexState };
   "code.workspace": { input: Empty; output: Packages };
+  "data.sources": { input: ListSources; output: DataSources };
+  "data.examples": { input: GetExamples; output: DataExamples };
+  "data.details": { input: GetDetails; output: DataDetails };
+  "data.probe": { input: InFile; output: Probe };
+  "data.resolve": { input: AtLine; output: DataContext };
+  "data.element": { input: AtLine; output: DataContext };
+  "data.context": { input: GetTaskContext; output: DataContext };
   "data.bindings": { input: GetBindings; output: BindingGraph };
   "code.classify_binding": { input: Classify; output: Classification };
   "components.list": { input: ListComponents; output: ComponentCatalog };
@@ -2350,6 +2602,13 @@ export const routes = {
   "usage.breakdown": { method: "GET", path: "api/usage/breakdown" },
   "index.state": { method: "GET", path: "api/code-index" },
   "code.workspace": { method: "GET", path: "api/workspace" },
+  "data.sources": { method: "GET", path: "api/data-sources" },
+  "data.examples": { method: "GET", path: "api/data-source-examples/{name}" },
+  "data.details": { method: "GET", path: "api/data-source-details/{name}" },
+  "data.probe": { method: "GET", path: "api/data-context/probe" },
+  "data.resolve": { method: "GET", path: "api/data-context/resolve" },
+  "data.element": { method: "GET", path: "api/data-context/element" },
+  "data.context": { method: "GET", path: "api/data-context/{task_id}" },
   "data.bindings": { method: "GET", path: "api/data-source-bindings/{name}" },
   "code.classify_binding": { method: "GET", path: "api/binding-classify" },
   "components.list": { method: "GET", path: "api/components" },
