@@ -19,7 +19,8 @@ def resolved(project: Project, task: Json) -> Json:
     """From the code as it is now. The task must have a file."""
     code, place = code_of(project), anchors.locate_in(project, task)
     file = indexed_path(project, code, str(task["file"]))
-    return context.at_line(project, code, file, place.line if place else anchors.line_of(task))
+    line = place.line if place else anchors.line_of(task)
+    return context.at_line(project, code, file, line, anchors.cell_id_of(task))
 
 
 @operation(

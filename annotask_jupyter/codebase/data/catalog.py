@@ -6,6 +6,7 @@ from annotask_jupyter.codebase.data.graph import Graph, Node
 from annotask_jupyter.codebase.data.model import Kind, Use
 from annotask_jupyter.codebase.facts.data_libraries import AUTO_IMPORTED, library_kind, package_of
 from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.codebase.python import data as python
 from annotask_jupyter.codebase.workspace import Workspace
 from annotask_jupyter.core.jsonio import Json
 
@@ -14,7 +15,7 @@ _FRAMEWORK_MODULES = {"$app": "@sveltejs/kit", "astro:content": "astro"}
 
 
 def _entries(code: Code) -> list[Json]:
-    found = [node.entry for node in code.table(Graph).nodes]
+    found = [node.entry for node in code.table(Graph).nodes] + python.entries(code)
     return sorted(found, key=lambda one: (-one["used_count"], KIND_ORDER[one["kind"]], one["name"]))
 
 
@@ -56,6 +57,8 @@ def node_of(code: Code, entry: Json) -> Node | None:
 
 def uses(code: Code, entry: Json) -> list[Use]:
     """`entry` is one that `entries` or `find` gave."""
+    if entry["language"] == "python":
+        return python.uses(code, entry)
     return node.uses if (node := node_of(code, entry)) else []
 
 
@@ -94,4 +97,4 @@ def libraries(code: Code) -> list[Json]:
             known = {"name": package, "detected_patterns": []} | ({"version": version} if version else {})
             if name not in (patterns := found.setdefault(package, known)["detected_patterns"]):
                 patterns.append(name)
-    return [found[name] for name in sorted(found)]
+    return [found[name] for name in sorted(found)] + python.libraries(code)

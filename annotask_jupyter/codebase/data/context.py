@@ -2,14 +2,17 @@
 
 from typing import NamedTuple
 
+from annotask_jupyter.codebase import places
 from annotask_jupyter.codebase.data import catalog
 from annotask_jupyter.codebase.data.graph import Graph, Node, behind
 from annotask_jupyter.codebase.endpoints import joined_catalog
-from annotask_jupyter.codebase.facts.kinds import JAVASCRIPT
+from annotask_jupyter.codebase.facts.kinds import JAVASCRIPT, PYTHON, TEMPLATES
 from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.codebase.python import data as python
 from annotask_jupyter.codebase.schemas import matching
 from annotask_jupyter.codebase.schemas.join import handler_of
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.project import Project
 
@@ -96,7 +99,10 @@ def _with_backends(project: Project, code: Code, sources: list[Json]) -> list[Js
     found, has_schema = [], False
     for source in sources:
         url = source.get("resolved_endpoint") or source.get("endpoint")
-        found.append(source | _served(project, code, source.get("method"), url) if url else source)
+        is_request = url and (source.get("method") or not source.get("python_kind"))
+        found.append(
+            source | _served(project, code, source.get("method"), str(url)) if is_request else source
+        )
         if schema := found[-1].get("response_schema"):
             if has_schema or len(jsonio.encode(schema)) > MAX_SCHEMA_BYTES:
                 del found[-1]["response_schema"]
@@ -104,8 +110,7 @@ def _with_backends(project: Project, code: Code, sources: list[Json]) -> list[Js
     return found
 
 
-def at_line(project: Project, code: Code, file: str, line: int, *, focus: bool = False) -> Json:
-    """With `focus`, only the sources that feed the element at the line, if any are known to."""
+def _in_javascript(code: Code, file: str, line: int, focus: bool) -> Json:
     found, more = _in_file(code, file), Json()
     feeding: dict[int, int] = {}
     if file.lower().endswith(JAVASCRIPT) and file in code.of("data"):
@@ -125,14 +130,37 @@ def at_line(project: Project, code: Code, file: str, line: int, *, focus: bool =
             if near.lines.start in feeding or (near.source["kind"] == "loader" and near.node)
         ]
         ranked = fed if any(near.lines.start in feeding for near in fed) else ranked
-    sources = _with_backends(project, code, _followed(ranked))
-    return {"sources": sources} | {key: value for key, value in more.items() if value}
+    return {"sources": _followed(ranked)} | {key: value for key, value in more.items() if value}
+
+
+def _in_any(code: Code, file: str, line: int, cell: int | None = None, *, focus: bool = False) -> Json:
+    if not file.lower().endswith((*PYTHON, *TEMPLATES)):
+        return _in_javascript(code, file, line, focus)
+    found = python.context(code, file, line, cell)
+    # A template's own requests, through htmx or a script, come first only where they stand on the line.
+    made = _in_javascript(code, file, line, focus)["sources"]
+    sources = sorted([*found["sources"], *made], key=lambda one: one not in made or one["line"] != line)
+    return found | {"sources": sources[:MAX_SOURCES]}
+
+
+def at_line(
+    project: Project, code: Code, file: str, line: int, cell: str | None, *, focus: bool = False
+) -> Json:
+    """With `focus`, only the sources that feed the element at the line, if any are known to."""
+    index = places.cell_index(project, file, cell)
+    if cell and index is None:
+        raise AnnotaskError("not_found", f"cell: {file} has no saved cell {cell}")
+    found = _in_any(code, file, line, index, focus=focus)
+    found = found | {"sources": _with_backends(project, code, found["sources"])}
+    return jsonio.as_object(places.with_cell_ids(project, found, file))
 
 
 def probe(code: Code, file: str) -> Json:
-    ranked = _nearest_first(_in_file(code, file), 0, {})
-    first = min(ranked, key=lambda near: "endpoint" not in near.source, default=None)
-    primary = {"primaryKind": first.source["kind"], "primaryName": first.source["name"]} if first else {}
+    sources = [near.source for near in _nearest_first(_in_file(code, file), 0, {})]
+    if file.lower().endswith((*PYTHON, *TEMPLATES)):
+        sources += python.context(code, file, 0, None)["sources"]
+    first = min(sources, key=lambda source: "endpoint" not in source, default=None)
+    primary = {"primaryKind": first["kind"], "primaryName": first["name"]} if first else {}
     return {"hasData": first is not None} | primary
 
 

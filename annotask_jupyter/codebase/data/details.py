@@ -5,20 +5,21 @@ import re
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.data import catalog
-from annotask_jupyter.codebase.data.excerpts import around, lines_in
+from annotask_jupyter.codebase.data.excerpts import around
 from annotask_jupyter.codebase.data.graph import behind
 from annotask_jupyter.codebase.data.queries import GetDetails
 from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, bare, field, line_of
 from annotask_jupyter.codebase.facts.source import Source, text
 from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.codebase.python import data as python
+from annotask_jupyter.codebase.python import excerpts
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.redaction import redact_text
 
 _MOST_LISTED, _LONGEST_SIGNATURE = 30, 500
 _BUILT_IN = frozenset(("Promise", "Array", "Record", "Partial", "Omit", "Pick", "Readonly", "ReturnType"))
 _PLACE = ("name", "kind", "file", "line", "cell", "method", "endpoint")
-_IMPORTS = ("import_statement", "import_from_statement")
-_DEFINITIONS = (*FUNCTIONS, "variable_declarator", "pair", "call_expression", "function_definition")
+_DEFINITIONS = (*FUNCTIONS, "variable_declarator", "pair", "call_expression")
 
 
 def _brief(entries: list[Json]) -> list[Json]:
@@ -61,11 +62,11 @@ def _typing(node: Node) -> Json:
 
 
 def _describe(code: Code, entry: Json, radius: int) -> Json:
-    file, cell = entry["file"], entry.get("cell")
-    roots = [script.root for script in Source(file, code.read(file)).scripts if script.cell == cell]
+    file = entry["file"]
+    roots = [script.root for script in Source(file, code.read(file)).scripts]
     node = next(filter(None, (_definition(root, entry) for root in roots)), None)
-    excerpt, start, end = around(lines_in(code, file, cell), entry["line"], radius)
-    imports = [one for root in roots for one in root.children if one.type in _IMPORTS]
+    excerpt, start, end = around(excerpts.lines(code, file), entry["line"], radius)
+    imports = [one for root in roots for one in root.children if one.type == "import_statement"]
     siblings = [one for one in catalog.entries(code) if one["file"] == file and one is not entry]
     linked = catalog.node_of(code, entry)
     optional = (_typing(node) if node else {}) | {
@@ -90,4 +91,6 @@ def details(code: Code, args: GetDetails) -> Json:
         return {"error": "not_found", "name": args.name}
     if len(found) > 1:
         return {"error": "ambiguous", "name": args.name, "candidates": _brief(found)}
+    if found[0]["language"] == "python":
+        return python.details(code, found[0], args.context_lines)
     return _describe(code, found[0], args.context_lines)

@@ -3,10 +3,11 @@
 from collections import Counter
 
 from annotask_jupyter.codebase.data import catalog
-from annotask_jupyter.codebase.data.excerpts import around, lines_in
+from annotask_jupyter.codebase.data.excerpts import around
 from annotask_jupyter.codebase.data.model import Use
 from annotask_jupyter.codebase.data.queries import GetExamples
 from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.codebase.python import excerpts
 from annotask_jupyter.core.jsonio import Json
 
 _SNIPPET_LINES = 5
@@ -23,7 +24,7 @@ def _spread(uses: list[Use]) -> list[Use]:
 
 
 def _example(code: Code, use: Use) -> Json:
-    snippet = around(lines_in(code, use.file, use.cell), use.line, _SNIPPET_LINES)[0]
+    snippet = around(excerpts.lines(code, use.file, use.cell), use.line, _SNIPPET_LINES)[0]
     return {key: value for key, value in use._asdict().items() if value is not None} | {"snippet": snippet}
 
 

@@ -1,5 +1,6 @@
 """The catalog as it is asked for: filtered, and merged with what the app was seen to call."""
 
+from annotask_jupyter.codebase import places
 from annotask_jupyter.codebase.data import catalog
 from annotask_jupyter.codebase.data.graph import name_for_path
 from annotask_jupyter.codebase.data.queries import ListSources
@@ -27,7 +28,7 @@ def _as_entry(row: Endpoint) -> Json:
 
 def listing(project: Project, code: Code, args: ListSources) -> Json:
     workspace, needle = code.table(Workspace), (args.search or "").lower()
-    found = [one for one in catalog.entries(code) if workspace.is_in(one["file"], args.mfe)]
+    found = [one for one in catalog.entries(code) if not args.mfe or workspace.is_in(one["file"], args.mfe)]
     more = Json()
     if args.merge_runtime or args.include_runtime:
         seen = joined_catalog(project, code)
@@ -43,12 +44,15 @@ def listing(project: Project, code: Code, args: ListSources) -> Json:
         and (one["used_count"] or not args.used_only)
         and (not needle or any(needle in one.get(key, "").lower() for key in _SEARCHED))
     ]
+    page = found[args.offset :][: args.limit]
+    in_cells = iter(places.with_cell_ids(project, [one for one in page if "cell" in one]))
+    page = [next(in_cells) if "cell" in one else one for one in page]
     libraries = code.table(catalog.libraries)
     return {
         "libraries": [
             one for one in libraries if (args.library or one["name"]).lower() == one["name"].lower()
         ],
-        "project_entries": found[args.offset :][: args.limit],
+        "project_entries": page,
         "total": len(found),
         "scannedAt": code.scanned_at,
     } | more

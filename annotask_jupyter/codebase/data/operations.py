@@ -3,6 +3,7 @@
 import posixpath
 from typing import Any
 
+from annotask_jupyter.codebase import places
 from annotask_jupyter.codebase.data import context
 from annotask_jupyter.codebase.data.examples import examples
 from annotask_jupyter.codebase.data.listing import listing
@@ -17,8 +18,8 @@ from annotask_jupyter.core.operations import Call, Command, Route, Tool, operati
 from annotask_jupyter.core.project import Project
 
 
-def _answer(found: Json) -> Stored[Any]:
-    return Stored(jsonio.encode(found))
+def _answer(project: Project, found: Json) -> Stored[Any]:
+    return Stored(jsonio.encode(places.with_cell_ids(project, found)))
 
 
 def indexed_path(project: Project, code: Code, file: str) -> str:
@@ -31,6 +32,7 @@ def indexed_path(project: Project, code: Code, file: str) -> str:
 @operation(
     "data.sources",
     access="agent",
+    prefers_server=True,
     route=Route("GET", "data-sources"),
     tool=Tool("annotask_get_data_sources", defaults={"limit": 100}),
     command=Command("data-sources"),
@@ -40,24 +42,26 @@ def list_sources(call: Call, args: ListSources) -> Stored[DataSources]:
 
     Look here before you write a new request: reuse what exists.
     """
-    return _answer(listing(call.project, code_of(call.project), args))
+    return Stored(jsonio.encode(listing(call.project, code_of(call.project), args)))
 
 
 @operation(
     "data.examples",
     access="agent",
+    prefers_server=True,
     route=Route("GET", "data-source-examples/{name}"),
     tool=Tool("annotask_get_data_source_examples"),
     command=Command("data-source-examples", positional=("name",)),
 )
 def get_examples(call: Call, args: GetExamples) -> Stored[DataExamples]:
     """How the project imports and uses a data source, or a library's function such as `useQuery`."""
-    return _answer(examples(code_of(call.project), args))
+    return _answer(call.project, examples(code_of(call.project), args))
 
 
 @operation(
     "data.details",
     access="agent",
+    prefers_server=True,
     route=Route("GET", "data-source-details/{name}"),
     tool=Tool("annotask_get_data_source_details"),
     command=Command("data-source-details", positional=("name",)),
@@ -66,21 +70,20 @@ def get_details(call: Call, args: GetDetails) -> Stored[DataDetails]:
     """A data source's definition: its signature, its types, its code and the requests behind it."""
     from annotask_jupyter.codebase.data.details import details  # it brings in the parsers
 
-    return _answer(details(code_of(call.project), args))
+    return _answer(call.project, details(code_of(call.project), args))
 
 
 @operation("data.probe", access="agent", route=Route("GET", "data-context/probe"))
 def probe(call: Call, args: InFile) -> Stored[Probe]:
     """Whether a file uses any data source."""
     code = code_of(call.project)
-    return _answer(context.probe(code, indexed_path(call.project, code, args.file)))
+    return _answer(call.project, context.probe(code, indexed_path(call.project, code, args.file)))
 
 
 def _at_line(project: Project, args: AtLine, *, focus: bool) -> Stored[DataContext]:
     code = code_of(project)
-    return _answer(
-        context.at_line(project, code, indexed_path(project, code, args.file), args.line, focus=focus)
-    )
+    file = indexed_path(project, code, args.file)
+    return Stored(jsonio.encode(context.at_line(project, code, file, args.line, args.cell, focus=focus)))
 
 
 @operation("data.resolve", access="agent", prefers_server=True, route=Route("GET", "data-context/resolve"))

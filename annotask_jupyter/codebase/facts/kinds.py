@@ -22,5 +22,5 @@ KINDS: dict[str, tuple[str, ...]] = {
     "schemas": (*SCRIPTS, *SCHEMA_FILES),
     "python": PYTHON,
     "templates": TEMPLATES,
-    "data": (*JAVASCRIPT, ".html", ".htm", ".jinja", ".jinja2", ".j2", ".graphql", ".gql"),
+    "data": (*JAVASCRIPT, *TEMPLATES, ".graphql", ".gql"),
 }

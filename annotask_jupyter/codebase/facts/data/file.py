@@ -85,7 +85,7 @@ class File:
         found = imports.extract(source)
         self.imported = found["names"] if found else {}
         self.exported = set(found["own"]) if found else set()
-        default = _DEFAULT.search(self.data)
+        default = _DEFAULT.match(self.data, self.data.rfind(b"export default"))
         self.default = default[1].decode() if default else source.path.rpartition("/")[2].partition(".")[0]
         """The name of its default export, or else its own."""
 
@@ -96,11 +96,19 @@ class File:
                 return root.descendant_for_byte_range(start, end)
         return None
 
+    @cached_property
+    def _first_code(self) -> int:
+        """Where a module's leading imports end."""
+        for statement in self.roots[0].children if self.is_module else ():
+            if statement.type not in ("import_statement", "comment"):
+                return statement.start_byte
+        return 0
+
     def places(self, word: bytes) -> Iterator[int]:
-        """Where a name stands by itself, or with the `$` that reads a Svelte store."""
-        data, size, at = self.data, len(word), -1
+        """Where a name stands by itself, or with the `$` that reads a Svelte store. It may end with a dot."""
+        data, size, at = self.data, len(word), self._first_code - 1
         while (at := data.find(word, at + 1)) >= 0:
-            if at + size < len(data) and data[at + size] in WORD:
+            if at + size < len(data) and data[at + size] in WORD and word[-1] in WORD:
                 continue
             if not at or data[at - 1] not in WORD or (data[at - 1] == ord("$") and not self.is_module):
                 yield at

@@ -8,10 +8,8 @@ from annotask_jupyter.codebase.facts.data_libraries import LIBRARIES, library_ki
 
 _NO_DATA = frozenset(("react", "react-dom", "vue", "lodash", "clsx", "zod", "date-fns", "lucide-react"))
 _NOT_SCRIPTS = (".vue", ".svelte", ".astro", ".css")
-_SOURCE_LIKE = re.compile(
-    r"(?i)(?:api|service|client|store|query|mutation|subscription|document|atom|state)$"
-)
-_UNIMPORTED = re.compile(rb"(?:use|fetch)[A-Z]\w*(?=[(<])")
+_SOURCE_LIKE = ("api", "service", "client", "store", "query", "mutation", "subscription", "document", "atom")
+_UNIMPORTED = (re.compile(rb"use[A-Z]\w*(?=[(<])"), re.compile(rb"fetch[A-Z]\w*(?=[(<])"))
 _MEMBER = re.compile(rb"\s*\??\.([\w$]+)")
 _NOT_A_USE = frozenset(
     ("import_specifier", "export_specifier", "import_clause", "namespace_import", "type_query")
@@ -20,14 +18,14 @@ _NOT_A_USE = frozenset(
 
 def _candidates(file: File) -> Iterator[tuple[str, bytes]]:
     """Each imported name, with what must follow it."""
-    has_graphql = b"useQuery" in file.data or b"useMutation" in file.data or b"query:" in file.data
+    has_graphql = b"Query" in file.data or b"Mutation" in file.data or b"query:" in file.data
     for name, (module, original) in file.imported.items():
         if (package := package_of(module)) in LIBRARIES:
             if library_kind(module, original):
                 yield name, b""
         elif package in _NO_DATA or (original == "default" and module.endswith(_NOT_SCRIPTS)):
             continue
-        elif not name[0].isupper() or _SOURCE_LIKE.search(name) or (has_graphql and name.isupper()):
+        elif not name[0].isupper() or name.lower().endswith(_SOURCE_LIKE) or (has_graphql and name.isupper()):
             yield name, b""
         elif not name.isupper():
             yield name, b"."
@@ -53,18 +51,16 @@ def _line(file: File, at: int, end: int) -> int | None:
 def find(file: File, own: Iterable[str]) -> dict[str, list[int]]:
     """The lines of each name. `api.list` has those where a member of it is used."""
     wanted = dict(_candidates(file)) | {name.partition(".")[0]: b"" for name in own}
-    for name in set(_UNIMPORTED.findall(file.data)):
+    for name in dict.fromkeys(name for cue in _UNIMPORTED for name in cue.findall(file.data)):
         if name.decode() not in file.imported:
             wanted[name.decode()] = b""
     found: dict[str, list[int]] = {}
     data = file.data
     for name, follows in wanted.items():
         word = name.encode()
-        if follows and word + follows not in data:
-            continue
-        for at in file.places(word):
+        for at in file.places(word + follows):
             end = at + len(word)
-            if data.startswith(follows, end) and (line := _line(file, at, end)):
+            if line := _line(file, at, end):
                 part = _MEMBER.match(data, end)
                 found.setdefault(f"{name}.{part[1].decode()}" if part else name, []).append(line)
     return found
