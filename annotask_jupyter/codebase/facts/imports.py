@@ -26,7 +26,7 @@ class Imports(TypedDict):
     """The names that it defines and exports."""
 
 
-def _specifiers(listing: Node) -> list[tuple[str, str]]:
+def specifiers(listing: Node) -> list[tuple[str, str]]:
     """Each as its new name and its old one."""
     pairs = (
         (one.child_by_field_name("alias"), one.child_by_field_name("name")) for one in listing.named_children
@@ -34,14 +34,14 @@ def _specifiers(listing: Node) -> list[tuple[str, str]]:
     return [(text(alias or name), text(name)) for alias, name in pairs if name]
 
 
-def _read_import(clause: Node, module: str, names: dict[str, Imported]) -> None:
+def read_import(clause: Node, module: str, names: dict[str, Imported]) -> None:
     for part in clause.named_children:
         if part.type == "identifier":
             names[text(part)] = module, "default"
         elif part.type == "namespace_import":
             names[text(part.named_children[0])] = module, "*"
         elif part.type == "named_imports":
-            names.update((local, (module, name)) for local, name in _specifiers(part))
+            names.update((local, (module, name)) for local, name in specifiers(part))
 
 
 def _read_export(statement: Node, module: str, found: Imports) -> None:
@@ -51,7 +51,7 @@ def _read_export(statement: Node, module: str, found: Imports) -> None:
         elif part.type == "namespace_export":
             found["passed_on"][text(part.named_children[0])] = module, "*"
         elif part.type == "export_clause":
-            for exported, name in _specifiers(part):
+            for exported, name in specifiers(part):
                 if origin := (module, name) if module else found["names"].get(name):
                     found["passed_on"][exported] = origin
                 else:
@@ -76,5 +76,5 @@ def extract(source: Source) -> Imports | None:
                 if kind == "export_statement":
                     _read_export(statement, module, found)
                 elif clause := next((one for one in statement.children if one.type == "import_clause"), None):
-                    _read_import(clause, module, found["names"])
+                    read_import(clause, module, found["names"])
     return found if any(found.values()) else None
