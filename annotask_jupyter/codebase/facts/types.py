@@ -13,11 +13,12 @@ from annotask_jupyter.codebase.facts.type_members import Definition, Member, Sha
 MAX_TYPE_CHARACTERS = 300
 DECLARATIONS = ("interface_declaration", "type_alias_declaration")
 
-_NOISE = re.compile(r"""/\*.*?(?:\*/|\Z)|(?<!\S)//[^\n]*|\bimport\(["'][^"'\n]*["']\)\.""", re.DOTALL)
+_NOISE = re.compile(r"""/\*.*?(?:\*/|\Z)|(?<!\S)//[^\n]*|\bimport(?:\(["'][^"'\n]*["']\)|\$\d+)\.""", re.DOTALL)
 _NAMED = ("type_identifier", "nested_type_identifier", "identifier", "member_expression")
 _FIELDS = ("property_signature", "method_signature", "public_field_definition")
-_CALLS = {"function_type": "call", "call_signature": "call", "function_signature": "call"}
-_CALLS |= {"function_declaration": "call", "constructor_type": "new", "construct_signature": "new"}
+_CALLS = dict.fromkeys(("function_type", "function_signature", "function_declaration"), "call")
+_CALLS |= dict.fromkeys(("call_signature", "method_signature"), "call")
+_CALLS |= dict.fromkeys(("constructor_type", "construct_signature"), "new")
 
 
 def tidy(written: str) -> str:
@@ -95,7 +96,7 @@ def _field(node: Node, deep: bool) -> Member | None:
     is_optional = (after := name.next_sibling) is not None and after.type == "?"
     member = _member(text(name).strip("'\""), written, not is_optional, doc)
     if deep:
-        member["inner"] = partial(shape_of, annotation, True)
+        member["inner"] = partial(shape_of, node if node.type in _CALLS else annotation, True)
     return member
 
 
