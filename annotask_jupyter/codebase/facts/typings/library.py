@@ -1,0 +1,64 @@
+"""From a package's folder to its components."""
+
+import os
+from collections import Counter
+from typing import Any
+
+from annotask_jupyter.codebase.facts.typings.exported import Exported
+from annotask_jupyter.codebase.facts.typings.files import Installed
+from annotask_jupyter.codebase.facts.typings.manifests import Entry, custom_elements, pascal_case, web_types
+
+# How many components with the same props make an icon set: if the package says that it is one, and if not.
+_ICONS_IF_SAID, _ICONS = 50, 500
+
+
+def _filled(declared: list[Entry], documented: list[Entry]) -> list[Entry]:
+    """Declarations have the exact types. A manifest adds descriptions and defaults, in either spelling."""
+    found = {pascal_case(one["name"]): one for one in declared}
+    for one in documented:
+        own = found.get(key := pascal_case(one["name"]), {})
+        found[key] = one | {field: value for field, value in own.items() if value is not None}
+    return list(found.values())
+
+
+def _components(package: Installed, name: str) -> list[Entry]:
+    if elements := custom_elements(package):
+        return list({one["tags"][0]: one | {"module": name} for one in elements}.values())
+    found = {one["name"]: one for one in Exported(package, name).read()}
+    by_tag = {tag: one for one in found.values() for tag in one["tags"]} | found
+    for documented in web_types(package):
+        declared = by_tag.get(documented["name"])
+        if declared is None or declared["extraction"] == "name-only":
+            found[documented["name"]] = documented | {"module": declared["module"] if declared else name}
+            continue
+        declared["description"] = documented["description"] or declared["description"]
+        declared["tags"] += documented["tags"]
+        for key in ("props", "slots", "events"):
+            declared[key] = _filled(declared[key], documented[key])
+    return list(found.values())
+
+
+def _shared(entries: list[Entry]) -> list[Entry]:
+    """Equal props become one object, which marshal stores and loads once."""
+    props: dict[object, Entry] = {}
+    lists: dict[object, list[Entry]] = {}
+    for entry in entries:
+        own = [props.setdefault(tuple(prop.values()), prop) for prop in entry.get("props", ())]
+        entry["props"] = lists.setdefault(tuple(map(id, own)), own)
+    return entries
+
+
+def read_library(folder: str, name: str) -> dict[str, Any]:
+    """`name` is the one that it is installed under."""
+    try:
+        package = Installed(os.path.realpath(folder))
+        entries = sorted(_shared(_components(package, name)), key=lambda entry: entry["name"])
+    except Exception as error:  # one odd package must not cost the others
+        return {"problem": f"could not be read: {error!r:.200}"}
+    about = str([name, package.manifest.get("keywords"), package.manifest.get("description")]).lower()
+    least = _ICONS_IF_SAID if "icon" in about else _ICONS
+    alike = Counter(id(entry["props"]) for entry in entries)
+    return {
+        "components": [entry for entry in entries if alike[id(entry["props"])] < least],
+        "icons": [entry for entry in entries if alike[id(entry["props"])] >= least],
+    }
