@@ -77,6 +77,8 @@ class Library(TypedDict):
     components: list[Component]
     own: NotRequired[bool]
     """Its source is in the project or its workspace."""
+    icons: NotRequired[list[Component]]
+    """All of an icon set, to be searched but never listed. `components` has those that are imported."""
 
 
 class Use(NamedTuple):

@@ -11,7 +11,8 @@ MAX_DESCRIPTION_CHARACTERS = 400
 
 _MARGIN = re.compile(r"^[ \t]*\*+", re.MULTILINE)
 _TAG = re.compile(r"(?<!\S)@(\w+)(?![\w/-])")
-_LINK = re.compile(r"\{@link\s+([^{}]*)\}")
+_LINK = re.compile(r"\{@link\s+([^{}]*)\}|\[([^][]*)\]\(https?:[^()\s]*\)")
+_APPENDIX = re.compile(r"^[ \t]*(?:#+ .*|Demos:|API:)\s*$", re.MULTILINE)
 _WRAPPERS = ("export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration")
 
 
@@ -24,13 +25,13 @@ class Doc(NamedTuple):
 
 
 def summary(words: str) -> str | None:
-    line = " ".join(words.split())
+    line = " ".join(_APPENDIX.split(words.lstrip("#"), 1)[0].split())
     limit = MAX_DESCRIPTION_CHARACTERS
     return (line if len(line) <= limit else line[: limit - 1] + "…") or None
 
 
 def read_doc(comment: str) -> Doc:
-    description, *rest = _TAG.split(_LINK.sub(r"\1", _MARGIN.sub("", comment[3:-2])))
+    description, *rest = _TAG.split(_LINK.sub(r"\1\2", _MARGIN.sub("", comment[3:-2])))
     tags = dict(zip(rest[::2], rest[1::2], strict=True))
     default = tags.get("default") or tags.get("defaultValue") or ""
     return Doc(

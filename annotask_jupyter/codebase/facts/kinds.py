@@ -12,6 +12,8 @@ TEMPLATES = (".html", ".htm", ".jinja", ".jinja2", ".j2", ".djhtml")
 WORKSPACE_FILES = ("pnpm-workspace.yaml", "package.json", "lerna.json", "pyproject.toml")
 ALIAS_FILES = ("tsconfig.json", "tsconfig.app.json", "tsconfig.base.json", "jsconfig.json")
 BUNDLER_FILES = tuple(f"{tool}.config{ending}" for tool in ("vite", "webpack", "astro") for ending in SCRIPTS)
+LIBRARY = "/library:"
+"""In front of a package's name, it asks a worker for the components in a folder, not the facts of a file."""
 
 # How the paths end that each kind reads, in lower case. A slash in front asks for the whole name.
 KINDS: dict[str, tuple[str, ...]] = {

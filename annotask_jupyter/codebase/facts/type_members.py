@@ -51,13 +51,19 @@ def _merged(old: Member, new: Member) -> Member:
     return filled
 
 
+def _union(old: str, new: str) -> str:
+    old, new = old.removesuffix(" | undefined"), new.removesuffix(" | undefined")
+    # Two functions would need brackets, and the first says enough.
+    return old if new in old.split(" | ") or new == old or "=>" in old else f"{old} | {new}".lstrip(" |")
+
+
 def _either(branches: list[Members]) -> Members:
     found: Members = {}
     for name, member in (item for branch in branches for item in branch.items()):
         if name not in found or found[name]["type"] in ("never", "undefined"):
             found[name] = member.copy()
-        elif (written := member["type"]) and written not in f"never undefined {found[name]['type']}":
-            found[name]["type"] = f"{found[name]['type']} | {written}"
+        elif member["type"] not in (None, "never", "undefined"):
+            found[name]["type"] = _union(found[name]["type"] or "", member["type"] or "")
     for name, member in found.items():
         member["required"] = all(name in branch and branch[name]["required"] for branch in branches)
     return found

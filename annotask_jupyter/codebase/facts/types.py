@@ -13,7 +13,9 @@ from annotask_jupyter.codebase.facts.type_members import Definition, Member, Sha
 MAX_TYPE_CHARACTERS = 300
 DECLARATIONS = ("interface_declaration", "type_alias_declaration")
 
-_NOISE = re.compile(r"""/\*.*?(?:\*/|\Z)|(?<!\S)//[^\n]*|\bimport(?:\(["'][^"'\n]*["']\)|\$\d+)\.""", re.DOTALL)
+_NOISE = re.compile(
+    r"""/\*.*?(?:\*/|\Z)|(?<!\S)//[^\n]*|\bimport(?:\(["'][^"'\n]*["']\)|\$\d+)\.""", re.DOTALL
+)
 _NAMED = ("type_identifier", "nested_type_identifier", "identifier", "member_expression")
 _FIELDS = ("property_signature", "method_signature", "public_field_definition")
 _CALLS = dict.fromkeys(("function_type", "function_signature", "function_declaration"), "call")

@@ -27,16 +27,22 @@ def _checksum(data: bytes) -> bytes:
     return zlib.crc32(data, zlib.crc32(_maker())).to_bytes(4)
 
 
-def load(project: Project) -> Entries:
+def read(project: Project, name: str) -> bytes | None:
     with suppress(OSError):
-        data = (project.private / _FILE).read_bytes()
+        data = (project.private / name).read_bytes()
         if data[:4] == _checksum(data[4:]):
-            entries: Entries = marshal.loads(data[4:])
-            return entries
-    return {}
+            return data[4:]
+    return None
+
+
+def write(project: Project, name: str, data: bytes) -> None:
+    project.private.mkdir(mode=0o700, parents=True, exist_ok=True)
+    documents.write_bytes(project.private / name, _checksum(data) + data, 0o600)
+
+
+def load(project: Project) -> Entries:
+    return marshal.loads(data) if (data := read(project, _FILE)) else {}
 
 
 def save(project: Project, entries: Entries) -> None:
-    data = marshal.dumps(entries)
-    project.private.mkdir(mode=0o700, parents=True, exist_ok=True)
-    documents.write_bytes(project.private / _FILE, _checksum(data) + data, 0o600)
+    write(project, _FILE, marshal.dumps(entries))

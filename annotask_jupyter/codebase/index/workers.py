@@ -16,8 +16,6 @@ from annotask_jupyter.core.errors import AnnotaskError
 
 IDLE_SECONDS = 15
 MAX_WORKERS = 4
-_BATCH = 16
-_FILES_FOR_A_WORKER = 40
 _CRASHED = marshal.dumps({"problem": "the parser failed on it, or took too long"})
 _PROGRAM = "annotask_jupyter.codebase.facts"
 
@@ -63,7 +61,8 @@ class _Worker:
 class Workers:
     """For one caller at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, batch: int = 16, jobs_for_a_worker: int = 40) -> None:
+        self._batch, self._jobs_for_a_worker = batch, jobs_for_a_worker
         self._idle: list[_Worker] = []
         self._timer: threading.Timer | None = None
         self._closed = False
@@ -73,7 +72,7 @@ class Workers:
         if self._timer:
             self._timer.cancel()
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        count, queue = min(MAX_WORKERS, cores, 1 + len(jobs) // _FILES_FOR_A_WORKER), deque(jobs)
+        count, queue = min(MAX_WORKERS, cores, 1 + len(jobs) // self._jobs_for_a_worker), deque(jobs)
         try:
             with ThreadPoolExecutor(count, "annotask-index") as threads:
                 list(threads.map(lambda _: self._drain(queue, done), range(count)))
@@ -98,7 +97,7 @@ class Workers:
         sent: deque[Job] = deque()
         while not self._closed:
             # The next batch goes out early, so that the worker never waits for this thread's turn.
-            if len(sent) < _BATCH and (batch := _next_batch(queue)):
+            if len(sent) < self._batch and (batch := _next_batch(queue, self._batch)):
                 worker.send(batch)
                 sent.extend(batch)
             if not sent:
@@ -124,10 +123,10 @@ class Workers:
         return _Worker()
 
 
-def _next_batch(queue: deque[Job]) -> list[Job]:
+def _next_batch(queue: deque[Job], size: int) -> list[Job]:
     batch: list[Job] = []
     with suppress(IndexError):
-        while len(batch) < _BATCH:
+        while len(batch) < size:
             batch.append(queue.popleft())
     return batch
 

@@ -8,8 +8,8 @@ from typing import Any
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts.source import text
-from annotask_jupyter.codebase.facts.type_members import Definition, Members, Resolver, Scope, Shape
-from annotask_jupyter.codebase.facts.types import DECLARATIONS, definition_of, parameters_of, shape_of
+from annotask_jupyter.codebase.facts.type_members import Definition, Member, Members, Resolver, Scope, Shape
+from annotask_jupyter.codebase.facts.types import DECLARATIONS, definition_of, parameters_of, shape_of, tidy
 from annotask_jupyter.codebase.facts.typings.symbols import Foreign, Symbol, Symbols
 
 Bound = tuple[Shape, Scope]
@@ -55,7 +55,8 @@ class Declared(Resolver):
         found: list[Definition] = []
         for node in symbol.nodes:
             if node.type in _CLASSES and as_value:
-                found.append(([], ("new", [], ("ref", symbol.name, []), [])))
+                statics = shape_of(node.child_by_field_name("body"), True)
+                found.append(([], ("all", [("new", [], ("ref", symbol.name, []), []), statics])))
             elif node.type in _CLASSES:
                 found.append(_class(node))
             elif node.type in DECLARATIONS and not as_value:
@@ -67,7 +68,9 @@ class Declared(Resolver):
         return found[0] if found else None
 
     def foreign(self, name: str, scope: Scope) -> Foreign | None:
-        found = None if name in scope.given else self.symbols.meaning(scope.file, name.removeprefix("typeof "))
+        found = (
+            None if name in scope.given else self.symbols.meaning(scope.file, name.removeprefix("typeof "))
+        )
         return found if isinstance(found, Foreign) else None
 
     def plain_name(self, name: str, scope: Scope) -> str:
@@ -79,7 +82,9 @@ class Declared(Resolver):
             if (name := self.plain_name(shape[1], scope)) in _SEE_THROUGH:
                 return shape[2][0], scope
             if name in ("ReturnType", "InstanceType"):
-                calls = (one for one in self.leaves(shape[2][0], scope, depth) if one[0][0] in ("call", "new"))
+                calls = (
+                    one for one in self.leaves(shape[2][0], scope, depth) if one[0][0] in ("call", "new")
+                )
                 return next(((call[2], inner) for call, inner in calls), (None, scope))
         return super().follow(shape, scope, depth)
 
@@ -104,15 +109,31 @@ class Declared(Resolver):
         name = self.plain_name(shape[1], scope)
         if name in _RUNTIME_PROPS:
             return self.runtime_props(self.expand(shape[2][0], scope, depth))
+        if name == "VariantProps":
+            return self._variants(shape[2][0], scope, depth)
         return super().utility(("ref", name, shape[2]), scope, depth)
+
+    def inside(self, member: Member | None, depth: int = 0) -> Members:
+        """The members of a member's own type."""
+        return self.expand(member["inner"](), member["scope"], depth) if member and "inner" in member else {}
+
+    def _variants(self, recipe: Shape, scope: Scope, depth: int) -> Members:
+        """A recipe of `tv` lists its variants, and one of `cva` is a function that takes them."""
+        found: Members = {}
+        for name, variant in self.inside(self.expand(recipe, scope, depth).get("variants"), depth).items():
+            choices = self.inside(variant, depth).keys()
+            written = "boolean" if choices <= {"true", "false"} else " | ".join(f"'{one}'" for one in choices)
+            found[name] = {**variant, "type": tidy(written), "required": False}
+        calls = (leaf for leaf in self.leaves(recipe, scope, depth) if leaf[0][0] == "call" and leaf[0][1])
+        return found or next((self.expand(call[1][0], inner, depth) for call, inner in calls), {})
 
     def runtime_props(self, members: Members) -> Members:
         """Vue's `{ type: PropType<Size>; required: true }` as the prop that it declares."""
         found = dict(members)
         for name, member in members.items():
             written, required = member["type"] or "", False
-            if _OPTIONS.match(written) and "inner" in member:
-                options = self.expand(member["inner"](), member["scope"])
+            if _OPTIONS.match(written):
+                options = self.inside(member)
                 required = "required" in options and options["required"]["type"] == "true"
                 written = "" if written[0] != "{" or "type" not in options else options["type"]["type"] or ""
             elif "PropType<" not in written and not _CONSTRUCTOR.search(written):

@@ -31,7 +31,9 @@ def is_public(name: str) -> bool:
 
 
 def described(signature: Signature) -> Entry:
-    props = {name: prop for name, prop in signature.props.items() if is_public(name) and prop["type"] != "never"}
+    props = {
+        name: prop for name, prop in signature.props.items() if is_public(name) and prop["type"] != "never"
+    }
     return {
         "framework": signature.framework,
         "props": [
@@ -102,7 +104,9 @@ class Exported:
             if symbol.name == "*":
                 self._names(symbol, module, f"{name}.")
             else:
-                self._add(prefix + name if name != "default" else _default_name(symbol.name, module), module, symbol)
+                self._add(
+                    prefix + name if name != "default" else _default_name(symbol.name, module), module, symbol
+                )
 
     def _add(self, name: str, module: str, symbol: Symbol) -> None:
         if name in self.found or len(self.found) >= MAX_COMPONENTS:
@@ -134,7 +138,9 @@ class Exported:
             self._by_type[key] = known, {key: one for key, one in members.items() if self._is_name(key)}
         known, parts = self._by_type[key]
         if known is None and not file.endswith(_DECLARATIONS):
-            is_value = file.endswith(SINGLE_FILE) or any("type" not in node.type[:4] and node.type != "interface_declaration" for node in nodes)
+            is_value = file.endswith(SINGLE_FILE) or any(
+                "type" not in node.type[:4] and node.type != "interface_declaration" for node in nodes
+            )
             if is_value and not _NOT_COMPONENT.fullmatch(name):
                 known = {"extraction": "name-only"}
         return known, parts if not name.endswith("Context") else {}
@@ -153,7 +159,11 @@ class Exported:
             return
         shape, scope = member["inner"](), member["scope"]
         is_value = shape and shape[0] == "ref" and shape[1].startswith("typeof ")
-        symbol = self._symbols.meaning(scope.file, shape[1].removeprefix("typeof ")) if shape and is_value else None
+        symbol = (
+            self._symbols.meaning(scope.file, shape[1].removeprefix("typeof "))
+            if shape and is_value
+            else None
+        )
         if isinstance(symbol, Symbol):
             self._add(name, module, symbol)
         elif known := self._typed(shape, scope):

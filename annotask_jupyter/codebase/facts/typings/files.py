@@ -92,7 +92,9 @@ class Installed:
             for target in targets:
                 head, _, tail = target.removeprefix("./").partition("*")
                 matches = iglob(f"{escape(head)}*{escape(tail)}", root_dir=self.folder)
-                parts = (match.removeprefix(head).removesuffix(tail) for match in islice(matches, MAX_SUBPATHS))
+                parts = (
+                    match.removeprefix(head).removesuffix(tail) for match in islice(matches, MAX_SUBPATHS)
+                )
                 found += sorted(pattern.replace("*", part) for part in parts)
         wanted = (key for key in found if key[2:] not in _BUILDS and not key.endswith((".css", ".json")))
         return list(dict.fromkeys(wanted))[:MAX_SUBPATHS]

@@ -108,5 +108,7 @@ def web_types(package: Installed) -> list[Entry]:
             events = _named(one, "events") or _named(one.get("js"), "events")
             names = {"name": name, "tags": [one["name"]] if name != one["name"] else []}
             framework = "vue" if manifest.get("framework") == "vue" else "custom-element"
-            found.append(_entry(one, _named(one, "props", "attributes"), events) | names | {"framework": framework})
+            found.append(
+                _entry(one, _named(one, "props", "attributes"), events) | names | {"framework": framework}
+            )
     return found

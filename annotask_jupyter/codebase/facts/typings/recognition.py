@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from annotask_jupyter.codebase.facts.type_members import Member, Members, Scope, Shape
+from annotask_jupyter.codebase.facts.type_members import Members, Scope, Shape
 from annotask_jupyter.codebase.facts.typings.declared import Bound, Declared
 
 _TAKES_PROPS = re.compile(r"V?FC|SFC|\w*Component(?:Type|Class|Typed)?")
@@ -47,9 +47,6 @@ class Recogniser(Declared):
             return {}
         return super().utility(shape, scope, depth)
 
-    def _inside(self, member: Member | None, depth: int) -> Members:
-        return self.expand(member["inner"](), member["scope"], depth) if member and "inner" in member else {}
-
     def _of_leaf(self, shape: tuple[Any, ...], scope: Scope, depth: int) -> Signature | None:
         if shape[0] == "ref":
             return self._of_framework_type(shape, scope, depth)
@@ -66,7 +63,9 @@ class Recogniser(Declared):
         return Signature(framework, self.expand(next(iter(shape[1]), None), scope, depth))
 
     def _of_parts(self, parts: Members, prefix: str, depth: int) -> Signature:
-        return Signature("vue", *(self._inside(parts.get(prefix + key), depth) for key in ("props", "emit", "slots")))
+        return Signature(
+            "vue", *(self.inside(parts.get(prefix + key), depth) for key in ("props", "emit", "slots"))
+        )
 
     def _renders(self, result: Bound, depth: int) -> str | None:
         for shape, scope in self.leaves(*result, depth):

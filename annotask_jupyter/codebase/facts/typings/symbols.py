@@ -154,7 +154,10 @@ class Symbols:
                 if name != "default" or current is table:
                     found.setdefault(name, current)
             for module in current.all_of:
-                if isinstance(inner := self._import(current, module, "*", 0), Symbol) and inner.table not in seen:
+                if (
+                    isinstance(inner := self._import(current, module, "*", 0), Symbol)
+                    and inner.table not in seen
+                ):
                     seen.add(inner.table)
                     pending.append(inner.table)
         return found
