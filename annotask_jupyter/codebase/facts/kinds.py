@@ -21,6 +21,8 @@ KINDS: dict[str, tuple[str, ...]] = {
         f"/{name}" for name in (*WORKSPACE_FILES, *ALIAS_FILES, *BUNDLER_FILES, "requirements.txt")
     ),
     "imports": JAVASCRIPT,
+    "tags": (*JAVASCRIPT, ".html"),
+    "components": JAVASCRIPT,
     "schemas": (*SCRIPTS, *SCHEMA_FILES),
     "python": PYTHON,
     "templates": TEMPLATES,

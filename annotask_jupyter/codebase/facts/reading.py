@@ -40,6 +40,7 @@ def read_facts(file: str, path: str) -> Facts:
     facts: Facts = {}
     try:
         source, name = _load(file, path), f"/{path.lower()}"
+        facts = source.facts
         for kind, endings in KINDS.items():
             if name.endswith(endings) and (found := import_module(f"{__package__}.{kind}").extract(source)):
                 facts[kind] = found

@@ -6,7 +6,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from functools import cache, cached_property
 from importlib import import_module
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from tree_sitter import Language, Node, Parser, Range
 
@@ -68,6 +68,8 @@ class Source:
         self.data = data.removeprefix(BOM_UTF8)
         self.problem: str | None = None
         """Why its facts may be incomplete."""
+        self.facts: dict[str, Any] = {}
+        """Those of the kinds that have read it so far."""
 
     @cached_property
     def cells(self) -> dict[int, str]:

@@ -27,7 +27,7 @@ _LAZY = re.compile(
     rb"""import\(\s*["']([^"'\n]+)["']\s*\)(?:\s*\.then\([^.;]{1,80}\.(\w+))?"""
 )
 _HOLDS_VALUE = {"pair", "object", "array", "arguments", "jsx_expression", "ternary_expression"}
-_HOLDS_VALUE |= {"variable_declarator", "return_statement", "assignment_expression", "binary_expression"}
+_HOLDS_VALUE |= {"variable_declarator", "return_statement", "assignment_expression"}
 # Vue takes `<modal>` for an imported `Modal`, but never `<button>` for a `Button`.
 _NATIVE = re.compile(
     "address|article|aside|audio|body|button|canvas|caption|circle|code|data|details|dialog|embed|field|"
@@ -128,6 +128,7 @@ def extract(source: Source) -> Tags | None:
         tags = _in_vue(source, imported)
     else:
         tags = list(_in_markup(data, markup_start(source), len(data)))
+        tags = [tag for tag in tags if "-" in tag[0]] if source.suffix == ".html" else tags
     rendered = {pascal_case(tag[0].partition(".")[0]) for tag in tags} if source.suffix == ".vue" else set()
     bound = []
     if unknown := rendered - imported.keys():

@@ -1,0 +1,240 @@
+"""Every component that the project has, can import or uses, joined with its uses."""
+
+import posixpath
+import re
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import chain
+
+from annotask_jupyter.codebase import libraries
+from annotask_jupyter.codebase.components.definitions import Defined, Definitions, folded
+from annotask_jupyter.codebase.components.model import Component, Library, Use, category_of, component
+from annotask_jupyter.codebase.components.uses import uses_by_file
+from annotask_jupyter.codebase.index.service import code_of
+from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.codebase.workspace import Workspace
+from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.models import now_ms
+from annotask_jupyter.core.project import Project
+
+PROJECT = "Project"
+IS_TEST = re.compile(r"\.(?:test|spec|stories|story)\.|(?:^|/)(?:__tests__|__mocks__|tests?|e2e)/")
+_REMEMBERED_ANSWERS = 32
+
+
+@dataclass(eq=False, slots=True)
+class Entry:
+    """What it takes to find a component. The rest is worked out only for those that are shown."""
+
+    name: str
+    library: str
+    file: str | None
+    """Where the project defines it."""
+    known: Component | None = None
+    defined: Defined | None = None
+    uses: list[Use] = field(default_factory=list)
+    is_listed: bool = True
+    is_unsure: bool = False
+
+    @property
+    def aliases(self) -> set[str]:
+        """The other names that it goes by."""
+        tags = self.known["tags"] if self.known else [(self.defined or {}).get("tag", self.name)]
+        return {*tags, *(use.tag for use in self.uses)} - {self.name}
+
+    @property
+    def is_rendered(self) -> bool:
+        return any(use.attributes >= 0 for use in self.uses)
+
+    @property
+    def category(self) -> str | None:
+        return self.known["category"] if self.known else category_of(self.name)
+
+    @property
+    def description(self) -> str | None:
+        return (self.known or self.defined or {}).get("description")
+
+
+@dataclass
+class Shelf:
+    version: str
+    own: bool
+    entries: list[Entry] = field(default_factory=list)
+
+
+class Catalog:
+    def __init__(self, code: Code, installed: list[Library], uses: dict[str, list[Use]]) -> None:
+        self.code, self.installed, self.uses_by_file = code, installed, uses
+        self.scanned_at = now_ms()
+        self.workspace = code.table(Workspace)
+        self.shelves = {PROJECT: Shelf(self.workspace.packages["."].version, own=True)}
+        """By library."""
+        self.entries: list[Entry] = []
+        """With those that are used but not listed, such as a context's provider."""
+        self.answer = lru_cache(_REMEMBERED_ANSWERS)(self._answer)
+        self._filled: dict[Entry, Component] = {}
+        self._by_place: dict[tuple[str | None, str], Entry] = {}
+        self._by_alias: dict[tuple[str, str], Entry] = {}
+        self._global: dict[str, Entry] = {}
+        self._add_own()
+        self._add_libraries(installed)
+        self._add_uses(chain.from_iterable(uses.values()))
+        self._rendering = {entry.library for entry in self.entries if not entry.file and entry.is_rendered}
+        self.entries = [entry for entry in self.entries if self._settle(entry)]
+
+    def _answer(self, make: Callable[..., bytes], *arguments: object) -> bytes:
+        return make(self, *arguments)
+
+    def _add(self, entry: Entry) -> Entry:
+        self.entries.append(entry)
+        self._by_place.setdefault((entry.file or entry.library, entry.name), entry)
+        return entry
+
+    def _library_of(self, file: str) -> str:
+        package = self.workspace.package_of(file)
+        if package.folder == "." or not (package.is_member or package.mfe):
+            return PROJECT
+        if package.name not in self.shelves:
+            self.shelves[package.name] = Shelf(package.version, own=True)
+        return package.name
+
+    def _add_own(self) -> None:
+        for file, facts in self.code.of("components").items():
+            library, is_listed = self._library_of(file), not IS_TEST.search(file)
+            for defined in facts["defined"].values():
+                self._add(Entry(defined["name"], library, file, None, defined, [], is_listed, "unsure" in defined))
+
+    def _add_libraries(self, found: list[Library]) -> None:
+        for library in found:
+            name, own = library["name"], library.get("own", False)
+            self.shelves.setdefault(name, Shelf(library["version"], own))
+            for one in library["components"]:
+                entry = self._add(Entry(one["name"], name, one["sourceFile"] if own else None, one))
+                self._by_place.setdefault((one["module"], "default"), entry)
+                for alias in (one["name"], *one["tags"]):
+                    self._by_alias.setdefault((name, alias), entry)
+                    self._global.setdefault(folded(alias), entry)
+
+    def _add_uses(self, uses: Iterable[Use]) -> None:
+        found: dict[tuple[object, ...], list[Use]] = {}
+        for use in uses:
+            if (key := use[:4]) not in found:
+                found[key] = self._entry_of(use).uses
+            found[key].append(use)
+
+    def _entry_of(self, use: Use) -> Entry:
+        name, place, get = use.name, use.definition or use.library, self._by_place.get
+        if entry := get((place or "", name)):
+            return entry
+        if use.definition:
+            is_listed = "." not in name and not IS_TEST.search(use.definition)
+            known = component(name, use.definition, sourceFile=use.definition, extraction="name-only")
+            return self._add(Entry(name, self._library_of(use.definition), place, known, None, [], is_listed, True))
+        if use.library:
+            entry = self._by_alias.get((use.library, name)) or self._by_alias.get((use.library, use.tag))
+            if use.module != use.library and self._imports_default(use):
+                entry = get((use.module, "default")) or entry
+        elif not use.module:
+            entry = self._global.get(folded(name))
+        known = component(name, use.module or "", extraction="name-only")
+        return entry or self._add(Entry(name, use.library or "", None, known, None, [], bool(use.library), True))
+
+    def _imports_default(self, use: Use) -> bool:
+        names = self.code.of("imports").get(use.file, {}).get("names", {})
+        return use.name in names and names[use.name][1] == "default"
+
+    def _settle(self, entry: Entry) -> bool:
+        """A name that is only passed around, and never rendered, may be a class or a schema."""
+        if entry.is_unsure and not entry.is_rendered:
+            is_icon = "icon" in (entry.file or entry.library) or entry.library.startswith("lucide")
+            if not (entry.uses and (is_icon or (entry.library and entry.library in self._rendering))):
+                return False
+        if entry.is_listed:
+            if entry.library not in self.shelves:
+                asked = self.workspace.package_of(entry.uses[0].file).dependencies.get(entry.library, "")
+                self.shelves[entry.library] = Shelf(asked, own=False)
+            self.shelves[entry.library].entries.append(entry)
+        return True
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Entry]]:
+        found: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            for name in {folded(name) for name in (entry.name, *entry.aliases)}:
+                found.setdefault(name, []).append(entry)
+        return found
+
+    def named(self, name: str) -> list[Entry]:
+        """Those with exactly this name or alias, else those that differ in letter case or hyphens."""
+        found = self._by_name.get(folded(name), [])
+        return [entry for entry in found if name == entry.name or name in entry.aliases] or found
+
+    def uses_of(self, entry: Entry, mfe: str | None) -> list[Use]:
+        return [use for use in entry.uses if self.workspace.is_in(use.file, mfe)] if mfe else entry.uses
+
+    def place_of(self, use: Use) -> Json:
+        return {"file": use.file, "line": use.line} | ({} if use.cell is None else {"cell": use.cell})
+
+    def is_in(self, entry: Entry, mfe: str | None) -> bool:
+        """Whether a micro-frontend defines it, depends on its package or uses it."""
+        if not mfe or (entry.file and self.workspace.is_in(entry.file, mfe)):
+            return True
+        return entry.library in self._dependencies.get(mfe, ()) or bool(self.uses_of(entry, mfe))
+
+    @cached_property
+    def _dependencies(self) -> dict[str | None, set[str]]:
+        found: dict[str | None, set[str]] = {}
+        for package in self.workspace.packages.values():
+            for name in (package.mfe, package.name):
+                found.setdefault(name, set()).update(package.dependencies, package.python_dependencies)
+        return found
+
+    def component(self, entry: Entry) -> Component:
+        if entry not in self._filled:
+            found = entry.known.copy() if entry.known else self._own(entry, entry.file or "", entry.defined or {})
+            found["useCount"] = len(entry.uses)
+            self._filled[entry] = found
+        return self._filled[entry]
+
+    def _own(self, entry: Entry, file: str, defined: Defined) -> Component:
+        written = Counter(use.module for use in entry.uses if use.module and not use.module.startswith("."))
+        beside = file if posixpath.splitext(file)[1] in (".vue", ".svelte", ".astro") else file.rpartition(".")[0]
+        found = component(
+            entry.name,
+            written.most_common(1)[0][0] if written else beside if beside.startswith("../") else f"./{beside}",
+            category=entry.category,
+            tags=sorted(entry.aliases),
+            sourceFile=file,
+            **{key: defined[key] for key in ("description", "deprecated", "line", "endLine", "framework") if key in defined},
+        )
+        self.code.table(Definitions).fill(found, file, defined)
+        return found
+
+
+class _Latest:
+    def __init__(self, project: Project) -> None:
+        self.guard = threading.Lock()
+        self.bare: Catalog | None = None
+        self.whole: Catalog | None = None
+
+
+def used_catalog(project: Project) -> Catalog:
+    """Without what is installed, which takes a while to read and which usage does not need."""
+    code, latest = code_of(project), project.service(_Latest)
+    with latest.guard:
+        if not (old := latest.bare) or old.code is not code:
+            old = latest.bare = Catalog(code, [], uses_by_file(code, old and (old.code, old.uses_by_file)))
+        return old
+
+
+def whole_catalog(project: Project) -> Catalog:
+    bare, latest = used_catalog(project), project.service(_Latest)
+    if not (installed := libraries.of(project, bare.code)):
+        return bare
+    with latest.guard:
+        if not (old := latest.whole) or old.code is not bare.code or old.installed is not installed:
+            old = latest.whole = Catalog(bare.code, installed, bare.uses_by_file)
+        return old

@@ -1,0 +1,150 @@
+"""The project's own JavaScript components: which one an export is, and its props across files."""
+
+import re
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+from annotask_jupyter.codebase.components.model import Component, ComponentEvent, ComponentSlot
+from annotask_jupyter.codebase.facts.type_members import Definition, Member, Resolver
+from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.codebase.modules import Modules
+
+if TYPE_CHECKING:
+    from annotask_jupyter.codebase.facts.components.declared import Declared
+
+Defined = dict[str, Any]
+
+_HANDLER = re.compile(r"on[A-Z]")
+_CONTENT = re.compile(r"\bSnippet\b(<)?")
+
+
+def _event(name: str, payload: str | None, description: str | None) -> ComponentEvent:
+    if payload and payload.startswith("[") and payload.endswith("]"):
+        payload = payload[1:-1]
+    return {"name": name, "payloadType": payload or None, "description": description}
+
+
+def _is_handler(prop: Member, framework: str) -> bool:
+    if framework == "svelte" and prop["name"].startswith("on"):
+        return "=>" in (written := prop["type"] or "=>") or "Handler" in written
+    return framework != "vue" and bool(_HANDLER.match(prop["name"]))
+
+
+def _slot_of(prop: Member) -> ComponentSlot | None:
+    snippet = _CONTENT.search(prop["type"] or "")
+    if prop["name"] != "children" and not snippet:
+        return None
+    return {
+        "name": "default" if prop["name"] == "children" else prop["name"],
+        "description": prop["description"],
+        "scoped": bool(snippet[1]) if snippet else "=>" in (prop["type"] or ""),
+    }
+
+
+class Definitions:
+    """Get it with `code.table(Definitions)`."""
+
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._facts = code.of("components")
+        self._modules = code.table(Modules)
+        self._declared = cache(self._parse)
+        self._lookup = cache(self._find_type)
+
+    def local(self, file: str, name: str) -> Defined | None:
+        facts = self._facts.get(file)
+        return facts and (facts["defined"].get(name) or facts["defined"].get(facts["exports"].get(name)))
+
+    def exported(self, file: str, name: str, part: str = "") -> Defined | None:
+        """`part` is the `Header` of `Card.Header`."""
+        name = self._facts[file]["exports"].get(name, name) if file in self._facts else name
+        return self.local(file, f"{name}.{part}" if part else name)
+
+    @cached_property
+    def registered(self) -> dict[str, list[tuple[str, Defined]]]:
+        """What a template can use with no import, by folded name: elements, and Vue components."""
+        found: dict[str, list[tuple[str, Defined]]] = {}
+        for file, facts in self._facts.items():
+            for defined in facts["defined"].values():
+                if "tag" in defined:
+                    found.setdefault(defined["tag"], []).append((file, defined))
+                elif defined["framework"] == "vue" and "components/" in file.lower():
+                    for name in {folded(defined["name"]), _nuxt_name(file)}:
+                        found.setdefault(name, []).append((file, defined))
+        return found
+
+    def _parse(self, file: str) -> "Declared":
+        from annotask_jupyter.codebase.facts.components.declared import Declared
+        from annotask_jupyter.codebase.facts.source import Source
+
+        return Declared(Source(file, self._code.read(file) if file in self._code.of("imports") else b""))
+
+    def _find_type(self, file: str, name: str) -> tuple[str, Definition] | None:
+        if file in self._facts and (known := self._facts[file]["types"].get(name)):
+            return file, known
+        kind, space, local = name.rpartition(" ")
+        head, _, tail = local.partition(".")
+        if origin := self._modules.origin(file, head):
+            if origin.file and origin.name == "*":
+                origin = self._modules.follow(origin.file, tail, origin.module)
+            if not origin.file:
+                return None
+            file, name = origin.file, kind + space + origin.name
+        elif file in self._facts and file not in self._code.of("imports"):
+            return None
+        definition = self._declared(file).get(name)
+        return (file, definition) if definition else None
+
+    def fill(self, component: Component, file: str, defined: Defined) -> None:
+        """Give it its props, slots and events."""
+        resolver = Resolver(self._lookup)
+        inner = self.local(file, defined.get("wraps", "")) or {}
+        shapes = [*defined["props"], *inner.get("props", ())]
+        props = {one["name"]: one for one in resolver.members(file, ("all", shapes))}
+        if inherits := [name for name in dict.fromkeys(resolver.unresolved) if len(name) > 1]:
+            component["inherits"] = [name.removeprefix("value ") for name in inherits]
+        for name, default in (inner.get("defaults", {}) | defined["defaults"]).items():
+            blank = Member(name=name, type=None, required=False, description=None, default=None, deprecated=False)
+            props[name] = prop = props.get(name, blank).copy()
+            if default:
+                prop["default"], prop["required"] = default, False
+        component["props"] = [
+            {
+                "name": prop["name"],
+                "type": prop["type"],
+                "required": prop["required"],
+                "description": prop["description"],
+                "default": prop["default"],
+            }
+            for prop in props.values()
+        ]
+        slots = {slot["name"]: slot for slot in map(_slot_of, props.values()) if slot}
+        for one in resolver.members(file, ("all", defined.get("slots", []))):
+            is_scoped = bool(one["type"]) and not str(one["type"]).startswith("()")
+            slot = slots.setdefault(one["name"], {"name": one["name"], "description": None, "scoped": False})
+            slot["description"] = slot["description"] or one["description"]
+            slot["scoped"] = slot["scoped"] or is_scoped
+        events: dict[str, Member] = {}
+        for shape in defined.get("events", ()):
+            for one in resolver.members(file, shape):
+                known = events.setdefault(one["name"], one.copy())
+                known["description"] = known["description"] or one["description"]
+        handlers = (prop for prop in props.values() if _is_handler(prop, defined["framework"]))
+        component["slots"] = list(slots.values())
+        component["events"] = [
+            _event(one["name"], one["type"], one["description"]) for one in (*events.values(), *handlers)
+        ]
+
+
+def folded(name: str) -> str:
+    """`my-button` and `MyButton` are one name."""
+    return name.lower().replace("-", "").replace("_", "").replace(".", "")
+
+
+def _nuxt_name(file: str) -> str:
+    """Its folders under `components/`, then its own name, unless that starts with them."""
+    *folders, name = file.lower().partition("components/")[2].split("/")
+    stem = folded(name.partition(".")[0]).removesuffix("index" if name.startswith("index.") else "")
+    folders = [folded(folder) for folder in folders]
+    kept = next(at for at in range(len(folders) + 1) if stem.startswith("".join(folders[at:])))
+    return "".join(folders[:kept]) + stem
