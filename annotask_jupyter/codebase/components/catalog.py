@@ -6,15 +6,16 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
 
-from annotask_jupyter.codebase import libraries
+from annotask_jupyter.codebase import libraries, places
 from annotask_jupyter.codebase.components.definitions import Defined, Definitions, folded
 from annotask_jupyter.codebase.components.model import Component, Library, Use, category_of, component
 from annotask_jupyter.codebase.components.uses import uses_by_file
 from annotask_jupyter.codebase.index.service import code_of
 from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.codebase.python import components as python
 from annotask_jupyter.codebase.workspace import Workspace
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import now_ms
@@ -23,6 +24,7 @@ from annotask_jupyter.core.project import Project
 PROJECT = "Project"
 IS_TEST = re.compile(r"\.(?:test|spec|stories|story)\.|(?:^|/)(?:__tests__|__mocks__|tests?|e2e)/")
 _REMEMBERED_ANSWERS = 32
+_GLOBAL_FRAMEWORKS = ("vue", "custom-element")
 
 
 @dataclass(eq=False, slots=True)
@@ -63,10 +65,17 @@ class Shelf:
     version: str
     own: bool
     entries: list[Entry] = field(default_factory=list)
+    icons: list[Component] = field(default_factory=list)
+    """Those that the project does not import. There are thousands, so they show only when asked for."""
+
+    def icons_like(self, library: str, word: str) -> list[Entry]:
+        return [Entry(one["name"], library, None, one) for one in self.icons if word in one["name"].lower()]
 
 
 class Catalog:
-    def __init__(self, code: Code, installed: list[Library], uses: dict[str, list[Use]]) -> None:
+    def __init__(
+        self, project: Project, code: Code, installed: list[Library], uses: dict[str, list[Use]]
+    ) -> None:
         self.code, self.installed, self.uses_by_file = code, installed, uses
         self.scanned_at = now_ms()
         self.workspace = code.table(Workspace)
@@ -75,13 +84,14 @@ class Catalog:
         self.entries: list[Entry] = []
         """With those that are used but not listed, such as a context's provider."""
         self.answer = lru_cache(_REMEMBERED_ANSWERS)(self._answer)
+        self._cell_ids = cache(partial(places.cell_ids, project))
         self._filled: dict[Entry, Component] = {}
         self._by_place: dict[tuple[str | None, str], Entry] = {}
         self._by_alias: dict[tuple[str, str], Entry] = {}
         self._global: dict[str, Entry] = {}
         self._add_own()
-        self._add_libraries(installed)
-        self._add_uses(chain.from_iterable(uses.values()))
+        self._add_libraries([*python.libraries(code), *installed])
+        self._add_uses(chain(*uses.values(), python.uses(code)))
         self._rendering = {entry.library for entry in self.entries if not entry.file and entry.is_rendered}
         self.entries = [entry for entry in self.entries if self._settle(entry)]
 
@@ -105,18 +115,22 @@ class Catalog:
         for file, facts in self.code.of("components").items():
             library, is_listed = self._library_of(file), not IS_TEST.search(file)
             for defined in facts["defined"].values():
-                self._add(Entry(defined["name"], library, file, None, defined, [], is_listed, "unsure" in defined))
+                self._add(
+                    Entry(defined["name"], library, file, None, defined, [], is_listed, "unsure" in defined)
+                )
 
     def _add_libraries(self, found: list[Library]) -> None:
         for library in found:
             name, own = library["name"], library.get("own", False)
-            self.shelves.setdefault(name, Shelf(library["version"], own))
+            self.shelves.setdefault(name, Shelf(library["version"], own, icons=library.get("icons", [])))
             for one in library["components"]:
                 entry = self._add(Entry(one["name"], name, one["sourceFile"] if own else None, one))
                 self._by_place.setdefault((one["module"], "default"), entry)
+                self._by_alias[one["module"], one["name"]] = entry
                 for alias in (one["name"], *one["tags"]):
                     self._by_alias.setdefault((name, alias), entry)
-                    self._global.setdefault(folded(alias), entry)
+                    if one.get("framework", "vue") in _GLOBAL_FRAMEWORKS:
+                        self._global.setdefault(folded(alias), entry)
 
     def _add_uses(self, uses: Iterable[Use]) -> None:
         found: dict[tuple[object, ...], list[Use]] = {}
@@ -127,20 +141,25 @@ class Catalog:
 
     def _entry_of(self, use: Use) -> Entry:
         name, place, get = use.name, use.definition or use.library, self._by_place.get
-        if entry := get((place or "", name)):
+        if entry := (use.library and self._by_alias.get((use.module or "", name))) or get((place, name)):
             return entry
         if use.definition:
             is_listed = "." not in name and not IS_TEST.search(use.definition)
             known = component(name, use.definition, sourceFile=use.definition, extraction="name-only")
-            return self._add(Entry(name, self._library_of(use.definition), place, known, None, [], is_listed, True))
+            return self._add(
+                Entry(name, self._library_of(use.definition), place, known, None, [], is_listed, True)
+            )
         if use.library:
             entry = self._by_alias.get((use.library, name)) or self._by_alias.get((use.library, use.tag))
             if use.module != use.library and self._imports_default(use):
                 entry = get((use.module, "default")) or entry
         elif not use.module:
             entry = self._global.get(folded(name))
+        entry = entry or get((use.library or "", name))
         known = component(name, use.module or "", extraction="name-only")
-        return entry or self._add(Entry(name, use.library or "", None, known, None, [], bool(use.library), True))
+        return entry or self._add(
+            Entry(name, use.library or "", None, known, None, [], bool(use.library), True)
+        )
 
     def _imports_default(self, use: Use) -> bool:
         names = self.code.of("imports").get(use.file, {}).get("names", {})
@@ -176,7 +195,10 @@ class Catalog:
         return [use for use in entry.uses if self.workspace.is_in(use.file, mfe)] if mfe else entry.uses
 
     def place_of(self, use: Use) -> Json:
-        return {"file": use.file, "line": use.line} | ({} if use.cell is None else {"cell": use.cell})
+        place = {"file": use.file, "line": use.line}
+        if use.cell is not None and use.cell < len(ids := self._cell_ids(use.file)):
+            place["cell"] = ids[use.cell]
+        return place
 
     def is_in(self, entry: Entry, mfe: str | None) -> bool:
         """Whether a micro-frontend defines it, depends on its package or uses it."""
@@ -194,21 +216,33 @@ class Catalog:
 
     def component(self, entry: Entry) -> Component:
         if entry not in self._filled:
-            found = entry.known.copy() if entry.known else self._own(entry, entry.file or "", entry.defined or {})
+            found = (
+                entry.known.copy() if entry.known else self._own(entry, entry.file or "", entry.defined or {})
+            )
             found["useCount"] = len(entry.uses)
             self._filled[entry] = found
         return self._filled[entry]
 
     def _own(self, entry: Entry, file: str, defined: Defined) -> Component:
         written = Counter(use.module for use in entry.uses if use.module and not use.module.startswith("."))
-        beside = file if posixpath.splitext(file)[1] in (".vue", ".svelte", ".astro") else file.rpartition(".")[0]
+        beside = (
+            file if posixpath.splitext(file)[1] in (".vue", ".svelte", ".astro") else file.rpartition(".")[0]
+        )
         found = component(
             entry.name,
-            written.most_common(1)[0][0] if written else beside if beside.startswith("../") else f"./{beside}",
+            written.most_common(1)[0][0]
+            if written
+            else beside
+            if beside.startswith("../")
+            else f"./{beside}",
             category=entry.category,
             tags=sorted(entry.aliases),
             sourceFile=file,
-            **{key: defined[key] for key in ("description", "deprecated", "line", "endLine", "framework") if key in defined},
+            **{
+                key: defined[key]
+                for key in ("description", "deprecated", "line", "endLine", "framework")
+                if key in defined
+            },
         )
         self.code.table(Definitions).fill(found, file, defined)
         return found
@@ -226,7 +260,9 @@ def used_catalog(project: Project) -> Catalog:
     code, latest = code_of(project), project.service(_Latest)
     with latest.guard:
         if not (old := latest.bare) or old.code is not code:
-            old = latest.bare = Catalog(code, [], uses_by_file(code, old and (old.code, old.uses_by_file)))
+            old = latest.bare = Catalog(
+                project, code, [], uses_by_file(code, old and (old.code, old.uses_by_file))
+            )
         return old
 
 
@@ -236,5 +272,5 @@ def whole_catalog(project: Project) -> Catalog:
         return bare
     with latest.guard:
         if not (old := latest.whole) or old.code is not bare.code or old.installed is not installed:
-            old = latest.whole = Catalog(bare.code, installed, bare.uses_by_file)
+            old = latest.whole = Catalog(project, bare.code, installed, bare.uses_by_file)
         return old

@@ -104,7 +104,9 @@ class Definitions:
         if inherits := [name for name in dict.fromkeys(resolver.unresolved) if len(name) > 1]:
             component["inherits"] = [name.removeprefix("value ") for name in inherits]
         for name, default in (inner.get("defaults", {}) | defined["defaults"]).items():
-            blank = Member(name=name, type=None, required=False, description=None, default=None, deprecated=False)
+            blank = Member(
+                name=name, type=None, required=False, description=None, default=None, deprecated=False
+            )
             props[name] = prop = props.get(name, blank).copy()
             if default:
                 prop["default"], prop["required"] = default, False

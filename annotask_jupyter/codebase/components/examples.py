@@ -32,17 +32,18 @@ def _best(uses: list[Use], limit: int) -> list[Use]:
 
 
 def _snippet(code: Code, use: Use) -> str:
-    data = code.read(use.file)
-    if use.cell is None:
-        content = data.decode("utf-8-sig", errors="replace")
-    else:
-        from annotask_jupyter.codebase.facts.source import Source
+    from annotask_jupyter.codebase.facts.python.passwords import without_passwords
+    from annotask_jupyter.codebase.facts.source import Source, Unusable
 
-        content = Source(use.file, data).cells.get(use.cell, "")
+    source = Source(use.file, code.read(use.file))
+    try:
+        content = source.data.decode(errors="replace") if use.cell is None else source.cells.get(use.cell, "")
+    except Unusable:
+        return ""
     around = 2 if use.attributes < 0 else 0
     lines = content.split("\n")[max(use.line - 1 - around, 0) : use.end_line + around]
-    shown = textwrap.dedent("\n".join(line.rstrip()[:MAX_LINE_CHARACTERS] for line in lines[:MAX_LINES]))
-    return shown.strip("\n") + ("\n…" if len(lines) > MAX_LINES else "")
+    shown = (without_passwords(line.rstrip()[:2000])[:MAX_LINE_CHARACTERS] for line in lines[:MAX_LINES])
+    return textwrap.dedent("\n".join(shown)).strip("\n") + ("\n…" if len(lines) > MAX_LINES else "")
 
 
 def examples(catalog: Catalog, named: Named, limit: int) -> bytes:

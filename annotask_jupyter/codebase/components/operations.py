@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from annotask_jupyter.codebase.components import queries
 from annotask_jupyter.codebase.components.answers import (
     AmbiguousComponent,
     ComponentCatalog,
@@ -17,7 +18,6 @@ from annotask_jupyter.codebase.components.answers import (
     ProjectComponents,
     SearchComponents,
 )
-from annotask_jupyter.codebase.components import queries
 from annotask_jupyter.codebase.components.catalog import used_catalog, whole_catalog
 from annotask_jupyter.codebase.components.examples import examples
 from annotask_jupyter.core.jsonio import Json

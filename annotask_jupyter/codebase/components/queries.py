@@ -47,18 +47,20 @@ def _matching(catalog: Catalog, wanted: Filter) -> Iterator[tuple[str, Shelf, li
     for name, shelf in catalog.shelves.items():
         if wanted.library and wanted.library.lower() != name.lower():
             continue
+        entries = shelf.entries + (shelf.icons_like(name, words[0]) if words else [])
         ranked = [
             (fit, -len(entry.uses), entry.name, place)
-            for place, entry in enumerate(shelf.entries)
+            for place, entry in enumerate(entries)
             if (not wanted.category or entry.category == wanted.category.lower())
             and (catalog.uses_of(entry, wanted.mfe) if wanted.used_only else catalog.is_in(entry, wanted.mfe))
             and (fit := _fit(entry, words) if words else 0) is not None
         ]
         if ranked := sorted(ranked):
-            found.append((ranked[0][0], not shelf.own, name != PROJECT, name, ranked))
-    for *_, name, ranked in sorted(found):
-        shelf = catalog.shelves[name]
-        yield name, shelf, [shelf.entries[rank[-1]] for rank in ranked]
+            found.append(
+                (ranked[0][0], not shelf.own, name != PROJECT, name, [entries[one[-1]] for one in ranked])
+            )
+    for *_, name, entries in sorted(found):
+        yield name, catalog.shelves[name], entries
 
 
 def _encoded(catalog: Catalog, head: Json, entries: list[Entry], detail: bool = True) -> bytes:
@@ -126,13 +128,24 @@ def find(catalog: Catalog, named: Named) -> list[Entry]:
 
 def details(catalog: Catalog, named: Named) -> bytes:
     listed = [entry for entry in find(catalog, named) if entry.is_listed]
+    listed = listed or [
+        icon
+        for library, shelf in catalog.shelves.items()
+        for icon in shelf.icons_like(library, named.name.lower())
+        if icon.name == named.name and named.library in (None, library)
+    ]
     if not (entries := [entry for entry in listed if entry.name == named.name] or listed):
         where = "".join(f" in {place}" for place in named[1:] if place)
         raise AnnotaskError("not_found", f"name: there is no component {named.name}{where}")
     if len(entries) > 1:
         entries.sort(key=lambda entry: -len(entry.uses))
         candidates = [
-            {"library": entry.library, "module": one["module"], "sourceFile": one["sourceFile"], "useCount": len(entry.uses)}
+            {
+                "library": entry.library,
+                "module": one["module"],
+                "sourceFile": one["sourceFile"],
+                "useCount": len(entry.uses),
+            }
             for entry in entries[:MAX_CANDIDATES]
             for one in [catalog.component(entry)]
         ]
@@ -140,7 +153,8 @@ def details(catalog: Catalog, named: Named) -> bytes:
         return jsonio.encode({"ambiguous": True, "message": message, "candidates": candidates})
     (entry,) = entries
     sites = [
-        catalog.place_of(use) | {"tag": use.tag} for use in sorted(catalog.uses_of(entry, named.mfe), key=_by_place)[:MAX_USES]
+        catalog.place_of(use) | {"tag": use.tag}
+        for use in sorted(catalog.uses_of(entry, named.mfe), key=_by_place)[:MAX_USES]
     ]
     more = {"library": entry.library, "version": catalog.shelves[entry.library].version, "uses": sites}
     return jsonio.encode({**catalog.component(entry), **more})

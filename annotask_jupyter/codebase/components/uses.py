@@ -1,6 +1,5 @@
 """Ties each tag in the project's JavaScript to the component that it stands for."""
 
-import os
 import re
 from functools import cache
 from typing import Any
@@ -24,6 +23,11 @@ def _library_of(module: str) -> str | None:
 
 def _pascal(tag: str) -> str:
     return "".join(word[:1].upper() + word[1:] for word in tag.split("-"))
+
+
+def _shared_folders(one: str, other: str) -> int:
+    pairs = enumerate(zip(one.split("/"), other.split("/"), strict=False))
+    return next((depth for depth, (mine, theirs) in pairs if mine != theirs), -1)
 
 
 class _Linker:
@@ -76,7 +80,7 @@ class _Linker:
         return f"{name}.{part}" if part else name, None if file else _library_of(module), file
 
     def _nearest(self, file: str, found: list[tuple[str, dict[str, Any]]]) -> Target:
-        path, defined = max(found, key=lambda one: len(os.path.commonprefix([one[0], file])))
+        path, defined = max(found, key=lambda one: _shared_folders(one[0], file))
         return defined["name"], None, path, None
 
 
@@ -92,7 +96,9 @@ def _offered(facts: dict[str, Any]) -> object:
     )
 
 
-def uses_by_file(code: Code, earlier: tuple[Code, dict[str, list[Use]]] | None = None) -> dict[str, list[Use]]:
+def uses_by_file(
+    code: Code, earlier: tuple[Code, dict[str, list[Use]]] | None = None
+) -> dict[str, list[Use]]:
     """After an edit that changes nothing for other files, theirs are taken from `earlier`."""
     kept: dict[str, list[Use]] = {}
     if earlier and earlier[0].paths == code.paths:

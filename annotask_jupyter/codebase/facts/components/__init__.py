@@ -83,4 +83,8 @@ def extract(source: Source) -> Components | None:
         return None
     shapes = [[one["props"], one.get("events"), one.get("slots")] for one in defined.values()]
     names = list(references(shapes))
-    return {"defined": defined, "exports": exports, "types": Declared(source).needed_by(names) if names else {}}
+    return {
+        "defined": defined,
+        "exports": exports,
+        "types": Declared(source).needed_by(names) if names else {},
+    }

@@ -138,6 +138,8 @@ def runtime_prop(name: str, value: Node | None, at: Node | None) -> Member | Non
         return None
     declared = options.get("type") if written.startswith("{") else value
     is_type = declared is not None and declared.type not in (*FUNCTIONS, "null")
-    found = member(name, _runtime_type(declared) if is_type else None, at, text(options.get("required")) == "true")
+    found = member(
+        name, _runtime_type(declared) if is_type else None, at, text(options.get("required")) == "true"
+    )
     found["default"] = value_text(options.get("default")) or found["default"]
     return found

@@ -65,13 +65,17 @@ def read_file(source: Source, found: Defined) -> None:
             defaults = entries(inside(call.child_by_field_name("arguments"))[-1])
             found["defaults"] |= {name: value_text(value) for name, value in defaults.items()}
         else:
-            shapes = {"defineProps": found["props"], "defineEmits": found["events"]}.get(macro, found["slots"])
+            shapes = {"defineProps": found["props"], "defineEmits": found["events"]}.get(
+                macro, found["slots"]
+            )
             shapes.append(shape_of(typed) if typed else runtime_props(given))
         if macro == "defineProps" and call.parent:
             found["defaults"] |= destructured(call.parent.child_by_field_name("name"))
     for script in source.scripts if b"export default" in source.data else ():
         for statement in script.root.named_children:
-            if statement.type == "export_statement" and (value := bare(statement.child_by_field_name("value"))):
+            if statement.type == "export_statement" and (
+                value := bare(statement.child_by_field_name("value"))
+            ):
                 options, doc = options_of(value) or value, doc_before(statement)
                 read_options(options, found)
                 _read_name(options, found)
