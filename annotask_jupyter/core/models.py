@@ -38,6 +38,8 @@ class Stored(Generic[M]):
     data: bytes
     shown: Callable[[], bytes] | None = None
     """A quicker way to the JSON that the operation's tool would show for it."""
+    etag: str | None = None
+    """It differs whenever the answer does, so a caller that has this one need not get it again."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from jupyter_server.base.handlers import JupyterHandler
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.models import Image
+from annotask_jupyter.core.models import Image, Stored
 from annotask_jupyter.core.operations import Operation, encode_result
 from annotask_jupyter.server.bodies import BodyHandler
 from annotask_jupyter.workflows.registry import OPERATIONS
@@ -79,18 +79,23 @@ class OperationHandler(BodyHandler):
             return declared.parse((parse_body(self.body) if has_body else self._query(declared)) | path)
 
         reply = await declared.serve(
-            self.call, parse, lambda result: result if isinstance(result, Image) else encode_result(result)
+            self.call,
+            parse,
+            lambda result: result if isinstance(result, Image | Stored) else Stored(encode_result(result)),
         )
         if isinstance(reply, Image):
             self.set_header("Content-Type", reply.mime_type)
             self.set_header("Cache-Control", "private, max-age=3600" if "filename" in path else "no-store")
-            self.finish(reply.data)
         else:
             self.set_header("Content-Type", "application/json")
-            self.finish(reply)
+            if reply.etag:
+                self.set_header("Etag", f'"{reply.etag}"')
+                if self.check_etag_header():
+                    self.set_status(304)
+        self.finish(None if self.get_status() == 304 else reply.data)
 
     def compute_etag(self) -> None:
-        """Replies are not cached, so hashing them would only hold up the event loop."""
+        """Hashing each reply would hold up the event loop. Those worth caching bring their own tag."""
 
     def _query(self, declared: Operation) -> Json:
         return {

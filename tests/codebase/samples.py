@@ -1,5 +1,6 @@
 """Small files that refer to each other, and the answers that cross them, for the index's property test."""
 
+from annotask_jupyter.codebase.components.uses import uses_by_file
 from annotask_jupyter.codebase.data import catalog as data_sources
 from annotask_jupyter.codebase.modules import Modules
 
@@ -22,4 +23,5 @@ def answers(code):
     return {
         "data": data_sources.entries(code),
         "origins": [modules.origin(file, name) for file, found in imports for name in found["names"]],
+        "component uses": uses_by_file(code),
     }

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
 
-from annotask_jupyter.codebase import libraries, places
+from annotask_jupyter.codebase import places
 from annotask_jupyter.codebase.components.definitions import Defined, Definitions, folded
 from annotask_jupyter.codebase.components.model import Component, Library, Use, category_of, component
 from annotask_jupyter.codebase.components.uses import uses_by_file
@@ -18,7 +18,7 @@ from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.python import components as python
 from annotask_jupyter.codebase.workspace import Workspace
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.models import now_ms
+from annotask_jupyter.core.models import new_id, now_ms
 from annotask_jupyter.core.project import Project
 
 PROJECT = "Project"
@@ -77,7 +77,7 @@ class Catalog:
         self, project: Project, code: Code, installed: list[Library], uses: dict[str, list[Use]]
     ) -> None:
         self.code, self.installed, self.uses_by_file = code, installed, uses
-        self.scanned_at = now_ms()
+        self.scanned_at, self.etag = now_ms(), new_id("catalog", 8)
         self.workspace = code.table(Workspace)
         self.shelves = {PROJECT: Shelf(self.workspace.packages["."].version, own=True)}
         """By library."""
@@ -268,7 +268,7 @@ def used_catalog(project: Project) -> Catalog:
 
 def whole_catalog(project: Project) -> Catalog:
     bare, latest = used_catalog(project), project.service(_Latest)
-    if not (installed := libraries.of(project, bare.code)):
+    if not (installed := list[Library]()):
         return bare
     with latest.guard:
         if not (old := latest.whole) or old.code is not bare.code or old.installed is not installed:

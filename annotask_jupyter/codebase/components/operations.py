@@ -50,7 +50,8 @@ def _few_uses(result: Json, args: Any) -> Json:
 @operation("components.list", access="agent", route=Route("GET", "components"))
 def list_components(call: Call, args: ListComponents) -> Stored[ComponentCatalog]:
     """The whole catalog: the project's components, then those of its libraries."""
-    return Stored(whole_catalog(call.project).answer(queries.listing, _filter(args)))
+    catalog = whole_catalog(call.project)
+    return Stored(catalog.answer(queries.listing, _filter(args)), etag=catalog.etag)
 
 
 @operation(
