@@ -99,12 +99,12 @@ NOTEBOOK = notebook(
 )
 
 
-@pytest.fixture(params=["plain", "BOM and CRLF"])
-def code(request, indexed):
-    files = {path: dedent(text) for path, text in FILES.items()} | {"é tude.ipynb": NOTEBOOK}
-    if request.param != "plain":
-        files = {path: "\ufeff" + text.replace("\n", "\r\n") for path, text in files.items()}
-    return indexed(files)
+CLEAN = {path: dedent(text) for path, text in FILES.items()} | {"é tude.ipynb": NOTEBOOK}
+
+
+@pytest.fixture
+def code(indexed):
+    return indexed(CLEAN)
 
 
 def entry(code, name):
@@ -194,21 +194,33 @@ def test_macros_includes_and_widgets_are_components(code):
     ]
 
 
-@pytest.mark.parametrize(
-    "connection",
-    [
-        "'postgresql://ann:hunter@db/shop'",
-        "'mysql://ann:p@ss/hunter@db/shop'",
-        "'DRIVER={x};UID=ann;PWD=hunter;'",
-        "'host=db password=hunter user=ann'",
-        "connect(user='ann', password='hunter')",
-        "{'password': 'hunter'}",
-        "requests.get('https://ann:hunter@shop.test/a', auth=('ann', 'hunter'))",
-    ],
-)
-def test_no_answer_and_no_fact_holds_a_password(indexed, connection):
-    source = f"import pandas, requests\ndb = {connection}\nrows = pandas.read_sql('SELECT 1', db)\n"
-    code = indexed({"a.py": source})
+def test_a_bom_and_crlf_change_no_answer(indexed):
+    def answers(code):
+        found = data.entries(code)
+        more = [(data.details(code, one, 3), bindings.sites(code, one)) for one in found]
+        return found, more, components.libraries(code), components.uses(code)
+
+    clean = answers(indexed(CLEAN))
+    saved = {path: "\ufeff" + text.replace("\n", "\r\n") for path, text in CLEAN.items()}
+    assert answers(indexed(saved)) == clean
+
+
+CONNECTIONS = [
+    "'postgresql://ann:hunter@db/shop'",
+    "'mysql://ann:p@ss/hunter@db/shop'",
+    "'DRIVER={x};UID=ann;PWD=hunter;'",
+    "'host=db password=hunter user=ann'",
+    "connect(user='ann', password='hunter')",
+    "{'password': 'hunter'}",
+    "f'postgresql://ann:{PASSWORD}@db'; PASSWORD = 'hunter'",
+    "environ.get('DB_PASSWORD', 'hunter')",
+    "requests.get('https://ann:hunter@shop.test/a', auth=('ann', 'hunter'))",
+]
+
+
+def test_no_answer_and_no_fact_holds_a_password(indexed):
+    source = "import pandas, requests\ndb = {}\nrows = pandas.read_sql('SELECT 1', db)\n"
+    code = indexed({f"{index}.py": source.format(one) for index, one in enumerate(CONNECTIONS)})
     answers = [[one, data.details(code, one, 5)] for one in data.entries(code)]
-    assert "SELECT 1" in json.dumps(answers)
-    assert "hunter" not in json.dumps([answers, data.context(code, "a.py", 3), code.of("python")])
+    assert sum(one.get("query") == "SELECT 1" for one, _ in answers) == len(CONNECTIONS)
+    assert "hunter" not in json.dumps([answers, code.of("python")])

@@ -34,7 +34,10 @@ _SCOPES = ("for", "with", "macro")
 _MAX_ROOTS = 20
 
 Aliases = dict[str, list[str]]
-"""For each name that the template binds, the names of its context that the value is made from."""
+"""For each name that the template binds, the names of its context that the value is made from.
+
+The dotted ones are the members that it takes from those.
+"""
 
 
 class Macro(TypedDict):
@@ -157,7 +160,7 @@ class _Reading:
         else:
             names, _, read = rest.partition({"for": " in ", "set": "=", "with": " as "}[word])
             names, read = (read, names) if word == "with" else (names, read)
-            bound = dict.fromkeys(re.findall(r"\w+", names), self._roots(read))
+            bound = dict.fromkeys(re.findall(r"\w+", names), self._roots(read) + _members(read))
         self.expression(read, line, end)
         if word == "set":
             self._scopes[-1] |= bound
@@ -192,6 +195,10 @@ class _Reading:
 
 def _names(code: str) -> list[str]:
     return [name for name in _NAME.findall(code) if name and name.partition(".")[0] not in _WORDS]
+
+
+def _members(code: str) -> list[str]:
+    return [name for name in _names(code) if "." in name][:_MAX_ROOTS]
 
 
 def extract(source: Source) -> Template | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from annotask_jupyter.codebase.index.view import Code
-from annotask_jupyter.codebase.python.context import output_ids
+from annotask_jupyter.codebase.python.callbacks import Callbacks
 from annotask_jupyter.codebase.python.names import Names, Symbol
 from annotask_jupyter.codebase.python.sources import Entry
 from annotask_jupyter.codebase.python.templates import Render, Templates
@@ -12,17 +12,6 @@ from annotask_jupyter.codebase.python.tracing import Tracer
 
 _Reached = tuple[str, int, int, str | None, str]
 """A file, cell, line, tag and name."""
-
-
-def _filled_by(names: Names, function: Symbol) -> Iterator[_Reached]:
-    """The Dash components that are a callback's outputs: those of its own file, if it has them."""
-    callbacks = (one for one in names.facts[function.file]["sources"] if one["scope"] == function.name)
-    for key in sorted({key for one in callbacks for key in output_ids(one)}):
-        found = [
-            (file, one) for file, facts in names.facts.items() for one in facts["widgets"] if one[6] == key
-        ]
-        for file, widget in [one for one in found if one[0] == function.file] or found:
-            yield file, widget[2], widget[3], widget[1], key
 
 
 def _reached(code: Code, entry: Entry) -> Iterator[_Reached]:
@@ -47,7 +36,8 @@ def _reached(code: Code, entry: Entry) -> Iterator[_Reached]:
             for view in (function, Symbol(file, step.scope.rpartition(".")[0])):
                 given[view] = {*(given.get(view) or ()), *read.labels}
     for function in dict.fromkeys(filling):
-        yield from _filled_by(names, function)
+        for file, (_, tag, cell, line, _, _, key) in code.table(Callbacks).filled_by(function):
+            yield file, cell, line, tag, key.strip("{}")
     for view, labels in given.items():
         for render in views.get(view, ()):
             lines = templates.lines_reading(render.template, labels)

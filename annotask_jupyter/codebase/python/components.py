@@ -75,7 +75,12 @@ class _Catalog:
             if includes := [edge for edge in edges if edge.link["how"] in ("include", "tag")]:
                 self._used(_partial_name(path), includes)
                 given = [name for edge in includes for name in edge.link["given"] if name]
-                read = [root for _, _, roots in (facts["reads"] if facts else ()) for root in roots]
+                read = [
+                    root
+                    for _, _, roots in (facts["reads"] if facts else ())
+                    for root in roots
+                    if "." not in root
+                ]
                 found.append(
                     component(
                         _partial_name(path),

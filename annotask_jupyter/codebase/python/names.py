@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _MAX_STEPS, _MAX_PARTS = 12, 200
 _SETTINGS = "django.conf.settings."
 _TEST = re.compile(
-    r"(?:^|/)(?:tests?(?:_\w+)?/|migrations/|test_[^/]*\.py$|(?:\w+_tests?|tests|conftest)\.py$)"
+    r"(?:^|/)(?:tests?(?:_\w+)?/|migrations/|alembic/|test_[^/]*\.py$|(?:\w+_tests?|tests|conftest)\.py$)"
 )
 
 
@@ -149,7 +149,7 @@ class Names:
             elif value and value[0] == "join":
                 pending += ((file, part) for part in reversed(value[1]))
             elif value and value[0] == "name":
-                symbol = self.find(file, value[1])
+                symbol = None if "bound" in value[2:] else self.find(file, value[1])
                 known = self.value(symbol)
                 if symbol and (isinstance(known, str) or (known and known[0] == "join")):
                     pending.append((symbol.file, known))

@@ -68,12 +68,21 @@ class Sources:
         self.callers: dict[Symbol, dict[str, int]] = {}
         """For each function that gets data, how often each file calls it."""
         self._count_calls()
+        owners = Counter(
+            name.rpartition(".")[2] for facts in names.facts.values() for name in facts["defined"]
+        )
+        methods = ((one.name.rpartition(".")[2], one) for one in self.of_function if "." in one.name)
+        self._methods = {last: one for last, one in methods if owners[last] == 1 and "_" in last}
+
+    def method_named(self, name: str) -> Symbol | None:
+        """For `user.posts_count`, whose class nothing says: the project's one method of that telling name."""
+        return self._methods.get(name.partition(".")[2].rpartition(".")[2])
 
     def _add_file(self, file: str, sources: list[dict[str, Any]]) -> None:
         counts = Counter(found["scope"] for found in sources)
         for found in sources:
             scope, defined = found["scope"], self._names.facts[file]["defined"]
-            is_alone = scope and counts[scope] == 1 and defined[scope][3] is None
+            is_alone = scope and counts[scope] == 1 and defined[scope][3] is None and not scope.endswith("__")
             is_function = "variable" not in found or (
                 is_alone and Symbol(file, scope) not in self.of_function
             )
@@ -117,9 +126,11 @@ class Sources:
         for file, facts in names.facts.items() if wanted else ():
             for name, count in facts["called"].items():
                 if facts["imports"].get(name, name).rpartition(".")[2] in wanted:
-                    methods = (one for one in self.in_file.get(file, ()) if one["name"].endswith(name[4:]))
-                    own = next(methods, None) if name.startswith("self.") else None
-                    function = Symbol(file, own["name"]) if own else names.find(file, name)
-                    if function in self.of_function:
+                    ending = f".{name.removeprefix('self.')}"
+                    inner = (Symbol(file, one["name"]) for one in self.in_file.get(file, ()))
+                    function = names.find(file, name) or next(
+                        (one for one in inner if one.name.endswith(ending)), None
+                    )
+                    if function and function in self.of_function:
                         self.of_function[function]["used_count"] += count
                         self.callers.setdefault(function, {})[file] = count

@@ -73,7 +73,8 @@ class Templates:
         for file, facts in self._names.facts.items():
             named = [] if is_test(file) else [*facts["renders"], *self._implied(file)]
             for name, scope, cell, line in named:
-                if template := self.find(file, name):
+                template = self.find(file, name)
+                if template and (template in self.facts or "templates/" in template):
                     yield Render(Symbol(file, scope), cell, line, template)
 
     def _implied(self, file: str) -> Iterator[tuple[str, str, int, int]]:

@@ -61,7 +61,8 @@ class Tracer:
             if may_leave and any(giver.is_parameters for giver in read.givers):
                 calls = self.calls_of(where, Symbol(where, read.step.scope))
                 more += ((where, one, True) for call in calls for one in self._arguments(where, call))
-            if (found := self.meaning(where, read)) and (found.file in files or len(files) < MAX_FILES):
+            found = self.meaning(where, read) or self._sources.method_named(read.name)
+            if found and (found.file in files or len(files) < MAX_FILES):
                 files.add(found.file)
                 if (entry := self._sources.of_function.get(found, {})).get("cached"):
                     yield entry, local

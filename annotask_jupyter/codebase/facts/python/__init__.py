@@ -16,11 +16,22 @@ from annotask_jupyter.codebase.facts.source import Script, Source
 _CUES = (
     *(b"requests", b"httpx", b"aiohttp", b"urllib", b"read_", b"scan_", b"ExcelFile", b"execute", b"sql"),
     *(b"query", b".objects.", b"_or_404", b"select", b"SELECT", b"streamlit", b"dash", b"ipywidgets"),
-    *(b"flask", b"fastapi", b"django", b"starlette", b"route", b"render", b"Template", b"session.get"),
+    *(
+        b"flask",
+        b"fastapi",
+        b"django",
+        b"starlette",
+        b"route",
+        b"render",
+        b"Template",
+        b"session.get",
+        b"data",
+        b"txt(",
+    ),
 )
 _CALLED = re.compile(rb"(?<![\w.])(?<!def )[\w.]++(?=\()")
 _CALL_NAME = re.compile(rb"\b\w++(?=\()")
-_WANTED = {*sources.NAMES, *web.REGISTERING, *web.RENDERING}
+_WANTED = {*sources.NAMES, *web.REGISTERING}
 _WORD = re.compile(rb"(?<![\w.])\w+")
 _URL_LIST = re.compile(r"patterns|urls|routes")
 _END = sys.maxsize
@@ -48,7 +59,8 @@ def _calls(outline: Outline, script: Script, draws: bool) -> Iterator[tuple[str,
     for found in _CALL_NAME.finditer(script.data):
         name = found[0].decode()
         name = outline.imports.get(name, name).rpartition(".")[2]
-        if draws or name in _WANTED or name.startswith(("read_", "scan_")):
+        is_sample = script.data.endswith(b"data.", 0, found.start())
+        if draws or is_sample or name in _WANTED or name.startswith(sources.PREFIXES):
             node = script.root.descendant_for_byte_range(found.start(), found.end() + 1)
             if node and node.type == "call":
                 yield name, node
@@ -67,11 +79,6 @@ def _read_calls(outline: Outline, script: Script, facts: Python) -> None:
             facts["widgets"].append(widget)
         elif name in web.REGISTERING:
             facts["registrations"] += filter(None, [web.registration(outline, call, at)])
-        elif name in web.RENDERING:
-            if template := web.rendered(outline, call, at):
-                is_decorator = call.parent and call.parent.type == "decorator"
-                tagged = (one.name for one in outline.defined if is_decorator and call in one.decorators)
-                facts["renders"].append((template, next(tagged, at.scope), at.cell, call.start_point.row + 1))
         elif found := sources.of_call(outline, call, at):
             facts["sources"].append(_placed(found, call, at) | {"variable": sources.variable_of(call)})
 
@@ -100,8 +107,6 @@ def _values(outline: Outline, facts: Python) -> None:
         value = Reader(outline, 20_000 if is_urls else 60).value_of(name, Place(_END, _END, scope))
         if value is not None:
             facts["values"][f"{scope}.{name}".lstrip(".")] = value
-        if name == "template_name" and isinstance(value, str):
-            facts["renders"].append((value, scope, last.place.cell, last.value.start_point.row + 1))
 
 
 def _bases(node: Node) -> list[str] | None:
@@ -120,7 +125,7 @@ def extract(source: Source) -> Python | None:
         for one in outline.defined
     }
     called = ((name.decode(), count) for name, count in Counter(_CALLED.findall(code)).items())
-    known = {"self", *outline.imports, *defined}
+    known = {"self", *outline.imports, *(name.rpartition(".")[2] for name in defined)}
     facts: Python = {
         "imports": outline.imports,
         "stars": outline.stars,
@@ -134,6 +139,8 @@ def extract(source: Source) -> Python | None:
     }
     for script in source.scripts if has_cue else ():
         _read_calls(outline, script, facts)
+        if b"render" in code or any(name.startswith(web.LIBRARIES) for name in outline.imports.values()):
+            facts["renders"] += web.templates_named(outline, script)
     _read_functions(outline, facts)
     _values(outline, facts)
     if loose := [one for one in facts["sources"] if not one["scope"] and one["variable"]]:

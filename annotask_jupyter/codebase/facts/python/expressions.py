@@ -11,7 +11,10 @@ from annotask_jupyter.codebase.facts.source import text
 
 Expression = Any
 """A string, `("name", dotted)`, `("join", parts)`, `("list", items)`,
-`("call", dotted, arguments, keywords, line)`, or None for anything else."""
+`("call", dotted, arguments, keywords, line)`, or None for anything else.
+
+A name ends in `"bound"` if it has its value from the run, whatever the module leaves under that name.
+"""
 
 _ESCAPE = re.compile(r"\\(\r?\n|[\\'\"nt])")
 _ESCAPED = {"\n": "", "\r\n": "", "n": "\n", "t": "\t"}
@@ -91,9 +94,7 @@ class Reader:
         if kind == "true":
             return "name", "True"
         if kind in ("identifier", "attribute") and (name := dotted(node)):
-            value = self.value_of(name, at)
-            is_plain = isinstance(value, str) or (value and value[0] in ("join", "list"))
-            return value if is_plain else ("name", name)
+            return self._name(name, at)
         if kind in ("concatenated_string", "parenthesized_expression", "list_splat"):
             return _joined(self._all(node.named_children, at))
         if kind in ("list", "tuple", "set"):
@@ -105,6 +106,20 @@ class Reader:
                 return self._filled(left, right[1] if right and right[0] == "list" else [right], {})
             return {"+": _joined([left, right]), "/": _joined([left, "/", right])}.get(operator)
         return self._call(node, at) if kind == "call" else None
+
+    def _name(self, name: str, at: Place) -> Expression:
+        value = self.value_of(name, at)
+        if isinstance(value, str) or (value and value[0] != "call"):
+            return value
+        head = self._outline.binding(name.partition(".")[0], at)
+        if head and head.how == ":":
+            # An address that is a parameter's default is seldom overridden.
+            default = self.read(
+                field(head.value, "value") or field(head.value.parent, "value"), head.place._replace(scope="")
+            )
+            if isinstance(default, str) and "://" in default and "." not in name:
+                return default
+        return ("name", name, "bound") if head and (head.place.scope or "." not in name) else ("name", name)
 
     def _string(self, node: Node, at: Place) -> Expression:
         is_raw = "r" in text(node.children[0]).lower()
@@ -136,6 +151,8 @@ class Reader:
         if last in _WRAPPERS and len(given) == 1:
             return given[0]
         if name.endswith(("getenv", "environ.get")):
+            if _SECRET_NAME.search(spelled(given[0]) if given else ""):
+                return None
             return given[1] if len(given) > 1 else named.get("default")
         if self._outline.full_name(name) == "os.path.join":
             return _joined([piece for part in given for piece in ("/", part)][1:])

@@ -21,6 +21,11 @@ _URLLIB = re.compile(r"(urllib)2?(?:\.request)?\.url(?:open|retrieve)")
 _READER = re.compile(
     r"(pandas|polars|geopandas|dask|modin|duckdb)(?:\.[a-z]+)*\.((?:read|scan)_\w+|ExcelFile)"
 )
+_OTHER_READER = re.compile(
+    r"(seaborn|datasets)\.load_dataset|(numpy)\.(?:loadtxt|genfromtxt)|(xarray)\.open_dataset"
+    r"|(pyarrow)\.\w+\.read_\w+|(sklearn)\.datasets\.(?:load|fetch)_\w+"
+    r"|(plotly)(?:\.express)?\.data\.\w+|(vega_datasets)\.data(?:\.\w+)?"
+)
 _READER_NAMES = ("filepath_or_buffer", "path_or_buf", "path", "io", "source", "filename", "urlpath")
 _SQL_READERS = ("read_sql", "read_database", "read_gbq", "read_postgis")
 _SQL_CALLS = ("execute", "executemany", "exec_driver_sql", "sql", "query", "raw", "fetch", "fetchrow", "exec")
@@ -43,10 +48,23 @@ _MEMO = re.compile(r"functools\.(?:lru_)?cache|cachetools\..*|.*\.memoize")
 _WRAPPING = ("await", "attribute", "call", "subscript", "parenthesized_expression")
 
 NAMES = {
-    *(*VERBS, "request", "stream", "urlopen", "urlretrieve", "ExcelFile", "select"),
+    *(
+        *VERBS,
+        "request",
+        "stream",
+        "urlopen",
+        "urlretrieve",
+        "ExcelFile",
+        "select",
+        "loadtxt",
+        "genfromtxt",
+        "open_dataset",
+        "data",
+    ),
     *(*_SQL_CALLS, *_LOOKUPS, *_QUERY_METHODS, *_QUERY_OPTIONS),
 }
-"""With `read_*` and `scan_*`, the last names of the calls that are worth a look."""
+PREFIXES = ("read_", "scan_", "load_", "fetch_")
+"""With `NAMES`, the last names of the calls that are worth a look."""
 
 
 def _http(outline: Outline, call: Node, at: Place, name: str, client: Node | None) -> Found | None:
@@ -72,7 +90,9 @@ def _model(call: Node, name: str) -> tuple[str, str] | None:
         return "django" if manager[2] == "objects" else "sqlalchemy", manager[1]
     selects = _SELECT.fullmatch(name)
     if selects or callee.endswith((*_LOOKUPS, "session.query", "db.query", "session.get")):
-        model = re.search(r"\b[A-Z][a-z]\w*", dotted(argument(call, 0)))
+        # `select(count()).select_from(Order)` names its model in the next call.
+        chained = call.parent.parent if call.parent and call.parent.type == "attribute" else None
+        model = re.search(r"\b[A-Z][a-z]\w*", text(chained or call)[len(callee) :])
         library = "django" if name.startswith("django") else (selects and selects[1]) or "sqlalchemy"
         return (library, model[0] if model else "") if model or selects else None
     return None
@@ -88,6 +108,9 @@ def of_call(outline: Outline, call: Node, at: Place) -> Found | None:
         is_sql = last.startswith(_SQL_READERS)
         target = read(argument(call, 0, *(("sql", "query", "table_name") if is_sql else _READER_NAMES)), at)
         found = {"kind": "sql" if is_sql else "reader", "library": reader[1], "target": target}
+    if not found and (reader := _OTHER_READER.fullmatch(name)):
+        target = read(argument(call, 0, "name", "path", "fname"), at)
+        found = {"kind": "reader", "library": reader[reader.lastindex or 0], "target": target}
     if not found and last in _SQL_CALLS:
         query = read(argument(call, 0, "sql", "query", "statement"), at)
         if _SQL.match(spelled(query)):

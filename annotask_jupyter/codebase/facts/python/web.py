@@ -1,9 +1,13 @@
 """What a file tells FastAPI, Flask and Django: its routes, and the templates that it renders."""
 
+import re
+from collections.abc import Iterator
+
 from tree_sitter import Node
 
-from annotask_jupyter.codebase.facts.python.expressions import Expression, Reader, argument, last_name
+from annotask_jupyter.codebase.facts.python.expressions import Expression, Reader, last_name
 from annotask_jupyter.codebase.facts.python.outline import Outline, Place, dotted, field
+from annotask_jupyter.codebase.facts.source import Script
 
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
 _DECORATORS = (*VERBS, "route", "api_route", "websocket", "action")
@@ -11,10 +15,8 @@ REGISTERING = (
     *("add_url_rule", "add_api_route", "add_route", "add_resource", "register"),
     *("register_blueprint", "include_router", "mount"),
 )
-RENDERING = (
-    *("render", "render_template", "stream_template", "render_to_string", "TemplateResponse"),
-    *("get_template", "inclusion_tag"),
-)
+LIBRARIES = ("flask", "quart", "django", "fastapi", "starlette", "jinja2")
+_TEMPLATE = re.compile(rb"""["']([^"'\n{}]{1,200}\.(?:html?|jinja2?|j2|djhtml))["']""")
 
 
 Registration = tuple[Expression, str, str]
@@ -34,10 +36,23 @@ def registration(outline: Outline, call: Node, at: Place) -> Registration | None
     return (Reader(outline).read(call, at), at.scope, "") if "." in dotted(field(call, "function")) else None
 
 
-def rendered(outline: Outline, call: Node, at: Place) -> str | None:
-    """The template's name. Some of these calls take the request first."""
-    for position in (0, 1):
-        name = Reader(outline).read(argument(call, position, "template_name", "name", "template"), at)
-        if isinstance(name, str) and "." in name and len(name.splitlines()) == 1:
-            return name
-    return None
+def templates_named(outline: Outline, script: Script) -> Iterator[tuple[str, str, int, int]]:
+    """Any string that is a template's name: views often hand theirs to a helper."""
+    for found in _TEMPLATE.finditer(script.data):
+        node = script.root.descendant_for_byte_range(*found.span())
+        if node and node.type == "string":
+            at, line = outline.place(script, node), node.start_point.row + 1
+            for scope in [at.scope] if at.scope else _users(outline, node, at):
+                yield found[1].decode(errors="replace"), scope, at.cell, line
+
+
+def _users(outline: Outline, string: Node, at: Place) -> list[str]:
+    """The functions that a string outside any is meant for: the one it decorates, or those that read it."""
+    holder = string.parent
+    if holder and holder.type == "assignment" and (name := dotted(field(holder, "left")).encode()):
+        functions = (one for one in outline.defined if one.node.type == "function_definition")
+        return [one.name for one in functions if name in (one.node.text or b"")]
+    here = (one for one in outline.defined if one.place.cell == at.cell)
+    return [one.name for one in here if any(d.start_byte < at.byte < d.end_byte for d in one.decorators)] or [
+        ""
+    ]

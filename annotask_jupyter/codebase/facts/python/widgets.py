@@ -4,9 +4,9 @@ import re
 
 from tree_sitter import Node
 
-from annotask_jupyter.codebase.facts.python.expressions import Reader, arguments
+from annotask_jupyter.codebase.facts.python.expressions import Reader, arguments, spelled
 from annotask_jupyter.codebase.facts.python.origins import origin
-from annotask_jupyter.codebase.facts.python.outline import Outline, Place, field
+from annotask_jupyter.codebase.facts.python.outline import Outline, Place, dotted, field
 
 LIBRARIES = ("streamlit", "dash", "ipywidgets")
 _CONTAINERS = "columns|tabs|container|expander|empty|form|popover|status|chat_message"
@@ -39,6 +39,8 @@ def of_call(outline: Outline, call: Node, at: Place) -> Widget | None:
     if _NOT_DRAWN.fullmatch(name):
         return None
     keywords = arguments(call)[1]
-    key = Reader(outline).read(keywords.get("id"), at)
+    key = spelled(Reader(outline).read(keywords["id"], at)) if "id" in keywords else ""
+    if not key and call.parent and call.parent.type == "assignment":
+        key = f"{{{dotted(field(call.parent, 'left'))}}}"  # a callback may be given the component itself
     lines = call.start_point.row + 1, call.end_point.row + 1
-    return module, name, at.cell, *lines, list(keywords), key if isinstance(key, str) else ""
+    return module, name, at.cell, *lines, list(keywords), "" if key == "{}" else key
