@@ -26,6 +26,10 @@ class Apps:
     def describe_all(self) -> list[App]:
         return [app.describe() for app in self._apps.copy().values()]
 
+    def listening(self) -> list[tuple[App, ports.Address]]:
+        apps = ((app.describe(), app.address) for app in self._apps.copy().values())
+        return [(app, address) for app, address in apps if address and app.state == "running"]
+
     def get(self, app_id: str) -> SupervisedApp:
         if app := self._apps.get(app_id):
             return app

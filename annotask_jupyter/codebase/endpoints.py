@@ -175,7 +175,7 @@ def _join(project: Project, code: Code, rows: list[Endpoint]) -> list[Endpoint]:
 
     schemas = catalog_of(project, code)
     return [
-        Endpoint.model_validate(dict(row) | joined(schemas, row.method, row.origin + row.path))
+        Endpoint.model_validate(dict(row) | joined(project, schemas, row.method, row.origin + row.path))
         for row in rows
     ]
 

@@ -3,6 +3,7 @@
 from annotask_jupyter.codebase.components.uses import uses_by_file
 from annotask_jupyter.codebase.data import catalog as data_sources
 from annotask_jupyter.codebase.modules import Modules
+from annotask_jupyter.codebase.schemas.catalog import Catalog
 
 SAMPLES = {
     "package.json": '{"name": "shop", "workspaces": ["*"], "dependencies": {"react": "19"}}',
@@ -22,6 +23,9 @@ def answers(code):
     imports = code.of("imports").items()
     return {
         "data": data_sources.entries(code),
+        "schemas": [
+            (api.describe(), [one.describe() for one in api.entries]) for api in Catalog(code, {}).apis
+        ],
         "origins": [modules.origin(file, name) for file, found in imports for name in found["names"]],
         "component uses": uses_by_file(code),
     }

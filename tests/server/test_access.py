@@ -18,7 +18,7 @@ OPEN_TO_AGENTS = {
     *("data.bindings", "code.classify_binding"),
     *("notebooks.read", "notebooks.edit", "notebooks.insert", "notebooks.delete"),
     *("index.state", "code.workspace"),
-    *("schemas.list", "schemas.operation", "schemas.resolve"),
+    *("schemas.list", "schemas.operation", "schemas.resolve", "data.shape"),
     *("endpoints.list", "code.resolve_fingerprint"),
     *("data.sources", "data.examples", "data.details", "data.context"),
     *("data.probe", "data.resolve", "data.element"),

@@ -18,7 +18,7 @@ TOOLS = {
     "get_binding_classification",
     *("get_components", "get_component", "get_component_examples"),
     *("get_design_spec", "conversation_read", "conversation_post", "conversation_subscribe"),
-    *("get_api_schemas", "get_api_operation", "resolve_endpoint"),
+    *("get_api_schemas", "get_api_operation", "resolve_endpoint", "get_data_source_shape"),
     *("get_runtime_endpoints", "resolve_fingerprint", "get_playbook", "get_agent_directions"),
     *("get_data_sources", "get_data_source_examples", "get_data_source_details", "get_data_context"),
     *("read_notebook", "edit_cell", "insert_cell", "delete_cell", "run_cells"),

@@ -90,7 +90,7 @@ def _served(project: Project, code: Code, method: str | None, url: str) -> Json:
         "response_schema_ref": match.get("response_schema_ref"),
         "schema_in_repo": match.get("schema_in_repo"),
         "response_schema": match.get("operation", {}).get("response_schema"),
-        "handler": handler_of(code, method, url),
+        "handler": handler_of(project, code, method, url),
     }
     return {key: value for key, value in known.items() if value is not None}
 

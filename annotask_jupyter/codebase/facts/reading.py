@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from annotask_jupyter.codebase.facts.kinds import KINDS, SCRIPTS
+from annotask_jupyter.codebase.facts.kinds import KINDS, SCHEMA_FILES, SCRIPTS
 from annotask_jupyter.codebase.facts.source import Source, Unusable
 
 Facts = dict[str, Any]
@@ -17,7 +17,7 @@ _MINIFIED_BYTES, _MINIFIED_LINE = 5000, 500
 def _limit(path: str) -> int:
     if path.endswith(".ipynb"):
         return MAX_NOTEBOOK_BYTES
-    return MAX_DATA_BYTES if path.endswith((".json", ".yaml", ".yml")) else MAX_CODE_BYTES
+    return MAX_DATA_BYTES if path.endswith(SCHEMA_FILES) else MAX_CODE_BYTES
 
 
 def _load(file: str, path: str) -> Source:

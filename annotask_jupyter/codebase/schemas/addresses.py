@@ -9,7 +9,7 @@ T = TypeVar("T")
 Segments = tuple[str, ...]
 
 _ORIGIN = re.compile(r"(?:([a-z][a-z\d+.-]*):)?//(?:[^/?#]*@)?([^/?#]*)", re.IGNORECASE)
-_LOOPBACK = re.compile(r"(?:(?:[\w.-]+\.)?localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])(?::\d+)?")
+_LOOPBACK = re.compile(r"^(?:(?:[\w.-]+\.)?localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])(?=:|$)")
 _PLACEHOLDER = re.compile(r"\$?\{[^{}]*\}|^:\w+$")
 _MOUNT_POINT = re.compile(r"(?:[\w-]+[-_])?api|v\d[\w.]*|rest|backend", re.IGNORECASE)
 
@@ -21,11 +21,12 @@ class Address(NamedTuple):
 
     @property
     def host(self) -> str:
-        return self.origin.partition("//")[2]
+        """With its port. The names of this machine count as one."""
+        return _LOOPBACK.sub("localhost", self.origin.partition("//")[2])
 
     @property
     def is_local(self) -> bool:
-        return not self.origin or bool(_LOOPBACK.fullmatch(self.host))
+        return not self.origin or self.host.partition(":")[0] == "localhost"
 
 
 def split(url: str) -> Address:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import dropwhile
 
 from annotask_jupyter.codebase.facts.kinds import SCHEMA_FILES
 from annotask_jupyter.codebase.index.view import Code
-from annotask_jupyter.codebase.schemas.addresses import Address, Templates, split
+from annotask_jupyter.codebase.schemas.addresses import Address, Templates, is_mount_point, split
 from annotask_jupyter.codebase.schemas.api import Api, Entry
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.project import Project
@@ -22,11 +23,19 @@ def _apis_in(code: Code, schemas: dict[str, Json]) -> list[Api]:
     def of_kind(*kinds: str) -> dict[str, Json]:
         return {location: facts for location, facts in schemas.items() if facts.get("kind") in kinds}
 
+    split_schemas = (location for location, facts in of_kind("openapi").items() if facts["has_other_files"])
+    folders = tuple(location[: location.rfind("/") + 1] for location in split_schemas)
+    # Beside a schema that is split over files, those with no `$schema` are its parts.
+    whole = {
+        location: facts
+        for location, facts in of_kind("jsonschema").items()
+        if "$schema" in facts["document"] or not location.startswith(folders)
+    }
     return [
         *(documents.api_of(code, *found) for found in of_kind("openapi").items()),
         *fields.apis_of(of_kind("graphql")),
         *procedures.apis_of(code, of_kind("trpc")),
-        *(documents.api_of(code, *found) for found in of_kind("jsonschema").items()),
+        *(documents.api_of(code, *found) for found in whole.items()),
     ]
 
 
@@ -44,8 +53,18 @@ def _apis(code: Code, served: dict[str, Json]) -> list[Api]:
         for api in _apis_in(code, {address: facts.get("schemas", {})}):
             if _identity(api) not in known:
                 known.add(_identity(api))
-                fresh.append(_as_served(api, facts["in_repo"]))
+                fresh.append(_as_served(api, facts["in_repo"] or _is_handled(code, api)))
     return fresh + in_files
+
+
+def _is_handled(code: Code, api: Api) -> bool:
+    from annotask_jupyter.codebase.python import handlers
+
+    return any(
+        handlers.resolve(code, entry.method, "/".join(("", *server.segments)) + entry.path)
+        for entry in api.entries[:20]
+        for server in entry.servers
+    )
 
 
 def _as_served(api: Api, in_repo: bool) -> Api:
@@ -62,6 +81,8 @@ class Catalog:
         self.served = served
         self.apis = _apis(code, served)
         self.answers: dict[object, bytes] = {}
+        self.joins: dict[tuple[str, str], Json] = {}
+        """Both are remembered for as long as the code and the schemas stay the same."""
 
     @cached_property
     def problems(self) -> list[Json]:
@@ -76,12 +97,17 @@ class Catalog:
         return [{"location": location, "reason": reason} for location, reason in found.items()]
 
     @cached_property
-    def by_path(self) -> Templates[Found]:
-        """The operations that have an HTTP path."""
-        templates: Templates[Found] = Templates()
+    def by_path(self) -> Templates[tuple[Api, Entry, bool]]:
+        """The operations that have an HTTP path, and whether a start such as `/api/v1` was cut off it."""
+        templates: Templates[tuple[Api, Entry, bool]] = Templates()
         for api in self.apis:
             for entry in api.entries if api.kind == "openapi" else ():
-                templates.add(split(f"/{entry.path.lstrip('/')}").segments, (api, entry))
+                segments = split(f"/{entry.path.lstrip('/')}").segments
+                templates.add(segments, (api, entry, False))
+                if len(rest := tuple(dropwhile(lambda one: is_mount_point((one,)), segments))) < len(
+                    segments
+                ):
+                    templates.add(rest, (api, entry, True))
         return templates
 
     @cached_property

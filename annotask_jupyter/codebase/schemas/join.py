@@ -1,13 +1,17 @@
 """What the code knows of a call that was seen: who makes it, what describes it, and what serves it."""
 
 from typing import Any
+from urllib.parse import quote
 
+from annotask_jupyter.codebase import places
 from annotask_jupyter.codebase.data import catalog as data
 from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.codebase.python import handlers
 from annotask_jupyter.codebase.schemas.addresses import Address, Fit, Templates, is_mount_point, split
 from annotask_jupyter.codebase.schemas.catalog import Catalog
 from annotask_jupyter.codebase.schemas.matching import best_match
 from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.project import Project
 
 MAX_SOURCES = 20
 _PLACE = ("name", "kind", "file", "line", "cell")
@@ -20,11 +24,15 @@ class _Callers:
         self._by_path: Templates[tuple[str, Any]] = Templates()
         self._procedures: dict[str, list[Any]] = {}
         for entry in data.entries(code):
-            if not (endpoint := entry.get("resolved_endpoint") or entry.get("endpoint")):
+            endpoint = entry.get("resolved_endpoint") or entry.get("endpoint")
+            # Without a method, Python's is a file or a table.
+            if not endpoint or (entry.get("language") == "python" and not entry.get("method")):
                 continue
             if entry["kind"] == "rpc" and "/" not in endpoint:
                 self._procedures.setdefault(endpoint, []).append(entry)
-            elif entry["kind"] != "graphql" or "/" in endpoint:
+            elif entry["kind"] == "graphql" and "/" not in endpoint:
+                self._procedures.setdefault("graphql", []).append(entry)  # all go to one address
+            else:
                 origin, segments = split(endpoint)
                 self._by_path.add(segments, (origin, entry))
 
@@ -32,7 +40,8 @@ class _Callers:
         fits = [fit for fit in self._by_path.fits(address.segments) if _could_make(fit, method, address)]
         # `/users/me` is the work of the code that names it, and not of `/users/{id}` too.
         most = max((fit.literal for fit in fits), default=0)
-        called = "".join(address.segments[-1:]).split(",") if address.segments[1:] else []
+        called = "".join(address.segments[-1:]).split(",")
+        called = called if address.segments[1:] or called == ["graphql"] else []
         return [
             *(fit.value[1] for fit in fits if fit.literal == most),
             *(entry for name in called for entry in self._procedures.get(name, ())),
@@ -46,24 +55,37 @@ def _could_make(fit: Fit[tuple[str, Any]], method: str, address: Address) -> boo
     if origin and "{" not in origin:
         # A call to the app's own port is recorded without its origin.
         is_own = not address.origin and Address(origin, ()).is_local
-        return not fit.prefix and (origin == address.origin or is_own)
+        return not fit.prefix and (Address(origin, ()).host == address.host or is_own)
+    if entry.get("via") == "fetch" and not entry.get("dynamic_endpoint"):
+        return not fit.prefix and not address.origin  # no client stands between to add a base
     if entry.get("dynamic_endpoint") and not entry.get("resolved_endpoint") and fit.literal >= 2:
         return True
     return is_mount_point(fit.prefix)
 
 
-def handler_of(code: Code, method: str | None, url: str) -> Json | None:
-    """In the shape of `EndpointHandler`."""
-    return None
+def handler_of(project: Project, code: Code, method: str | None, url: str) -> Json | None:
+    """In the shape of `EndpointHandler`. A call to another machine has none."""
+    address = split(url)
+    ending = "/" if url.partition("?")[0].endswith("/") and address.segments else ""
+    path = "/" + "/".join(quote(segment, "{}") for segment in address.segments) + ending
+    found = handlers.resolve(code, (method or "GET").upper(), path) if address.is_local else None
+    return dict(places.with_cell_ids(project, found)) if found else None
 
 
-def joined(catalog: Catalog, method: str, url: str) -> Json:
+def joined(project: Project, catalog: Catalog, method: str, url: str) -> Json:
     """The fields that an `Endpoint` gains."""
+    if (key := (method, url)) not in catalog.joins:
+        catalog.joins[key] = _join(project, catalog, method, url)
+    return catalog.joins[key]
+
+
+def _join(project: Project, catalog: Catalog, method: str, url: str) -> Json:
     sources = catalog.code.table(_Callers).of(method, split(url))[:MAX_SOURCES]
-    fields: Json = {"handler": handler_of(catalog.code, method, url)}
+    fields: Json = {"handler": handler_of(project, catalog.code, method, url)}
     if sources:
         fields["matchedSources"] = list(dict.fromkeys(entry["name"] for entry in sources))
-        fields["matchedPlaces"] = [{key: entry[key] for key in _PLACE if key in entry} for entry in sources]
+        found = [{key: entry[key] for key in _PLACE if key in entry} for entry in sources]
+        fields["matchedPlaces"] = places.with_cell_ids(project, found)
     if match := best_match(catalog, url, method):
         fields |= {
             "matchedSchemaLocation": match.api.location,

@@ -59,10 +59,15 @@ def _server_fit(server: Address, address: Address, prefix: Segments) -> float:
 
 
 def _by_path(catalog: Catalog, address: Address, method: str) -> Iterator[Match]:
-    for (api, entry), prefix, literal in catalog.by_path.fits(address.segments):
+    for (api, entry, is_cut), prefix, literal in catalog.by_path.fits(address.segments):
+        # Source code often leaves that start to its client, but `/v1/users` is not `/v2/users`.
+        if is_cut and (prefix or not literal):
+            continue
         length = len(address.segments) - len(prefix)
         score = 0.7 + 0.3 * literal / length if length else 1.0
-        score *= max(_server_fit(server, address, prefix) for server in entry.servers)
+        score *= (0.75 if is_cut else 1) * max(
+            _server_fit(server, address, prefix) for server in entry.servers
+        )
         if method and method != entry.method:
             score *= 0.9 if (method, entry.method) == ("HEAD", "GET") else 0.25
         yield Match(api, entry, score)

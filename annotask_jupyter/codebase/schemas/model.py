@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from annotask_jupyter.codebase.data.model import Kind
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model
 
@@ -92,6 +93,11 @@ class EndpointHandler(Model):
     line: int
     name: str
     cell: str | None = None
+    framework: str | None = None
+    route: str | None = None
+    methods: list[str] | None = None
+    confidence: Literal["high", "low"] | None = None
+    """Low where a part of the route is known only at run time."""
 
 
 class ResolvedEndpoint(Model):
@@ -101,20 +107,16 @@ class ResolvedEndpoint(Model):
 
 class ShapeCandidate(Model):
     name: str
-    kind: str
-    file: str
-    line: int | None = None
-    method: str | None = None
-
-
-class DataShape(Model):
-    name: str
-    shape_source: Literal["api-schema", "source-details", "none"]
     kind: str | None = None
     file: str | None = None
     line: int | None = None
+    cell: str | None = None
     endpoint: str | None = None
     method: str | None = None
+
+
+class DataShape(ShapeCandidate):
+    shape_source: Literal["api-schema", "source-details", "none"]
     schema_location: str | None = None
     schema_kind: SchemaKind | None = None
     confidence: float | None = None
@@ -151,7 +153,7 @@ class ResolveEndpoint(Model):
 class GetShape(Model):
     name: str = Field(min_length=1)
     """A data source's name."""
-    kind: str | None = None
+    kind: Kind | None = None
     file: str | None = None
     method: str | None = None
     line: int | None = None

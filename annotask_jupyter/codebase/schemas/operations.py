@@ -12,6 +12,7 @@ from annotask_jupyter.core.models import Stored
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
 
 MAX_CANDIDATES, MAX_PROBLEMS = 20, 100
+_AGENT_BUDGET, _AGENT_SCHEMAS, _AGENT_OPERATIONS = 40_000, 60, 400
 _LISTING_BUDGET, _LEAST_BUDGET = 1_000_000, 300
 
 
@@ -35,12 +36,28 @@ def _listing(catalog: Catalog, args: model.ListSchemas) -> bytes:
     return jsonio.encode_with(head, "schemas", schemas)
 
 
+def _compact(listing: Json, args: model.ListSchemas) -> Json:
+    """A long listing becomes a table of contents."""
+    if len(jsonio.encode(listing)) <= _AGENT_BUDGET:
+        return listing
+    schemas, room = [], _AGENT_OPERATIONS
+    for schema in listing["schemas"][:_AGENT_SCHEMAS]:
+        kept = [{key: one[key] for key in ("method", "path")} for one in schema["operations"][:room]]
+        schemas.append(schema | {"operations": kept})
+        room -= len(kept)
+    note = (
+        f"Shortened to at most {_AGENT_SCHEMAS} schemas and {_AGENT_OPERATIONS} operations, without bodies."
+        " Ask for one operation by its path, or resolve an address."
+    )
+    return listing | {"schemas": schemas, "note": note}
+
+
 @operation(
     "schemas.list",
     access="agent",
     prefers_server=True,
     route=Route("GET", "api-schemas"),
-    tool=Tool("annotask_get_api_schemas"),
+    tool=Tool("annotask_get_api_schemas", present=_compact),
     command=Command("api-schemas"),
 )
 def list_schemas(call: Call, args: model.ListSchemas) -> Stored[model.ApiSchemas]:
@@ -97,8 +114,28 @@ def get_operation(
 )
 def resolve_endpoint(call: Call, args: model.ResolveEndpoint) -> Stored[model.ResolvedEndpoint]:
     """The schema operation that best fits a concrete address, and the Python function that serves it."""
-    match = best_match(_catalog(call), args.url, args.method, least=0.1)
-    return Stored(jsonio.encode({"match": match.describe() if match else None}))
+    from annotask_jupyter.codebase.schemas.join import handler_of  # it brings in the parsers
+
+    catalog = _catalog(call)
+    match = best_match(catalog, args.url, args.method, least=0.1)
+    handler = handler_of(call.project, catalog.code, args.method or (match and match.entry.method), args.url)
+    found = {"match": match.describe() if match else None}
+    return Stored(jsonio.encode(found | {"handler": handler} if handler else found))
 
 
-OPERATIONS = (list_schemas, get_operation, resolve_endpoint)
+@operation(
+    "data.shape",
+    access="agent",
+    prefers_server=True,
+    route=Route("GET", "data-source-shape"),
+    tool=Tool("annotask_get_data_source_shape"),
+    command=Command("data-source-shape", positional=("name",)),
+)
+def get_shape(call: Call, args: model.GetShape) -> Stored[model.DataShape]:
+    """What a data source gives: its endpoint's response schema, or else its signature and types."""
+    from annotask_jupyter.codebase.schemas.shapes import shape_of  # it brings in the parsers
+
+    return Stored(jsonio.encode(shape_of(call.project, code_of(call.project), args)))
+
+
+OPERATIONS = (list_schemas, get_operation, resolve_endpoint, get_shape)

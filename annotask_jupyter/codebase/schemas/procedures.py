@@ -34,16 +34,23 @@ class _Routers:
         self.values: dict[Variable, Value] = {
             (file, name): value for file, facts in routers.items() for name, value in facts["values"].items()
         }
+        self._facts = routers
 
-    def variable(self, file: str, name: str) -> Variable | None:
-        if (file, name) in self.values:
-            return file, name
-        origin = self._code.table(Modules).origin(file, name)
+    def variable(self, file: str, value: Value) -> Variable | None:
+        """What a name, or a lazy import, stands for."""
+        modules = self._code.table(Modules)
+        if value[0] == "lazy":
+            module = modules.resolve(file, value[1]) or ""
+            names = list(self._facts.get(module, {}).get("values", ()))
+            return (module, next((one for one in names if one in value[2]), names[-1])) if names else None
+        if (file, value[1]) in self.values:
+            return file, value[1]
+        origin = modules.origin(file, value[1])
         return (origin.file, origin.name) if origin and origin.file and origin[:2] in self.values else None
 
     def named_in(self, file: str, value: Value) -> Iterator[Variable | None]:
-        if value[0] == "name":
-            yield self.variable(file, value[1])
+        if value[0] in ("name", "lazy"):
+            yield self.variable(file, value)
         for _, inner in value[1] if value[0] == "router" else ():
             yield from self.named_in(file, inner)
 
@@ -56,7 +63,7 @@ class _Routers:
         elif value[0] == "router":
             for key, inner in value[1]:
                 yield from self.walk(file, inner, (*keys, key), depth + 1)
-        elif depth < _MAX_DEPTH and (found := self.variable(file, value[1])):
+        elif depth < _MAX_DEPTH and (found := self.variable(file, value)):
             yield from self.walk(found[0], self.values[found], keys, depth + 1)
 
 

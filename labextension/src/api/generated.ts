@@ -719,6 +719,29 @@ export interface DataLibrary {
   detected_patterns: string[];
 }
 
+export interface DataShape {
+  name: string;
+  kind?: string | null;
+  file?: string | null;
+  line?: number | null;
+  cell?: string | null;
+  endpoint?: string | null;
+  method?: string | null;
+  shape_source: "api-schema" | "source-details" | "none";
+  schema_location?: string | null;
+  schema_kind?: "openapi" | "graphql" | "trpc" | "jsonschema" | null;
+  confidence?: number | null;
+  response_schema_ref?: string | null;
+  /** With `api-schema`. */
+  response_schema?: Record<string, unknown> | null;
+  signature?: string | null;
+  return_type?: string | null;
+  /** With `source-details`. */
+  referenced_types?: string[] | null;
+  /** With `none`, when several sources have the name. */
+  candidates?: ShapeCandidate[] | null;
+}
+
 export interface DataSources {
   libraries: DataLibrary[];
   /** The most used first, and then the endpoints that were only seen at run time. */
@@ -871,6 +894,11 @@ export interface EndpointHandler {
   line: number;
   name: string;
   cell?: string | null;
+  framework?: string | null;
+  route?: string | null;
+  methods?: string[] | null;
+  /** Low where a part of the route is known only at run time. */
+  confidence?: "high" | "low" | null;
 }
 
 export interface ErrorDetail {
@@ -1072,6 +1100,15 @@ export interface GetReview {
   round?: number | null;
   /** Send the outputs of this notebook cell alone, whatever their size. */
   cell?: string | null;
+}
+
+export interface GetShape {
+  /** A data source's name. */
+  name: string;
+  kind?: "composable" | "signal" | "store" | "fetch" | "graphql" | "loader" | "rpc" | null;
+  file?: string | null;
+  method?: string | null;
+  line?: number | null;
 }
 
 export interface GetSpec {
@@ -1963,6 +2000,16 @@ export interface Settled {
   precision_note?: string | null;
 }
 
+export interface ShapeCandidate {
+  name: string;
+  kind?: string | null;
+  file?: string | null;
+  line?: number | null;
+  cell?: string | null;
+  endpoint?: string | null;
+  method?: string | null;
+}
+
 export interface Site {
   file: string;
   /** Where the opening tag of the element starts, as in the page's stamps. */
@@ -2473,6 +2520,7 @@ export interface Operations {
   "schemas.list": { input: ListSchemas; output: ApiSchemas };
   "schemas.operation": { input: GetOperation; output: FoundOperation | AmbiguousOperation };
   "schemas.resolve": { input: ResolveEndpoint; output: ResolvedEndpoint };
+  "data.shape": { input: GetShape; output: DataShape };
   "code.resolve_fingerprint": { input: Resolve; output: Candidates };
   "code.settle": { input: Settle; output: Settled };
   "usage.summary": { input: Empty; output: UsageSummary };
@@ -2595,6 +2643,7 @@ export const routes = {
   "schemas.list": { method: "GET", path: "api/api-schemas" },
   "schemas.operation": { method: "GET", path: "api/api-operation" },
   "schemas.resolve": { method: "GET", path: "api/resolve-endpoint" },
+  "data.shape": { method: "GET", path: "api/data-source-shape" },
   "code.resolve_fingerprint": { method: "GET", path: "api/resolve-fingerprint" },
   "code.settle": { method: "POST", path: "api/settle-source" },
   "usage.summary": { method: "GET", path: "api/usage" },

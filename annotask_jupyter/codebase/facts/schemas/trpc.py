@@ -10,10 +10,12 @@ from annotask_jupyter.codebase.facts.source import Source, text
 _METHODS = ("query", "mutation", "subscription")
 _WRAPPERS = ("satisfies_expression", "as_expression", "parenthesized_expression")
 _ROUTER = re.compile(r"(?:\w+\.)?(?:router|createTRPCRouter|createRouter|mergeRouters)")
+_IMPORT = re.compile(r"""\bimport\(\s*["'`]([^"'`]+)""")
 
 Value = tuple[Any, ...]
-"""`("procedure", method, line, inputs, output)` with the validators' source text, `("name", name)`, or
-`("router", [(key, value)])`, where the key of a router that is merged in is empty."""
+"""`("procedure", method, line, inputs, output)` with the validators' source text, `("name", name)`,
+`("lazy", module, words)`, or `("router", [(key, value)])`, where the key of a router that is merged
+in is empty."""
 
 
 def arguments(call: Node) -> list[Node]:
@@ -70,6 +72,8 @@ def _value(node: Node) -> Value | None:
         return None
     if _ROUTER.fullmatch(text(node.child_by_field_name("function"))):
         return "router", [("", found) for one in arguments(node) if (found := _value(one))]
+    if text(node.child_by_field_name("function")) == "lazy" and (imported := _IMPORT.search(text(node))):
+        return "lazy", imported[1], re.findall(r"[\w$]+", text(node).replace(imported[0], ""))
     start, calls = chain(node)
     if not calls or calls[-1][0] not in _METHODS or not _starts_procedure(start, calls):
         return None
