@@ -138,6 +138,15 @@ def test_uses_follow_imports_and_not_words(desk, saved):
     ]
 
 
+def test_a_source_with_an_everyday_name_is_counted_too(desk):
+    files = {
+        "misc.js": "export function greet() { return fetch('/hello') }",
+        "index.js": "export { greet as wave } from './misc';",
+        "A.svelte": "<script>import { wave } from './index';</script>\n<p>wave {wave()}</p>",
+    }
+    assert [(one["name"], one["used_count"]) for one in listed(desk, files)] == [("greet", 1)]
+
+
 def test_details_give_the_signature_or_say_why_not(desk):
     listed(desk, APP | {"other.ts": "export const getUsers = () => fetch('/v2/users', { method: 'POST' });"})
     assert desk.agent("data.details", name="nothing") == {"error": "not_found", "name": "nothing"}

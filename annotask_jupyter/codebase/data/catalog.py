@@ -4,7 +4,7 @@ from typing import get_args
 
 from annotask_jupyter.codebase.data.graph import Graph, Node
 from annotask_jupyter.codebase.data.model import Kind, Use
-from annotask_jupyter.codebase.facts.data_libraries import AUTO_IMPORTED, library_kind, package_of
+from annotask_jupyter.codebase.facts.data_names import AUTO_IMPORTED, library_kind, package_of
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.python import data as python
 from annotask_jupyter.codebase.workspace import Workspace

@@ -5,9 +5,11 @@ from bisect import bisect, bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from annotask_jupyter.codebase.data.addresses import located
 from annotask_jupyter.codebase.data.model import Use
+from annotask_jupyter.codebase.facts.data_names import is_app_code, is_likely_source
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.modules import Modules
 from annotask_jupyter.codebase.workspace import Workspace
@@ -45,11 +47,21 @@ def _request_name(where: Json, request: Json) -> str:
     return endpoint if request["kind"] == "rpc" else name_for_path(endpoint) or request["via"]
 
 
+@lru_cache(maxsize=1000)
+def _uses_in(file: str, data: bytes, names: tuple[str, ...]) -> dict[str, list[int]]:
+    from annotask_jupyter.codebase.facts.data import uses
+    from annotask_jupyter.codebase.facts.data.file import File
+    from annotask_jupyter.codebase.facts.source import Source
+
+    return uses.of_names(File(Source(file, data)), names)
+
+
 class Graph:
     """Get it with `code.table(Graph)`."""
 
     def __init__(self, code: Code) -> None:
         self._code, self._facts = code, code.of("data")
+        self._imports = code.of("imports")
         self._modules, self._workspace = code.table(Modules), code.table(Workspace)
         self.by_file: dict[str, list[Node]] = {}
         self.used_in: dict[str, list[tuple[Use, Node]]] = {}
@@ -59,9 +71,9 @@ class Graph:
         for file, facts in self._facts.items():
             if "definitions" in facts or "requests" in facts:
                 self._define(file, facts)
-        self._heads = {name.partition(".")[0] for named in self._named.values() for name in named}
-        for file, facts in self._facts.items():
-            self._link(file, facts.get("uses", {}))
+        self._heads = self._exported_names()
+        for file in sorted({*self._facts, *self._imports}):
+            self._link(file, self._facts.get(file, {}).get("uses", {}) | self._unlikely_uses(file))
         self.nodes = [node for nodes in self.by_file.values() for node in nodes]
         for node in self.nodes:
             self._finish(node)
@@ -122,17 +134,39 @@ class Graph:
                 inline[key].entry["hint_symbols"] = list(dict.fromkeys(symbols))[:20]
             self._use(inline[key], Use(file, request["line"]))
 
+    def _exported_names(self) -> set[str]:
+        """What a source may be imported as. Following every import to its end would take far longer."""
+        names = {name.partition(".")[0] for named in self._named.values() for name in named} - {"default"}
+        return names | {
+            new
+            for facts in self._imports.values()
+            for new, (_, old) in facts["passed_on"].items()
+            if old in names or (old in ("default", "*") and is_likely_source(new, "", old))
+        }
+
+    def _unlikely_uses(self, file: str) -> dict[str, list[int]]:
+        """Those that the scan did not look for."""
+        names = tuple(
+            local
+            for local, (module, name) in self._imports.get(file, {}).get("names", {}).items()
+            if name in self._heads
+            and not is_likely_source(local, module, name)
+            and self._is_source(file, local)
+        )
+        return _uses_in(file, self._code.read(file), names) if names and is_app_code(file) else {}
+
+    def _is_source(self, file: str, local: str) -> bool:
+        origin = self._modules.origin(file, local)
+        named = self._named.get(origin.file or "", ()) if origin else ()
+        return origin is not None and any(name.partition(".")[0] == origin.name for name in named)
+
     def _resolve(self, file: str, dotted: str) -> tuple[Node | None, str | None]:
         local, dot, part = dotted.partition(".")
-        imported = self._code.of("imports").get(file, {}).get("names", {}).get(local)
+        imported = self._imports.get(file, {}).get("names", {}).get(local)
         if not imported:
             own = self._named.get(file, {})
             return own.get(dotted) or own.get(local) or self._auto_imported(file, local), None
-        if (
-            imported[1] not in self._heads
-            and imported[1] not in ("*", "default")
-            and not local.startswith("use")
-        ):
+        if imported[1] not in self._heads and imported[1] not in ("*", "default"):
             return None, None
         origin = self._modules.origin(file, local)
         if origin and origin.name == "*" and part:

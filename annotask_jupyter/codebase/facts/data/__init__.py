@@ -1,14 +1,12 @@
 """What a JavaScript file or a page says of data: its sources, its requests, and the names that it uses."""
 
-import re
 from typing import Any, TypedDict, cast
 
 from annotask_jupyter.codebase.facts.data import definitions, requests, uses
 from annotask_jupyter.codebase.facts.data.file import File
+from annotask_jupyter.codebase.facts.data_names import is_app_code
 from annotask_jupyter.codebase.facts.kinds import JAVASCRIPT
 from annotask_jupyter.codebase.facts.source import Source
-
-_NOT_THE_APP = re.compile(r"\.(?:test|spec|stories|cy|d)\.\w+$|(?:^|/)(?:__tests__|__mocks__|tests|e2e)/")
 
 
 class Data(TypedDict, total=False):
@@ -41,7 +39,7 @@ def _page(source: Source) -> Data:
 
 
 def extract(source: Source) -> Data:
-    if _NOT_THE_APP.search(source.path):
+    if not is_app_code(source.path):
         return {}
     if source.suffix in (".graphql", ".gql"):
         return _documents(source)

@@ -17,7 +17,7 @@ from annotask_jupyter.codebase.facts.data.file import (
     lines_of,
     member,
 )
-from annotask_jupyter.codebase.facts.data_libraries import library_kind
+from annotask_jupyter.codebase.facts.data_names import library_kind
 from annotask_jupyter.codebase.facts.source import text
 
 Definition = dict[str, Any]
@@ -121,6 +121,9 @@ def _names(file: File, node: Node) -> list[str]:
 
 def declared(file: File, constants: dict[str, str]) -> Iterator[Definition]:
     """It also notes in `constants` the addresses and base URLs that other files may import."""
+    # A component's own variables are no sources, unless they are hooks or stores.
+    if not file.is_module and not any(cue in file.data for cue in (b"t use", b"n use", b"svelte/store")):
+        return
     for node in _top_level(file):
         value = node if node.type == "function_declaration" else bare(node.child_by_field_name("value"))
         for name in _names(file, node):

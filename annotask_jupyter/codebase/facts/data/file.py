@@ -105,10 +105,10 @@ class File:
         return 0
 
     def places(self, word: bytes) -> Iterator[int]:
-        """Where a name stands by itself, or with the `$` that reads a Svelte store. It may end with a dot."""
+        """Where a name stands by itself, or with the `$` that reads a Svelte store."""
         data, size, at = self.data, len(word), self._first_code - 1
         while (at := data.find(word, at + 1)) >= 0:
-            if at + size < len(data) and data[at + size] in WORD and word[-1] in WORD:
+            if at + size < len(data) and data[at + size] in WORD:
                 continue
             if not at or data[at - 1] not in WORD or (data[at - 1] == ord("$") and not self.is_module):
                 yield at

@@ -137,8 +137,10 @@ def _procedure(file: File, receiver: Node | None, verb: str) -> Request | None:
 def _typed_request(file: File, receiver: Node | None, method: str) -> Request | None:
     """Eden's and Hono's clients spell the path as members."""
     start, steps = _chain(receiver)
+    if not steps:
+        return None
     maker = file.value_of(start) if start and start.type == "identifier" else start
-    if steps and _TYPED_CLIENT.fullmatch(via := text(field(maker, "function"))):
+    if _TYPED_CLIENT.fullmatch(via := text(field(maker, "function"))):
         return {"method": method, "address": "/".join(("{base}", *steps)), "via": via}
     return None
 
@@ -165,7 +167,8 @@ def _request(file: File, call: Node) -> Request | None:
         return _procedure(file, receiver, name)
     verb, given = _VERBS.get(name.lower().lstrip("$")), arguments(call)
     client = re.findall(r"[\w$]+", text(field(receiver, "property") or receiver)[-100:])[-1:]
-    if verb and receiver and (not given or given[0].type in ("object", "identifier", "call_expression")):
+    is_written = bool(given) and given[0].type in ("string", "template_string", "binary_expression")
+    if verb and not is_written and (verb not in ("GET", "DELETE") or not given or given[0].type == "object"):
         typed = None if given and member(given[0], "url") else _typed_request(file, receiver, verb)
         if typed:
             return typed
@@ -179,7 +182,10 @@ def _request(file: File, call: Node) -> Request | None:
             return None
     elif not is_fetch and (not _FETCH_LIKE.search(name) or _NOT_A_FETCH.search(name)):
         return None
-    if not given:
+    # Most calls of `get` and `delete` are a Map's.
+    if not given or (
+        verb and not (is_client or is_written or given[0].type == "object" or text(given[0]).isupper())
+    ):
         return None
     option = next(filter(None, (member(one, "url") for one in given[:2])), None)
     if option and given[0].type in ("string", "template_string"):

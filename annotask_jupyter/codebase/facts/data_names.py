@@ -1,4 +1,7 @@
-"""The data libraries that we know: for each, what it exports, by the kind of source that this gives."""
+"""What tells that a name is about data: the libraries that we know, and the usual names."""
+
+import re
+from functools import lru_cache
 
 _QUERY = (
     "useQuery useQueries useSuspenseQuery useInfiniteQuery useSuspenseInfiniteQuery useMutation "
@@ -68,6 +71,14 @@ AUTO_IMPORTED = {
     "useRoute": "loader",
 }
 """Nuxt gives these to every file."""
+_NOT_THE_APP = re.compile(r"\.(?:test|spec|stories|cy|d)\.\w+$|(?:^|/)(?:__tests__|__mocks__|tests|e2e)/")
+_SOURCE_NAME = re.compile(r"^(?:use|fetch)[A-Z]|(?i:api|service|client|store|query|mutation|atom)$")
+_SOURCE_MODULE = re.compile(r"(?i)api|servic|store|quer|client|request|graphql|signal")
+
+
+def is_app_code(path: str) -> bool:
+    """A test's or a story's requests feed no page."""
+    return not _NOT_THE_APP.search(path)
 
 
 def package_of(module: str) -> str:
@@ -77,3 +88,16 @@ def package_of(module: str) -> str:
 def library_kind(module: str, name: str) -> str | None:
     """`name` is as the module exports it. Of Next's many default exports, none is data."""
     return LIBRARIES.get(package_of(module), {}).get(name)
+
+
+@lru_cache(maxsize=10_000)
+def is_likely_source(local: str, module: str, name: str) -> bool:
+    """Whether the scan looks for the uses of an import.
+
+    Looking for every import would add a quarter to the scan. The few others that turn out to be sources
+    are looked for when they are asked about.
+    """
+    if module == "react" or package_of(module) in LIBRARIES:
+        return library_kind(module, name) is not None
+    is_whole = name == "*" or (name == "default" and local[0].islower())
+    return bool(is_whole or _SOURCE_NAME.search(local) or _SOURCE_MODULE.search(module))
