@@ -39,8 +39,12 @@ class Declared(Resolver):
         super().__init__(cache(self._look_up))
         self.symbols = Symbols()
         self.definition = cache(self._define)
+        self.extra: dict[tuple[str, str], Definition] = {}
+        """By file and name: what only a source file can define, such as an object of runtime props."""
 
     def _look_up(self, key: str, name: str) -> tuple[str, Definition] | None:
+        if " " in name and (key, name) in self.extra:
+            return key, self.extra[key, name]
         bare = name.removeprefix("typeof ")
         symbol = self.symbols.meaning(key, bare)
         if isinstance(symbol, Symbol) and (definition := self.definition(symbol, bare != name)):

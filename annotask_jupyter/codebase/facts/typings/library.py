@@ -4,9 +4,10 @@ import os
 from collections import Counter
 from typing import Any
 
+from annotask_jupyter.codebase.facts.typings.entries import Entry
 from annotask_jupyter.codebase.facts.typings.exported import Exported
 from annotask_jupyter.codebase.facts.typings.files import Installed
-from annotask_jupyter.codebase.facts.typings.manifests import Entry, custom_elements, pascal_case, web_types
+from annotask_jupyter.codebase.facts.typings.manifests import custom_elements, pascal_case, web_types
 
 # How many components with the same props make an icon set: if the package says that it is one, and if not.
 _ICONS_IF_SAID, _ICONS = 50, 500
@@ -26,8 +27,11 @@ def _components(package: Installed, name: str) -> list[Entry]:
         return list({one["tags"][0]: one | {"module": name} for one in elements}.values())
     found = {one["name"]: one for one in Exported(package, name).read()}
     by_tag = {tag: one for one in found.values() for tag in one["tags"]} | found
+    is_declared = any(one["extraction"] == "dts" for one in found.values())
     for documented in web_types(package):
         declared = by_tag.get(documented["name"])
+        if declared is None and is_declared:
+            continue  # a directive, or a component that has been removed
         if declared is None or declared["extraction"] == "name-only":
             found[documented["name"]] = documented | {"module": declared["module"] if declared else name}
             continue

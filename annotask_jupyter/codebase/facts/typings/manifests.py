@@ -6,10 +6,8 @@ from typing import Any
 
 from annotask_jupyter.codebase.facts.jsdoc import summary
 from annotask_jupyter.codebase.facts.types import tidy
+from annotask_jupyter.codebase.facts.typings.entries import Entry
 from annotask_jupyter.codebase.facts.typings.files import Installed, read_json
-
-Entry = dict[str, Any]
-"""The known keys of a component."""
 
 
 def pascal_case(name: str) -> str:

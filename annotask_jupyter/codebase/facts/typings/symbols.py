@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts.imports import Imported, read_import, specifiers
-from annotask_jupyter.codebase.facts.source import parse, text
+from annotask_jupyter.codebase.facts.source import Source, text
 from annotask_jupyter.codebase.facts.typings.files import SINGLE_FILE, Installed, code_file, module_folders
 
 MAX_PARSED_BYTES = 20 * 1024 * 1024
@@ -59,7 +59,8 @@ class Table:
         module, parts = text(statement.child_by_field_name("source"))[1:-1], statement.children
         if declaration := statement.child_by_field_name("declaration"):
             for name in self._declare(declaration):
-                self.exported["default" if parts[1].type == "default" else name] = "", name
+                # A namespace only adds to what is passed on under the same name.
+                self.exported.setdefault("default" if parts[1].type == "default" else name, ("", name))
             return
         for part in parts:
             if part.type == "*":
@@ -106,11 +107,11 @@ class Symbols:
     def table(self, file: str) -> Table:
         if file not in self.tables:
             table = self.tables[file] = Table(file, file)
-            if file.endswith(SINGLE_FILE):
-                table.exported["default"], table.declared["default"] = ("", "default"), []
-            elif (size := os.path.getsize(file)) <= self._bytes_left:
+            if (size := os.path.getsize(file)) <= self._bytes_left:
                 self._bytes_left -= size
                 self._parse(table)
+            if file.endswith(SINGLE_FILE):
+                table.exported["default"], table.declared["default"] = ("", "default"), []
         return self.tables[file]
 
     def _parse(self, table: Table) -> None:
@@ -121,7 +122,8 @@ class Symbols:
                 lambda one: aliases.setdefault(one[1], b"import$%d" % len(aliases)), opened.read()
             )
         table.imported = {new.decode(): (old.decode(errors="replace"), "*") for old, new in aliases.items()}
-        table.read(parse("typescript" if table.file.endswith("ts") else "tsx", data))
+        for script in Source(table.file, data).scripts:
+            table.read(script.root)
         if not table.exported and not table.all_of:  # it may be one `declare module "name" { ... }`
             blocks = (node for nodes in table.declared.values() for node in nodes if node.type == "module")
             if (block := next(blocks, None)) and (body := block.child_by_field_name("body")):
