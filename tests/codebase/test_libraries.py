@@ -152,6 +152,28 @@ export class Old extends SvelteComponent<typeof def.props, typeof def.events, ty
     assert [names(found["Tabs.Old"][key]) for key in ("props", "events", "slots")] == ["a", "pick", "icon"]
 
 
+def test_shipped_source_is_read_and_gives_defaults_to_declarations(read):
+    found = read(
+        {
+            "index.js": "export { default as Knob } from './Knob.vue'; export const Helper = {};\n"
+            "export { default as Dial } from './Dial.svelte';",
+            "Knob.vue": """<script setup lang="ts">
+import type { Props } from './props';
+withDefaults(defineProps<Props>(), { turn: 3 });
+defineEmits(['spin']);
+</script><template><slot name="label" /></template>""",
+            "props.ts": "export interface Props { turn?: number }",
+            "Dial.svelte": "<script>let { max = 10 } = $props();</script>",
+            "Dial.svelte.d.ts": "declare const A: import('svelte').Component<{ max?: 1 }>;export default A;",
+        }
+    )
+    assert {name: (one["extraction"], one["props"][0]["default"]) for name, one in found.items()} == {
+        "Knob": ("source", "3"),
+        "Dial": ("dts", "10"),
+    }
+    assert [names(found["Knob"][key]) for key in ("props", "events", "slots")] == ["turn", "spin", "label"]
+
+
 def test_a_custom_elements_manifest(read):
     element = {
         "name": "KitAlert",

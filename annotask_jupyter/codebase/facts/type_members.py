@@ -127,7 +127,8 @@ class Resolver:
             if shape[1] and shape[1][0] == "keys":
                 found = self.expand(shape[1][1], scope, depth)
                 return found if shape[2]["required"] else _with_required(found, False)
-            return {key: {**shape[2], "name": key} for key in self.keys(shape[1], scope, depth)}
+            model: Member = {**shape[2], "scope": scope} if "inner" in shape[2] else shape[2]
+            return {key: {**model, "name": key} for key in self.keys(shape[1], scope, depth)}
         if kind == "ref" and shape[2] and (utility := self.utility(shape, scope, depth)) is not None:
             return utility
         return self.expand(*self.follow(shape, scope, depth), depth) if kind in ("ref", "index") else {}

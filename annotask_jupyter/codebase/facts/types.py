@@ -123,6 +123,8 @@ def _body(body: Node, deep: bool) -> Shape:
         elif node.type == "index_signature" and (clause := _parts(node)[0]).type == "mapped_type_clause":
             value = node.child_by_field_name("type")
             model = _member("", text(value), not text(value).startswith(("?", "+?")), Doc())
+            if deep:
+                model["inner"] = partial(shape_of, value, True)
             others.append(("mapped", shape_of(clause.child_by_field_name("type"), deep), model))
     return ("all", [("members", members), *others]) if others else ("members", members)
 

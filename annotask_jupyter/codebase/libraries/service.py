@@ -26,9 +26,9 @@ _FOLDER = "libraries"
 
 
 class _Read(NamedTuple):
-    manifest: object
+    manifest: Any
     """The signature of its `package.json`."""
-    markers: object
+    markers: Any
     """The signatures of the last install, or None if the package was at rest."""
     facts: dict[str, Any]
 

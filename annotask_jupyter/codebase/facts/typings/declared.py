@@ -90,7 +90,11 @@ class Declared(Resolver):
                     one for one in self.leaves(shape[2][0], scope, depth) if one[0][0] in ("call", "new")
                 )
                 return next(((call[2], inner) for call, inner in calls), (None, scope))
-        return super().follow(shape, scope, depth)
+        found = super().follow(shape, scope, depth)
+        if found[0] is None and shape[0] == "index":  # any key of a mapped type has the same type
+            mapped = (leaf for leaf in self.leaves(shape[1], scope, depth) if leaf[0][0] == "mapped")
+            return next(((one[2]["inner"](), inner) for one, inner in mapped if "inner" in one[2]), found)
+        return found
 
     def leaves(self, shape: Shape, scope: Scope, depth: int = 0) -> Iterator[Leaf]:
         """What a type is made of: bodies, signatures, and the names that lead nowhere."""

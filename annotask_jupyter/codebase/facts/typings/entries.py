@@ -9,7 +9,9 @@ from annotask_jupyter.codebase.facts.typings.recognition import Signature
 Entry = dict[str, Any]
 """The keys of a component that are known."""
 
-_NATIVE = re.compile(r"(?:HTML|SVG|Aria|DOM)\w*(?:Attributes|Props|Elements?)|^ComponentProps|^IntrinsicElements")
+_NATIVE = re.compile(
+    r"(?:HTML|SVG|Aria|DOM)\w*(?:Attributes|Props|Elements?)|^ComponentProps|^IntrinsicElements"
+)
 _BUNDLED = re.compile(r"(?<![\w$])(?:_\$\w+|react|vue)\.|(?<=\w)\$\d+\b| \| undefined$")
 _UNSCOPED = re.compile(r"$|\{\}|Record<string, never>|\(*(?:\w+\??: \{\})?\)")
 _NOT_PROPS = ("key", "ref")
@@ -34,13 +36,19 @@ def entry_of(signature: Signature, unresolved: list[str]) -> Entry:
     props = [
         prop
         for name, prop in signature.props.items()
-        if not name.startswith(("_", "$")) and name not in _NOT_PROPS and prop["type"] not in ("never", "undefined")
+        if not name.startswith(("_", "$"))
+        and name not in _NOT_PROPS
+        and prop["type"] not in ("never", "undefined")
     ]
     entry = {
         "framework": signature.framework,
         "props": [_prop(prop) for prop in sorted(props, key=lambda prop: prop["deprecated"])[:MAX_MEMBERS]],
         "slots": [
-            {"name": name, "description": slot["description"], "scoped": not _UNSCOPED.match(slot["type"] or "")}
+            {
+                "name": name,
+                "description": slot["description"],
+                "scoped": not _UNSCOPED.match(slot["type"] or ""),
+            }
             for name, slot in signature.slots.items()
             if not name.startswith(("_", "$", "v-slot"))
         ],

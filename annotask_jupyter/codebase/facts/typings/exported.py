@@ -61,7 +61,8 @@ class Exported:
         meanings = ((name, self._symbols.export(table, name)) for name in names)
         found = [(name, symbol) for name, symbol in meanings if isinstance(symbol, Symbol)]
         # A component's main name is the one that it was declared with, else its shortest.
-        found.sort(key=lambda one: (one[0] == "default", one[1].name == "*", one[0] != one[1].name, len(one[0])))
+        found.sort(key=lambda one: (prefix + one[0] != one[1].name, len(one[0])))
+        found.sort(key=lambda one: (one[0] == "default", one[1].name == "*"))
         for name, symbol in found:
             is_namespace = symbol.name == "*" or {node.type for node in symbol.nodes} == {"internal_module"}
             if name == "default":
@@ -109,7 +110,8 @@ class Exported:
         # Thousands of icons have one type.
         key = (symbol.table.key, written) if written else symbol
         if key not in self._by_type:
-            shape, scope = ("ref", f"typeof {symbol.name}", []), Scope(symbol.table.key, {})
+            shape: Shape = "ref", f"typeof {symbol.name}", []
+            scope = Scope(symbol.table.key, {})
             known = self._typed(shape, scope)
             self._types.steps = 0
             members = self._types.expand(shape, scope).items()

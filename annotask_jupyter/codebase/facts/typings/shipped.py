@@ -34,7 +34,9 @@ def from_source(types: Recogniser, file: str, facts: Any, name: str) -> Entry | 
 
     props = members("props")
     for prop in defined["defaults"].keys() - props.keys():
-        props[prop] = Member(name=prop, type=None, required=False, description=None, default=None, deprecated=False)
+        props[prop] = Member(
+            name=prop, type=None, required=False, description=None, default=None, deprecated=False
+        )
     signature = Signature(defined["framework"], props, members("events"), members("slots"))
     known = {key: defined[key] for key in ("description", "deprecated") if defined.get(key)}
     return with_defaults(entry_of(signature, types.unresolved), defined) | known | {"extraction": "source"}
