@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
 
-from annotask_jupyter.codebase import places
+from annotask_jupyter.codebase import libraries, places
 from annotask_jupyter.codebase.components.definitions import Defined, Definitions, folded
 from annotask_jupyter.codebase.components.model import Component, Library, Use, category_of, component
 from annotask_jupyter.codebase.components.uses import uses_by_file
@@ -268,7 +268,7 @@ def used_catalog(project: Project) -> Catalog:
 
 def whole_catalog(project: Project) -> Catalog:
     bare, latest = used_catalog(project), project.service(_Latest)
-    if not (installed := list[Library]()):
+    if not (installed := libraries.of(project, bare.code)):
         return bare
     with latest.guard:
         if not (old := latest.whole) or old.code is not bare.code or old.installed is not installed:
