@@ -1,5 +1,6 @@
 """Small files that refer to each other, and the answers that cross them, for the index's property test."""
 
+from annotask_jupyter.codebase.bindings.answers import graphs
 from annotask_jupyter.codebase.components.uses import uses_by_file
 from annotask_jupyter.codebase.data import catalog as data_sources
 from annotask_jupyter.codebase.modules import Modules
@@ -23,6 +24,7 @@ def answers(code):
     imports = code.of("imports").items()
     return {
         "data": data_sources.entries(code),
+        "bindings": code.table(graphs)("useCart", None, None, None, None),
         "schemas": [
             (api.describe(), [one.describe() for one in api.entries]) for api in Catalog(code, {}).apis
         ],

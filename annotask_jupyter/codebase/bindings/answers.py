@@ -12,7 +12,9 @@ from annotask_jupyter.core.jsonio import Json
 _REMEMBERED = 256
 
 
-def _graph(code: Code, name: str, kind: str | None, file: str | None, method: str | None, line: int | None) -> Json:
+def _graph(
+    code: Code, name: str, kind: str | None, file: str | None, method: str | None, line: int | None
+) -> Json:
     entries = catalog.find(code, name, kind, file, method, line)
     graph, python_sites = Graph(code), []
     for entry in entries:
@@ -24,7 +26,9 @@ def _graph(code: Code, name: str, kind: str | None, file: str | None, method: st
         # A library's own hook, such as `useQuery`.
         uses = (use for used, _, use in code.table(catalog.all_library_uses) if used == name)
         head, *members = name.split(".")
-        graph.start_at_name(head, tuple(members), None, [use.file for use in uses if file in (None, use.file)])
+        graph.start_at_name(
+            head, tuple(members), None, [use.file for use in uses if file in (None, use.file)]
+        )
     found = graph.finish()
     return {"source_name": name} | found | {"sites": found["sites"] + python_sites}
 

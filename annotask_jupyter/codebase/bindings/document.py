@@ -13,6 +13,7 @@ from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, ancestors, fiel
 from annotask_jupyter.codebase.facts.source import Source, text
 
 ANALYZERS = {".vue": "vue-sfc", ".svelte": "svelte"}
+_RUNE = re.compile(r"\$(?:\$.*|props|state|derived|effect|bindable)?")
 _BLOCKS = ("statement_block", "for_statement", "switch_body")
 _SCOPES = frozenset((*FUNCTIONS, *_BLOCKS, "for_in_statement", "catch_clause"))
 _READS = ("identifier", "shorthand_property_identifier", "this")
@@ -37,7 +38,9 @@ def _declarations(statements: list[Node]) -> Iterator[tuple[Node | None, Node]]:
 def jsx_sink(tag: Node, prop: str, expression: str) -> Sink:
     """A fragment is not on the page, so its place is taken by the element around it."""
     around = (syntax.opening_tag(one) for one in (tag, *ancestors(tag)))
-    named = (one for one in around if one and text(field(one, "name")).rpartition(".")[2] not in ("", "Fragment"))
+    named = (
+        one for one in around if one and text(field(one, "name")).rpartition(".")[2] not in ("", "Fragment")
+    )
     tag = next(named, tag)
     return Sink(line_of(tag), text(field(tag, "name")), prop, expression)
 
@@ -81,7 +84,9 @@ class Document:
                 found = [(field(scope, "left"), scope)] if field(scope, "kind") else []
             else:
                 found = [(one, one) for one in syntax.parameters(scope)]
-            self._declared[scope] = {text(name): by for names, by in found for name, _ in syntax.targets(names)}
+            self._declared[scope] = {
+                text(name): by for names, by in found for name, _ in syntax.targets(names)
+            }
         return self._declared[scope]
 
     def variable(self, node: Node, name: str = "") -> Variable:
@@ -94,7 +99,7 @@ class Document:
             if outer.type in _SCOPES and name in self._names(outer) and inner != field(outer, "right"):
                 return Variable(outer, name)
             inner = outer
-        is_store = self.suffix == ".svelte" and name[1:2] not in ("", "$") and name not in self._names(None)
+        is_store = self.suffix == ".svelte" and not _RUNE.fullmatch(name) and name not in self._names(None)
         return Variable(None, name.removeprefix("$") if is_store else name)
 
     def declaration(self, variable: Variable) -> Node | None:
@@ -114,15 +119,6 @@ class Document:
                 node = root.descendant_for_byte_range(start, start + len(word))
                 is_name = node and node.type in _READS and node.text in (word, b"$" + word)
                 if node and is_name and self.variable(node) == variable:
-                    yield node
-
-    def calls_on(self, line: int) -> Iterator[Node]:
-        """The scripts' calls that start on a line, the outermost first."""
-        pending = [*self.scripts]
-        for node in pending:
-            if node.start_point.row < line <= node.end_point.row + 1:
-                pending += node.named_children
-                if node.type in ("call_expression", "new_expression") and line_of(node) == line:
                     yield node
 
     def sink(self, holder: Node) -> Sink | None:

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from annotask_jupyter.codebase.bindings import syntax
 from annotask_jupyter.codebase.bindings.document import Document, Variable
 from annotask_jupyter.codebase.bindings.flow import Flow, Trace
-from annotask_jupyter.codebase.facts.data.file import ancestors, field
+from annotask_jupyter.codebase.facts.data.file import ancestors, field, line_of
 from annotask_jupyter.codebase.facts.source import text
 
 _REQUEST = re.compile(
@@ -83,7 +83,8 @@ def loaded(flow: Flow, loader: str) -> None:
 def request(flow: Flow, line: int, via: str) -> None:
     """The call that starts on a line."""
     document = flow.document
-    calls = list(document.calls_on(line))
+    starting = (node for node in syntax.on_line(document.scripts, line) if line_of(node) == line)
+    calls = [node for node in starting if node.type in ("call_expression", "new_expression")]
     named = [call for call in calls if syntax.callee_name(call) == via.rpartition(".")[2]]
     likely = [call for call in calls if _REQUEST.fullmatch(syntax.callee_name(call))]
     for call in (named or likely or calls)[:1]:

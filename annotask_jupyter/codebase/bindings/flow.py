@@ -1,4 +1,4 @@
-"""Follows a value through one file: from an expression to the one around it, and from a variable to its reads.
+"""Follows a value through one file: from an expression to the one around it, from a variable to its reads.
 
 It takes no account of the order of statements, so a variable that is ever given the value holds it.
 """

@@ -15,6 +15,7 @@ from annotask_jupyter.codebase.facts.data.file import line_of
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.modules import Modules, Origin
 from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.redaction import redact_text
 
 MOST_FILES, MOST_STEPS = 300, 100_000
 _MOST_NOTES, _LONGEST_EXPRESSION = 50, 120
@@ -49,7 +50,9 @@ def _unimported_components(code: Code) -> dict[str, list[str]]:
 
 
 def _requests(code: Code) -> frozenset[str]:
-    made = (one["name"] for one in catalog.entries(code) if one["kind"] == "fetch" and "display_name" not in one)
+    made = (
+        one["name"] for one in catalog.entries(code) if one["kind"] == "fetch" and "display_name" not in one
+    )
     return frozenset(("fetch", "$fetch", "useFetch", *made))
 
 
@@ -90,7 +93,9 @@ class Graph:
                 origin = self._modules.origin(file, local)
                 if origin and origin.file == home and name in (origin.name, local):
                     flow.store(Variable(None, local), Trace(path))
-                elif origin and origin.name == "*" and self._modules.follow(origin.file, name, "").file == home:
+                elif (
+                    origin and origin.name == "*" and self._modules.follow(origin.file, name, "").file == home
+                ):
                     flow.store(Variable(None, local), Trace((name, *path)))
 
     def finish(self) -> Json:
@@ -103,7 +108,9 @@ class Graph:
                 elif isinstance(event, Exported):
                     self._export(flow.document.path, *event)
                 elif isinstance(event, Lost):
-                    self._note(flow.document, f"Line {line_of(event.node)} hands it to {event.receiver[:80]}.")
+                    self._note(
+                        flow.document, f"Line {line_of(event.node)} hands it to {event.receiver[:80]}."
+                    )
                 if (steps := steps + 1) >= MOST_STEPS:
                     self._note(flow.document, f"Stopped after {MOST_STEPS:,} steps.")
                     break
@@ -169,7 +176,11 @@ class Graph:
             self._note(document, f"Line {sink.line} puts it into the context of {sink.tag}.")
         elif sink.tag and not is_passed_on and CALL not in path:
             self._sites.setdefault((document.path, sink.line, sink.tag), set()).add(trace.through)
-        if prop in (TEXT, TAG) or _ONLY_LOOKS.fullmatch(prop) or not (child := self._child(document, sink.tag)):
+        if (
+            prop in (TEXT, TAG)
+            or _ONLY_LOOKS.fullmatch(prop)
+            or not (child := self._child(document, sink.tag))
+        ):
             return
         prop = camel(prop) if document.suffix == ".vue" else prop
         self._edges[document.path, sink.line, sink.tag, prop] = {
@@ -177,7 +188,7 @@ class Graph:
             "from_line": sink.line,
             "to_hint": sink.tag,
             "prop_name": prop or "...",
-            "source_expr": " ".join(sink.expression.split())[:_LONGEST_EXPRESSION],
+            "source_expr": redact_text(" ".join(sink.expression.split()))[:_LONGEST_EXPRESSION],
         } | ({"to_file": child.file} if child.file else {})
         for inner in self._open(*filter(None, [child.file])):
             if not entrances.props(inner, child.name, Trace().at((prop, *path) if prop else ())):

@@ -23,6 +23,15 @@ def parts(node: Node | None) -> list[Node]:
     return [one for one in node.named_children if one.type != "comment"] if node else []
 
 
+def on_line(roots: list[Node], line: int) -> Iterator[Node]:
+    """The nodes that have a part of a line, the outermost first. For any grammar."""
+    pending = [*roots]
+    for node in pending:
+        if node.start_point.row < line <= node.end_point.row + 1:
+            pending += node.named_children
+            yield node
+
+
 def key_of(node: Node | None) -> str:
     return text(node).strip("'\"")
 
@@ -56,7 +65,7 @@ def targets(pattern: Node | None, path: Path = ()) -> Iterator[tuple[Node, Path]
                 place += one.type == ","
                 if one.is_named:
                     pending.append((one, under(inner, str(place))))
-        elif node.type in (*_NAMES, "member_expression", "subscript_expression"):
+        elif node.type in (*_NAMES, "this", "member_expression", "subscript_expression"):
             yield node, inner
         elif node.type in ("rest_pattern", "formal_parameters"):
             pending += [(one, inner) for one in parts(node)]
@@ -102,7 +111,10 @@ def returned_tags(function: Node) -> list[Node]:
     """The elements that a function returns at its top level."""
     body = bare(field(function, "body"))
     statements = parts(body) if body and body.type == "statement_block" else []
-    results = [body, *(one.named_child(0) for one in statements if one.type == "return_statement" and parts(one))]
+    results = [
+        body,
+        *(one.named_child(0) for one in statements if one.type == "return_statement" and parts(one)),
+    ]
     return [tag for one in results if (tag := opening_tag(bare(one)))]
 
 
