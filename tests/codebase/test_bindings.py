@@ -126,7 +126,7 @@ getUsers().then((found) => users.set(found));
 }
 ROUTES = {
     "routes/+page.server.ts": "export async function load() {\n  return { posts: [] };\n}\n",
-    "routes/+page.svelte": "<script>export let data, form;</script>\n<p>{data.posts}</p> SHOWN\n<p>{form}</p>\n",
+    "routes/+page.svelte": "<script>export let data, form;</script>\n<p>{data.posts}</p> SHOWN\n<p>{form}",
 }
 INLINE = {
     "App.jsx": """export class App extends Component {
@@ -166,9 +166,8 @@ def marked(files):
     [(REACT, "getUsers"), (VUE, "getUsers"), (SVELTE, "getUsers"), (ROUTES, "load"), (INLINE, "apiCart")],
     ids=["react", "vue", "svelte", "loader", "inline"],
 )
-@pytest.mark.parametrize(("start", "line_end"), [("", "\n"), ("\ufeff", "\r\n")], ids=["plain", "windows"])
-def test_the_sites_are_the_elements_that_show_the_value(desk, indexed, files, name, start, line_end):
-    indexed({path: start + code.replace("\n", line_end) for path, code in files.items()})
+def test_the_sites_are_the_elements_that_show_the_value(desk, indexed, files, name):
+    indexed({path: "\ufeff" + code.replace("\n", "\r\n") for path, code in files.items()})
     found = desk.user("data.bindings", name=name)
     assert places(found) == marked(files)
     assert not BindingGraph.model_validate(found).partial

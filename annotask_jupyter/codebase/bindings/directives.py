@@ -17,7 +17,7 @@ class Loop(NamedTuple):
     iterable: str
     alias: str = ""
     """A name or a pattern."""
-    index: str = ""
+    counter: str = ""
 
 
 class Block(NamedTuple):

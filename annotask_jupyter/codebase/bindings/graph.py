@@ -167,9 +167,8 @@ class Graph:
     def _show(self, flow: Flow, sink: Sink, trace: Trace) -> None:
         document, path, prop = flow.document, trace.path, sink.prop
         # A prop that a wrapper passes on in a spread is already marked where the wrapper is used.
-        is_passed_on = prop == SPREAD and bool(path)
-        if is_passed_on:
-            prop, path = path[0], path[1:]
+        if is_passed_on := prop == SPREAD and bool(path):
+            prop, path = trace.path[0], trace.path[1:]
         if _NOT_SHOWN.fullmatch(prop) or (prop == TAG and path):
             return
         if sink.tag.endswith("Provider") or (sink.tag.endswith("Context") and prop == "value"):

@@ -55,8 +55,8 @@ class Program:
 
     def repeat(self, offset: int, loop: Loop) -> None:
         self.add(offset, f"for (const {loop.alias or '_'} of ({loop.iterable})) {{")
-        if loop.index:
-            self.add(offset, f"let {loop.index};")
+        if loop.counter:
+            self.add(offset, f"let {loop.counter};")
 
     def parse(self) -> tuple[Node, bool]:
         """The tree, and whether it is whole. A statement with a syntax error costs only itself."""

@@ -1267,6 +1267,7 @@ export interface Library {
   version: string;
   components: Component[];
   own?: boolean;
+  icons?: Component[];
 }
 
 export interface LibraryPage {

@@ -67,7 +67,7 @@ def _loop(call: Node) -> Loop | None:
 def _call(source: Source, line: int, name: str | None) -> Node:
     """The page's tag need not be the function's name: Streamlit's `title` makes a `heading`."""
     calls = [node for node in syntax.on_line([source.scripts[0].root], line) if node.type == "call"]
-    widgets = {one[1] for one in (python.extract(source) or {}).get("widgets", ())}
+    widgets = {one[1] for one in facts["widgets"]} if (facts := python.extract(source)) else set()
     if not calls:
         raise NoElement(line, "call")
 
