@@ -4,6 +4,7 @@ from annotask_jupyter.codebase.bindings.answers import graphs
 from annotask_jupyter.codebase.components.uses import uses_by_file
 from annotask_jupyter.codebase.data import catalog as data_sources
 from annotask_jupyter.codebase.modules import Modules
+from annotask_jupyter.codebase.python import handlers
 from annotask_jupyter.codebase.schemas.catalog import Catalog
 
 SAMPLES = {
@@ -28,6 +29,7 @@ def answers(code):
         "schemas": [
             (api.describe(), [one.describe() for one in api.entries]) for api in Catalog(code, {}).apis
         ],
+        "handler": handlers.resolve(code, "GET", "/api/cart"),
         "origins": [modules.origin(file, name) for file, found in imports for name in found["names"]],
         "component uses": uses_by_file(code),
     }

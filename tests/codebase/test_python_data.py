@@ -224,3 +224,13 @@ def test_no_answer_and_no_fact_holds_a_password(indexed):
     answers = [[one, data.details(code, one, 5)] for one in data.entries(code)]
     assert sum(one.get("query") == "SELECT 1" for one, _ in answers) == len(CONNECTIONS)
     assert "hunter" not in json.dumps([answers, code.of("python")])
+
+
+def test_a_file_that_is_nested_too_deeply_costs_only_itself(indexed):
+    deep = {
+        "a.py": "import streamlit as st\n" + "st.write(" * 900 + ")" * 900,
+        "a.html": "{% for a in b %}" * 900,
+    }
+    code = indexed(CLEAN | deep)
+    assert [code.facts[path] for path in deep] == [{"problem": "nested too deeply"}] * 2
+    assert behind(code, "board.py", 6) == [("load_sales", 7)]

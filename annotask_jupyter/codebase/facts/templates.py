@@ -3,14 +3,14 @@
 import re
 from typing import TypedDict
 
-from annotask_jupyter.codebase.facts.source import Source
+from annotask_jupyter.codebase.facts.source import Source, Unusable
 
 _OPENING = re.compile(r"\{[{%#]")
 _CLOSING = {"{{": "}}", "{%": "%}", "{#": "#}"}
 _STRING = r""""[^"]*"|'[^']*'"""
 _NAME = re.compile(rf"{_STRING}|\|\s*\w+|\bis\s+(?:not\s+)?\w+|(?<![\w.])([^\W\d][\w.]*+)(?!\s*=(?!=))")
 _PIECE = re.compile(rf"{_STRING}|.", re.DOTALL)
-_KEYWORD = re.compile(rf"(\w+)\s*=\s*((?:{_STRING}|[^\s,])+)")
+_KEYWORD = re.compile(rf"\b(\w++)\s*=\s*((?:{_STRING}|[^\s,])+)")
 _CALL = re.compile(rf"{_STRING}|(?<![\w.|])([\w.]++)\(")
 _WORDS = {
     *("and", "or", "not", "in", "is", "if", "else", "as", "with", "only", "without", "context", "ignore"),
@@ -31,7 +31,7 @@ _WORDS = {
 }
 _READ_NOTHING = ("load", "block", "autoescape", "filter", "import", "from", "macro")
 _SCOPES = ("for", "with", "macro")
-_MAX_ROOTS = 20
+_MAX_ROOTS, _MAX_NESTING, _MAX_ALIASES, _MAX_TAG = 20, 100, 200, 4000
 
 Aliases = dict[str, list[str]]
 """For each name that the template binds, the names of its context that the value is made from.
@@ -113,6 +113,10 @@ class _Reading:
                 self._link("call", call[1], line, end, keywords, {"*": self._roots(" , ".join(given))})
 
     def statement(self, word: str, rest: str, line: int, end: int) -> None:
+        if len(self._scopes) > _MAX_NESTING:
+            raise Unusable("nested too deeply")
+        while len(self._scopes[-1]) > _MAX_ALIASES:
+            del self._scopes[-1][next(iter(self._scopes[-1]))]
         named = re.match(r"""["']([^"']+)["']\s*(.*)""", rest, re.DOTALL)
         if word.startswith("end"):
             if word[3:] in _SCOPES and len(self._scopes) > 1:
@@ -212,7 +216,7 @@ def extract(source: Source) -> Template | None:
         if opening[0] not in closings or (stop := code.find(closings[opening[0]], at)) < 0:
             closings.pop(opening[0], None)  # as in the CSS `{#id`: none of that kind closes from here on
             continue
-        inside = code[at:stop].strip("-+").strip()
+        inside = code[at : min(stop, at + _MAX_TAG)].strip("-+").strip()
         word, rest = [*re.split(r"\s+|(?=\()", inside, maxsplit=1), ""][:2]
         if opening[0] == "{%" and word in ("comment", "raw", "verbatim"):
             closing = re.compile(rf"\{{%[-+\s]*end{word}[^%]*").search(code, stop)

@@ -53,8 +53,11 @@ class _Catalog:
         found = []
         for path in sorted({*templates.facts, *templates.edges_to}):
             facts, edges = templates.facts.get(path), templates.edges_to.get(path, [])
+            calls: dict[int, list[Edge]] = {}
+            for edge in edges:
+                calls.setdefault(id(edge.macro), []).append(edge)
             for macro in facts["macros"] if facts else ():
-                self._used(macro["name"], (edge for edge in edges if edge.macro is macro))
+                self._used(macro["name"], calls.get(id(macro), ()))
                 found.append(
                     component(
                         macro["name"],

@@ -54,6 +54,8 @@ class Sources:
         self._workspace, self._routes = code.table(Workspace), code.table(Handlers).by_handler
         self.entries: list[Entry] = []
         self.in_file: dict[str, list[Entry]] = {}
+        self.calls_at: dict[tuple[str, int, int], list[Entry]] = {}
+        """By file, cell and line."""
         self.of_function: dict[Symbol, Entry] = {}
         """Those that are a whole function: views, callbacks, and loaders with one request."""
         self.patterns: dict[str, set[str]] = {}
@@ -117,20 +119,19 @@ class Sources:
                 found.get("outputs", ())
             )
             entry["used_count"] = entry["used_count"] or int(found["kind"] == "view")
+        if "variable" in found:
+            self.calls_at.setdefault((file, found["cell"], found["line"]), []).append(entry)
         self.entries.append(entry)
         self.in_file.setdefault(file, []).append(entry)
 
     def _count_calls(self) -> None:
         names = self._names
-        wanted = {function.name.rpartition(".")[2] for function in self.of_function}
+        inner = {(function.file, function.name.rpartition(".")[2]): function for function in self.of_function}
+        wanted = {last for _, last in inner}
         for file, facts in names.facts.items() if wanted else ():
             for name, count in facts["called"].items():
                 if facts["imports"].get(name, name).rpartition(".")[2] in wanted:
-                    ending = f".{name.removeprefix('self.')}"
-                    inner = (Symbol(file, one["name"]) for one in self.in_file.get(file, ()))
-                    function = names.find(file, name) or next(
-                        (one for one in inner if one.name.endswith(ending)), None
-                    )
+                    function = names.find(file, name) or inner.get((file, name.removeprefix("self.")))
                     if function and function in self.of_function:
                         self.of_function[function]["used_count"] += count
                         self.callers.setdefault(function, {})[file] = count

@@ -46,6 +46,9 @@ class Templates:
         """By the template's path, as are the next two."""
         self.edges_to: dict[str, list[Edge]] = {}
         self.edges_from: dict[str, list[Edge]] = {}
+        self._macros = {
+            (file, one["name"]): one for file, facts in self.facts.items() for one in facts["macros"]
+        }
         self._tags: dict[str, str] = {}
         if not self.facts:
             return
@@ -101,8 +104,7 @@ class Templates:
         head, _, member = link["target"].partition(".")
         template, name = self.facts[file]["imports"].get(head, ("", link["target"]))
         target = self.find(file, template) if template else file
-        macros = self.facts[target]["macros"] if target in self.facts else []
-        macro = next((one for one in macros if one["name"] == (member if name == "*" else name)), None)
+        macro = self._macros.get((target or "", member if name == "*" else name))
         return Edge(file, link, target, macro) if target and macro else None
 
     def views(self, file: str, line: int, names: set[str]) -> Iterator[tuple[Render, set[str]]]:
@@ -132,6 +134,7 @@ class Templates:
                     name for name, roots in aliases.items() if names is None or names.intersection(roots)
                 }
                 span = (macro["line"], macro["end"]) if macro else (1, 1 << 30)
+                inner: set[str] | None
                 if "*" in aliases:
                     inner = None if given else set()
                 else:

@@ -53,10 +53,8 @@ class Tracer:
         seen, files = {read for _, read, _, _ in pending}, {file}
         for where, read, local, may_leave in pending:
             local = read if where == file and may_leave else local
-            for entry in self._sources.in_file.get(where, ()):
-                is_call = entry["python_kind"] not in ("view", "callback")
-                if is_call and (entry.get("cell", -1), entry["line"]) == (read.step.cell, read.line):
-                    yield entry, local
+            for entry in self._sources.calls_at.get((where, read.step.cell, read.line), ()):
+                yield entry, local
             more = [(where, one, may_leave) for giver in read.givers for one in giver.reads]
             if may_leave and any(giver.is_parameters for giver in read.givers):
                 calls = self.calls_of(where, Symbol(where, read.step.scope))

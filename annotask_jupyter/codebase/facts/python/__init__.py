@@ -11,7 +11,7 @@ from tree_sitter import Node
 from annotask_jupyter.codebase.facts.python import sources, web, widgets
 from annotask_jupyter.codebase.facts.python.expressions import Expression, Reader
 from annotask_jupyter.codebase.facts.python.outline import Outline, Place, dotted, field
-from annotask_jupyter.codebase.facts.source import Script, Source
+from annotask_jupyter.codebase.facts.source import Script, Source, Unusable
 
 _CUES = (
     *(b"requests", b"httpx", b"aiohttp", b"urllib", b"read_", b"scan_", b"ExcelFile", b"execute", b"sql"),
@@ -34,6 +34,7 @@ _CALL_NAME = re.compile(rb"\b\w++(?=\()")
 _WANTED = {*sources.NAMES, *web.REGISTERING}
 _WORD = re.compile(rb"(?<![\w.])\w+")
 _URL_LIST = re.compile(r"patterns|urls|routes")
+_MAX_NESTING = 100
 _END = sys.maxsize
 
 Definition = tuple[int, int, int, list[str] | None]
@@ -56,6 +57,7 @@ class Python(TypedDict):
 
 
 def _calls(outline: Outline, script: Script, draws: bool) -> Iterator[tuple[str, Node]]:
+    allowance = _MAX_NESTING * len(script.data)
     for found in _CALL_NAME.finditer(script.data):
         name = found[0].decode()
         name = outline.imports.get(name, name).rpartition(".")[2]
@@ -63,6 +65,9 @@ def _calls(outline: Outline, script: Script, draws: bool) -> Iterator[tuple[str,
         if draws or is_sample or name in _WANTED or name.startswith(sources.PREFIXES):
             node = script.root.descendant_for_byte_range(found.start(), found.end() + 1)
             if node and node.type == "call":
+                # Each call costs as much as it is deep.
+                if (allowance := allowance - (node.end_byte - node.start_byte)) < 0:
+                    raise Unusable("nested too deeply")
                 yield name, node
 
 

@@ -24,7 +24,7 @@ _SECRET_NAME = re.compile(
     re.IGNORECASE,
 )
 _WRAPPERS = ("str", "Path", "text", "dedent", "SQL", "URL", "abspath", "expanduser")
-_MAX_DEPTH = 60
+_MAX_DEPTH, _MAX_TEXT = 60, 2000
 
 
 def arguments(call: Node) -> tuple[list[Node], dict[str, Node]]:
@@ -55,7 +55,7 @@ def spelled(value: Expression) -> str:
 
 def _joined(parts: list[Expression]) -> Expression:
     if all(isinstance(part, str) for part in parts):
-        return "".join(parts)
+        return "".join(parts)[:_MAX_TEXT]
     return parts[0] if len(parts) == 1 else ("join", parts)
 
 
@@ -75,14 +75,16 @@ class Reader:
         return value
 
     def value_of(self, name: str, at: Place) -> Expression:
-        binding = self._outline.binding(name, at)
-        if not binding or binding.how in ("item", ":") or _SECRET_NAME.search(name) or self._budget < 0:
-            return None
-        before = binding.place._replace(byte=binding.value.start_byte)
-        value = self.read(binding.value, before)
-        if binding.how == "=":
-            return value
-        return _joined([self.value_of(name, before), ("list", [value]) if binding.how == "append" else value])
+        added: list[Expression] = []
+        while self._budget >= 0 and (binding := self._outline.binding(name, at)):
+            if binding.how in ("item", ":") or _SECRET_NAME.search(name):
+                break
+            at = binding.place._replace(byte=binding.value.start_byte)
+            value = self.read(binding.value, at)
+            added.append(("list", [value]) if binding.how == "append" else value)
+            if binding.how == "=":
+                return _joined(added[::-1])
+        return _joined([None, *added[::-1]])
 
     def _all(self, nodes: list[Node], at: Place) -> list[Expression]:
         return [self.read(one, at) for one in nodes[: max(self._budget, 1)] if one.type != "comment"]
@@ -128,9 +130,8 @@ class Reader:
             if part.type == "interpolation":
                 parts.append(self.read(field(part, "expression"), at))
             else:
-                parts.append(
-                    text(part) if is_raw else _ESCAPE.sub(lambda m: _ESCAPED.get(m[1], m[1]), text(part))
-                )
+                written = text(part)[: 2 * _MAX_TEXT]
+                parts.append(written if is_raw else _ESCAPE.sub(lambda m: _ESCAPED.get(m[1], m[1]), written))
         # Facts are kept on disk.
         return _joined([without_passwords(part) if isinstance(part, str) else part for part in parts])
 

@@ -36,6 +36,8 @@ class Defined(NamedTuple):
     node: Node
     decorators: list[Node]
     place: Place
+    outer: int
+    """The index of the definition around it, or -1."""
 
 
 def field(node: Node | None, name: str) -> Node | None:
@@ -79,6 +81,7 @@ class Outline:
         self.defined: list[Defined] = []
         self.bindings: dict[tuple[str, str], list[Binding]] = {}
         """By scope and name. An attribute of `self` is in its class's scope."""
+        self._latest: dict[str, int] = {}
         self._enters_functions = enters_functions
         for script in scripts:
             self._read(script.root, -1 if script.cell is None else script.cell, "")
@@ -90,12 +93,11 @@ class Outline:
         return Place(cell, node.start_byte, around.name if around else "")
 
     def around(self, cell: int, byte: int) -> Defined | None:
-        for index in range(bisect_left(self._starts, (cell, byte)) - 1, -1, -1):
-            one = self.defined[index]
-            if one.place.cell == cell and byte < one.node.end_byte:
+        index = bisect_left(self._starts, (cell, byte)) - 1
+        while index >= 0 and (one := self.defined[index]).place.cell == cell:
+            if byte < one.node.end_byte:
                 return one
-            if not one.place.scope:
-                break
+            index = one.outer
         return None
 
     def binding(self, name: str, at: Place) -> Binding | None:
@@ -155,7 +157,9 @@ class Outline:
         decorators = [one.children[1] for one in node.children if one.type == "decorator"]
         node = field(node, "definition") or node
         name = f"{scope}.{text(field(node, 'name'))}".lstrip(".")
-        self.defined.append(Defined(name, node, decorators, Place(cell, node.start_byte, scope)))
+        place, outer = Place(cell, node.start_byte, scope), self._latest.get(scope, -1)
+        self._latest[name] = len(self.defined)
+        self.defined.append(Defined(name, node, decorators, place, outer))
         if (body := field(node, "body")) and (self._enters_functions or node.type == "class_definition"):
             for one in parameters.named_children if (parameters := field(node, "parameters")) else ():
                 local = text(one.children[0] if one.child_count else one)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -16,6 +17,7 @@ REGISTERING = (
     *("register_blueprint", "include_router", "mount"),
 )
 LIBRARIES = ("flask", "quart", "django", "fastapi", "starlette", "jinja2")
+_MAX_TEMPLATES, _MAX_MENTIONS = 2000, 50
 _TEMPLATE = re.compile(rb"""["']([^"'\n{}]{1,200}\.(?:html?|jinja2?|j2|djhtml))["']""")
 
 
@@ -38,20 +40,21 @@ def registration(outline: Outline, call: Node, at: Place) -> Registration | None
 
 def templates_named(outline: Outline, script: Script) -> Iterator[tuple[str, str, int, int]]:
     """Any string that is a template's name: views often hand theirs to a helper."""
-    for found in _TEMPLATE.finditer(script.data):
+    for found in islice(_TEMPLATE.finditer(script.data), _MAX_TEMPLATES):
         node = script.root.descendant_for_byte_range(*found.span())
         if node and node.type == "string":
             at, line = outline.place(script, node), node.start_point.row + 1
-            for scope in [at.scope] if at.scope else _users(outline, node, at):
+            for scope in [at.scope] if at.scope else _users(outline, script, node, at):
                 yield found[1].decode(errors="replace"), scope, at.cell, line
 
 
-def _users(outline: Outline, string: Node, at: Place) -> list[str]:
+def _users(outline: Outline, script: Script, string: Node, at: Place) -> list[str]:
     """The functions that a string outside any is meant for: the one it decorates, or those that read it."""
     holder = string.parent
     if holder and holder.type == "assignment" and (name := dotted(field(holder, "left")).encode()):
-        functions = (one for one in outline.defined if one.node.type == "function_definition")
-        return [one.name for one in functions if name in (one.node.text or b"")]
+        mentions = islice(re.finditer(re.escape(name) + rb"\b", script.data), _MAX_MENTIONS)
+        around = filter(None, (outline.around(at.cell, mention.start()) for mention in mentions))
+        return list(dict.fromkeys(one.name for one in around))
     here = (one for one in outline.defined if one.place.cell == at.cell)
     return [one.name for one in here if any(d.start_byte < at.byte < d.end_byte for d in one.decorators)] or [
         ""
