@@ -26,11 +26,15 @@ def _reached(code: Code, entry: Entry) -> Iterator[_Reached]:
     elif entry["python_kind"] == "callback":
         filling.append(itself)
     else:
+        drawn: dict[
+            str, dict[tuple[int, int], tuple[int, str | None]]
+        ] = {}  # the innermost widget of each line
         for file, read in code.table(Tracer).onward(entry):
             step, function = read.step, Symbol(file, read.step.scope)
-            widgets = names.facts[file]["widgets"]
-            around = [one for one in widgets if one[2] == step.cell and one[3] <= read.line <= one[4]]
-            line, tag = (around[-1][3], around[-1][1]) if around else (read.line, None)
+            if file not in drawn:
+                spans = ((one, range(one[3], one[4] + 1)) for one in names.facts[file]["widgets"])
+                drawn[file] = {(one[2], line): (one[3], one[1]) for one, lines in spans for line in lines}
+            line, tag = drawn[file].get((step.cell, read.line), (read.line, None))
             yield file, step.cell, line, tag, read.name
             filling += [function] * step.is_result
             for view in (function, Symbol(file, step.scope.rpartition(".")[0])):

@@ -1,5 +1,6 @@
 """Which statement of one file gives a name the value that another statement reads."""
 
+from bisect import bisect_left, bisect_right
 from collections import ChainMap
 from collections.abc import MutableMapping
 from dataclasses import dataclass, field
@@ -76,7 +77,10 @@ class Flow:
     def at(self, cell: int, line: int, end: int = 0) -> list[Read]:
         """What a line reads, with the rest of a call that starts on it."""
         end = end or self.calls.get((cell, line), line)
-        steps = [step for step in self.steps if step.cell == cell and step.line <= end and line <= step.end]
+        first = bisect_left(self.steps, (cell, line), key=lambda step: (step.cell, step.end))
+        steps = self.steps[
+            first : bisect_right(self.steps, (cell, end), key=lambda step: (step.cell, step.line))
+        ]
         whole = [read for step in steps for read in step.reads]
         return [read for read in whole if line <= read.line <= end or read.step.line == line]
 

@@ -19,6 +19,7 @@ class Tracer:
     def __init__(self, code: Code) -> None:
         self._code, self._names, self._sources = code, code.table(Names), code.table(Sources)
         self._flows: dict[str, Flow] = {}
+        self._mentions: dict[str, dict[str, list[Read]]] = {}
 
     def flow(self, file: str) -> "Flow":
         from annotask_jupyter.codebase.python.flow import Flow
@@ -41,9 +42,14 @@ class Tracer:
         return None
 
     def calls_of(self, file: str, function: Symbol) -> list["Read"]:
-        last = function.name.rpartition(".")[2]
-        names = self._names
-        reads = (one for one in self.flow(file).reads if names.full_name(file, one.name).endswith(last))
+        if file not in self._mentions:
+            by_last_name: dict[str, list[Read]] = {}
+            for read in self.flow(file).reads:
+                by_last_name.setdefault(self._names.full_name(file, read.name).rpartition(".")[2], []).append(
+                    read
+                )
+            self._mentions[file] = by_last_name
+        reads = self._mentions[file].get(function.name.rpartition(".")[2], ())
         return [read for read in reads if self.meaning(file, read) == function]
 
     def back(self, file: str, reads: Iterable["Read"]) -> Iterator[tuple[Entry, "Read"]]:
@@ -51,12 +57,14 @@ class Tracer:
         # A function that was entered through one call must not be left through its other calls.
         pending = [(file, read, read, True) for read in reads]
         seen, files = {read for _, read, _, _ in pending}, {file}
+        left: set[Step] = set()
         for where, read, local, may_leave in pending:
             local = read if where == file and may_leave else local
             for entry in self._sources.calls_at.get((where, read.step.cell, read.line), ()):
                 yield entry, local
             more = [(where, one, may_leave) for giver in read.givers for one in giver.reads]
-            if may_leave and any(giver.is_parameters for giver in read.givers):
+            if may_leave and (parameters := {one for one in read.givers if one.is_parameters} - left):
+                left |= parameters
                 calls = self.calls_of(where, Symbol(where, read.step.scope))
                 more += ((where, one, True) for call in calls for one in self._arguments(where, call))
             found = self.meaning(where, read) or self._sources.method_named(read.name)
