@@ -1,4 +1,7 @@
+import json
+
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.support.projects import refused
 
@@ -99,3 +102,38 @@ def test_a_stored_context_is_kept_until_a_refresh(team):
     assert names(team.agent("data.context", task_id=task, refresh=True))[0] == "apiNews"
     with refused("validation_failed"):
         team.agent("data.context", task_id=team.create())
+
+
+def test_an_endpoint_carries_its_response_schema_and_its_handler(team):
+    users = {"type": "array", "items": {"$ref": "#/components/schemas/User"}}
+    answer = {"200": {"description": "", "content": {"application/json": {"schema": users}}}}
+    document = {
+        "openapi": "3.1.0",
+        "paths": {"/api/users": {"get": {"responses": answer}}},
+        "components": {"schemas": {"User": {"type": "object", "properties": {"name": {"type": "string"}}}}},
+    }
+    team.write("openapi.json", json.dumps(document))
+    team.write(
+        "app.py", "import fastapi\napp = fastapi.FastAPI()\n@app.get('/api/users')\ndef users(): ...\n"
+    )
+    team.user("endpoints.ingest", calls=[{"method": "GET", "pathNoQuery": "/api/users", "route": "/"}])
+    found = team.agent("data.context", task_id=team.create(file="Team.tsx", line=14, route="/"))
+    for source in (found["sources"][0], found["observed_calls"][0]):
+        assert (source["response_schema_ref"], source["schema_in_repo"]) == ("User[]", True)
+        assert (source["handler"]["file"], source["handler"]["name"]) == ("app.py", "users")
+    assert found["sources"][0]["response_schema"]["items"]["properties"] == {"name": {"type": "string"}}
+    assert "response_schema" not in found["sources"][1]
+
+
+def test_a_place_in_a_notebook_has_the_id_of_its_cell(desk):
+    code = {"load": "import pandas as pd\nsales = pd.read_csv('sales.csv')", "show": "sales.head()"}
+    cells = [new_code_cell(source, id=name) for name, source in code.items()]
+    desk.write("a.ipynb", json.dumps(new_notebook(cells=cells)))
+    assert desk.agent("data.sources")["project_entries"][0]["cell"] == "load"
+    assert desk.agent("data.details", name="sales")["cell"] == "load"
+    assert "show" in [one["cell"] for one in desk.agent("data.examples", name="sales")["examples"]]
+    assert desk.agent("data.probe", file="a.ipynb")["hasData"]
+    source = desk.agent("data.resolve", file="a.ipynb", cell="show")["sources"][0]
+    assert (source["endpoint"], source["defined_cell"]) == ("sales.csv", "load")
+    with refused("not_found"):
+        desk.agent("data.resolve", file="a.ipynb", cell="gone")

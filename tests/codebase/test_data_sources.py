@@ -147,6 +147,16 @@ def test_a_source_with_an_everyday_name_is_counted_too(desk):
     assert [(one["name"], one["used_count"]) for one in listed(desk, files)] == [("greet", 1)]
 
 
+def test_a_generated_client_is_followed_through_its_instance(desk):
+    files = {
+        "gen.ts": "export class Api { tags = { all: () => this.request({ path: `/tags`, method: 'GET' }) } }",
+        "api.ts": "import { Api } from './gen';\nexport const api = new Api();",
+        "tags.ts": "import { api } from './api';\nexport const useTags = () => api.tags.all().then(show);",
+    }
+    found = [(one["name"], one["endpoint"], one["used_count"]) for one in listed(desk, files)]
+    assert found == [("Api.tags.all", "/tags", 1), ("useTags", "/tags", 0)]
+
+
 def test_details_give_the_signature_or_say_why_not(desk):
     listed(desk, APP | {"other.ts": "export const getUsers = () => fetch('/v2/users', { method: 'POST' });"})
     assert desk.agent("data.details", name="nothing") == {"error": "not_found", "name": "nothing"}

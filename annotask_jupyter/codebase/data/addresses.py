@@ -8,7 +8,7 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.redaction import redact_url
 
 _IMPORTED = re.compile(r"\{@([^{}]*)\}")
-_UNKNOWN_BASE = re.compile(r"(?:\{[^{}]*\})+(?=/)")
+_UNKNOWN_BASE = re.compile(r"(?:\{[^{}]*\})+(?=/|\w[^/]*/)")
 _QUERY_PART = re.compile(r"(?<=[\w}])\{\w*(?:query|params|search|qs|suffix)\w*\}$", re.IGNORECASE)
 _MOST_HOPS, _LONGEST = 3, 500
 
@@ -28,7 +28,7 @@ def _expand(code: Code, file: str, address: str, hops: int = _MOST_HOPS) -> str:
 
 def _tidy(address: str) -> str:
     place = _QUERY_PART.sub("", redact_url(address).partition("?")[0])
-    return place[found.end() :] if (found := _UNKNOWN_BASE.match(place)) else place
+    return "/" + place[found.end() :].removeprefix("/") if (found := _UNKNOWN_BASE.match(place)) else place
 
 
 def located(code: Code, file: str, request: Json) -> Json:

@@ -68,8 +68,9 @@ def library_uses(code: Code, file: str) -> list[tuple[str, str, Use]]:
     for dotted, lines in code.of("data").get(file, {}).get("uses", {}).items():
         local = dotted.partition(".")[0]
         module, name = imported.get(local, (None, local))
-        if kind := library_kind(module, name) if module else AUTO_IMPORTED.get(name):
-            shown = dotted if name in ("default", "*") else name
+        kind = library_kind(module, name) if module else AUTO_IMPORTED.get(name)
+        if kind and not dotted.startswith("axios.is"):
+            shown = ".".join(dotted.split(".")[:2]) if name in ("default", "*") else name
             found += [(shown, kind, Use(file, line, module)) for line in lines]
     return found
 

@@ -46,12 +46,10 @@ def _in_file(code: Code, file: str) -> list[Near]:
             found.append(
                 Near(_shown(node, line=entry["line"]), node, range(entry["line"], entry["end_line"] + 1))
             )
+    made = {(one.source["line"], one.source.get("via")) for one in found}
     for name, kind, use in catalog.library_uses(code, file):
         # A client's call, or a factory's, is already there as what it makes.
-        if not any(
-            use.line == one.source["line"] and one.source.get("via") == name.partition(".")[0]
-            for one in found
-        ):
+        if (use.line, name.partition(".")[0]) not in made:
             source = {"kind": kind, "name": name, "line": use.line} | (
                 {"module": use.import_path} if use.import_path else {}
             )

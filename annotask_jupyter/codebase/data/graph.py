@@ -47,13 +47,23 @@ def _request_name(where: Json, request: Json) -> str:
     return endpoint if request["kind"] == "rpc" else name_for_path(endpoint) or request["via"]
 
 
+def _member(named: dict[str, Node], dotted: str) -> Node | None:
+    """The source with the longest name that `dotted` starts with."""
+    while dotted and dotted not in named:
+        dotted = dotted.rpartition(".")[0]
+    return named.get(dotted)
+
+
 @lru_cache(maxsize=1000)
 def _uses_in(file: str, data: bytes, names: tuple[str, ...]) -> dict[str, list[int]]:
     from annotask_jupyter.codebase.facts.data import uses
     from annotask_jupyter.codebase.facts.data.file import File
     from annotask_jupyter.codebase.facts.source import Source
 
-    return uses.of_names(File(Source(file, data)), names)
+    try:
+        return uses.of_names(File(Source(file, data)), names)
+    except RecursionError:
+        return {}
 
 
 class Graph:
@@ -71,6 +81,9 @@ class Graph:
         for file, facts in self._facts.items():
             if "definitions" in facts or "requests" in facts:
                 self._define(file, facts)
+        for file, facts in self._facts.items():
+            for alias, original in facts.get("aliases", {}).items():
+                self._add_alias(file, alias, original)
         self._heads = self._exported_names()
         for file in sorted({*self._facts, *self._imports}):
             self._link(file, self._facts.get(file, {}).get("uses", {}) | self._unlikely_uses(file))
@@ -100,9 +113,13 @@ class Graph:
             elif _AUTO_IMPORTED.search(file):
                 self._unimported.setdefault(known["name"], []).append(node)
         self._add_requests(file, facts.get("requests", ()))
-        for name, node in list(named.items()):
-            head, dot, rest = name.partition(".")
-            named |= {alias + dot + rest: node for alias in facts.get("aliases", {}).get(head, ())}
+
+    def _add_alias(self, file: str, alias: str, original: str) -> None:
+        origin = self._modules.origin(file, original)
+        holder, original = (origin.file, origin.name) if origin else (file, original)
+        for name, node in list(self._named.get(holder or "", {}).items()):
+            if name.partition(".")[0] == original:
+                self._named.setdefault(file, {})[alias + name.removeprefix(original)] = node
 
     def _add_requests(self, file: str, requests: list[Json]) -> None:
         named, inline = self._named[file], dict[tuple[str, ...], Node]()
@@ -164,16 +181,16 @@ class Graph:
         local, dot, part = dotted.partition(".")
         imported = self._imports.get(file, {}).get("names", {}).get(local)
         if not imported:
-            own = self._named.get(file, {})
-            return own.get(dotted) or own.get(local) or self._auto_imported(file, local), None
+            return _member(self._named.get(file, {}), dotted) or self._auto_imported(file, local), None
         if imported[1] not in self._heads and imported[1] not in ("*", "default"):
             return None, None
         origin = self._modules.origin(file, local)
         if origin and origin.name == "*" and part:
-            origin, dot, part = self._modules.follow(origin.file, part, origin.module), "", ""
+            name, dot, part = part.partition(".")
+            origin = self._modules.follow(origin.file, name, origin.module)
         if not origin or not (named := self._named.get(origin.file or "")):
             return None, None
-        return named.get(origin.name + dot + part) or named.get(origin.name), imported[0]
+        return _member(named, origin.name + dot + part), imported[0]
 
     def _auto_imported(self, file: str, name: str) -> Node | None:
         package = self._workspace.package_of

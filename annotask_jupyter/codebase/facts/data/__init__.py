@@ -15,8 +15,8 @@ class Data(TypedDict, total=False):
     constants: dict[str, str]
     """The addresses and the clients' base URLs that it exports."""
     uses: dict[str, list[int]]
-    aliases: dict[str, list[str]]
-    """The other names of a definition: `default`, or those of a class's instances."""
+    aliases: dict[str, str]
+    """What an exported name stands for: the definition behind `default`, or the class of an object."""
 
 
 def _documents(source: Source) -> Data:
@@ -35,6 +35,8 @@ def _page(source: Source) -> Data:
         return {}
     file = File(Source(source.path, source.data))
     found = [*(requests.in_scripts(file) if has_scripts else ()), *requests.in_markup(file)]
+    for request in found:
+        request["address"] = requests.without_tags(request["address"])
     return {"requests": found} if found else {}
 
 
@@ -49,7 +51,7 @@ def extract(source: Source) -> Data:
     defined = [*definitions.declared(file, constants), *definitions.embedded(file)]
     made = [*requests.in_scripts(file), *requests.in_markup(file)]
     owners = [one["owner"] for one in made if one.get("owner")]
-    aliases = definitions.aliases(file) if defined or owners else {}
+    aliases = definitions.instances(file) | ({"default": file.default} if defined or owners else {})
     found: Data = {
         "definitions": defined,
         "requests": made,

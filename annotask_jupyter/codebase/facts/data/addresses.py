@@ -59,7 +59,7 @@ class Reader:
         callee, given = field(call, "constructor") or field(call, "function"), arguments(call)
         if text(callee) in ("URL", "Request", "String", "encodeURI", "computed") and given:
             path = self.read(given[0])
-            is_relative = text(callee) == "URL" and len(given) > 1 and not path.startswith(("/", "http"))
+            is_relative = text(callee) == "URL" and len(given) > 1 and not path.startswith(("/", "http", "{"))
             return f"{self.read(given[1]).rstrip('/')}/{path}" if is_relative else path
         if text(field(callee, "property")) in ("toString", "replace", "trim"):
             return self.read(field(callee, "object"))

@@ -34,13 +34,16 @@ _STORE_MAKER = re.compile(r"\w*Store|atom(?:[A-Z]\w*)?|createGlobalState")
 _LOADERS = frozenset(("loader", "clientLoader", "getServerSideProps", "getStaticProps"))
 _KIT_FILE = re.compile(r"\+(?:page|layout)(?:\.server)?\.[jt]s$")
 _DECLARATIONS = ("lexical_declaration", "variable_declaration")
-_NAMED = ("function_declaration", "generator_function_declaration", "class_declaration")
+_OWNERS = (
+    *("function_declaration", "generator_function_declaration", "class_declaration", "variable_declarator"),
+    *("method_definition", "pair", "public_field_definition", "field_definition"),
+)
 _OPERATION = re.compile(
-    r"^\s*(?:(query|mutation|subscription)\b\s*(\w*)[^{]{0,2000})\{\s*(?:\w+\s*:\s*)?(\w+)", re.MULTILINE
+    r"^[ \t]*(?:(query|mutation|subscription)\b\s*(\w*)[^{]{0,2000})\{\s*(?:\w+\s*:\s*)?(\w+)", re.MULTILINE
 )
 _GRAPHQL = re.compile(rb"(?:gql|graphql|GraphQL \*/ ?)\(?\s*`")
 _ENDPOINT = re.compile(rb"\.(query|mutation|infiniteQuery)(?=[(<])")
-_INSTANCE = re.compile(rb"export const (\w+) = new (\w+)")
+_INSTANCE = re.compile(rb"export const (\w+) = new (?!Map|Set|RegExp)(\w+)")
 _ROUTE_LOADER = re.compile(rb"loader: ")
 _SERVER_FILE = re.compile(rb"""\s*['"]use server['"]""")
 
@@ -135,11 +138,9 @@ def declared(file: File, constants: dict[str, str]) -> Iterator[Definition]:
                 constants.update(_addresses(file, "default" if is_default else name, value))
 
 
-def aliases(file: File) -> dict[str, list[str]]:
-    found = {file.default: ["default"]}
-    for instance, made_from in _INSTANCE.findall(file.data):
-        found.setdefault(made_from.decode(), []).append(instance.decode())
-    return found
+def instances(file: File) -> dict[str, str]:
+    """For each exported object, its class."""
+    return {name.decode(): made_from.decode() for name, made_from in _INSTANCE.findall(file.data)}
 
 
 def _addresses(file: File, name: str, value: Node, depth: int = 0) -> Iterator[tuple[str, str]]:
@@ -209,27 +210,16 @@ def _redux_endpoint(file: File, found: re.Match[bytes]) -> Definition | None:
 
 def owner_of(file: File, node: Node) -> Definition | None:
     """The top-level function that holds a node, or the method of a top-level object or class."""
-    named = [
-        one
-        for one in ancestors(node)
-        if one.type
-        in (*_NAMED, "variable_declarator", "method_definition", "pair", "public_field_definition")
-    ][::-1]
-    if not named or not file.is_module:
-        return None
-    top = named[0]
-    value = bare(field(top, "value")) if top.type in ("variable_declarator", "pair") else top
-    name = text(field(top, "name") or field(top, "key"))
-    if top.type in ("method_definition", "pair"):
-        name = f"{file.default}.{name}"
-    elif value and value.type in ("object", "class_declaration") and len(named) > 1:
-        top = named[1]
-        name, value = (
-            f"{name}.{text(field(top, 'name') or field(top, 'key'))}",
-            bare(field(top, "value")) or top,
-        )
-    is_function = value is not None and (value.type in FUNCTIONS or _maker(value) != "")
-    is_direct = value is not None and value.start_byte == node.start_byte
-    if is_function and not is_direct and re.fullmatch(r"[\w$.-]+", name):
-        return {"kind": "fetch", "name": name} | lines_of(top)
+    names = []
+    for outer in reversed([one for one in ancestors(node) if one.type in _OWNERS]) if file.is_module else ():
+        if not names and outer.type in ("method_definition", "pair"):
+            names.append(file.default)
+        names.append(text(field(outer, "name") or field(outer, "key") or field(outer, "property")))
+        value = bare(field(outer, "value")) or outer
+        if value.type in ("object", "class_declaration"):
+            continue
+        is_function = value.type in FUNCTIONS or (_maker(value) and value.start_byte != node.start_byte)
+        if is_function and re.fullmatch(r"[\w$-]+(?:\.[\w$]+)*", name := ".".join(names)):
+            return {"kind": "fetch", "name": name} | lines_of(outer)
+        break
     return None

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import count
 
 from tree_sitter import Node
 
@@ -30,7 +31,9 @@ _DIRECTIVE = re.compile(rb"""\s(?:[:@#]|v-)[\w:.-]*="[^"]*\Z""")
 _DEFAULT = re.compile(
     rb"export default (?:(?:async )?function (?=\w)|class |new |(?=[\w$]++\s*+(?![(.<=])))([\w$]+)"
 )
+_ANY_WORD = re.compile(rb"[\w$\x80-\xff]+")
 _BRACE = re.compile(rb"[{}]")
+_DEEPEST, _CHECKED_EVERY, _MANY_NAMES = 300, 32, 100
 _LOOK_BACK, _MOST_DECLARATIONS, _MOST_DEPTH = 1000, 8, 100
 
 
@@ -77,9 +80,20 @@ def lines_of(node: Node) -> dict[str, int]:
     return {"line": line_of(node), "end_line": node.end_point[0] + 1}
 
 
+def _check_depth(root: Node, node: Node) -> None:
+    """Each step to a parent starts from the root, so a very deep tree would take minutes."""
+    outer: Node | None = root
+    for _ in range(_DEEPEST):
+        if not outer or outer == node:
+            return
+        outer = outer.child_with_descendant(node)
+    raise RecursionError
+
+
 class File:
     def __init__(self, source: Source) -> None:
         self.source, self.data = source, source.data
+        self._lookups = count(1)
         self.roots = [script.root for script in source.scripts]
         self.is_module = source.suffix.endswith(("js", "jsx", "ts", "tsx"))
         found = imports.extract(source)
@@ -93,7 +107,10 @@ class File:
         """None in markup."""
         for root in self.roots:
             if self.is_module or root.start_byte <= start < root.end_byte:
-                return root.descendant_for_byte_range(start, end)
+                found = root.descendant_for_byte_range(start, end)
+                if found and next(self._lookups) % _CHECKED_EVERY == 0:
+                    _check_depth(root, found)
+                return found
         return None
 
     @cached_property
@@ -112,6 +129,14 @@ class File:
                 continue
             if not at or data[at - 1] not in WORD or (data[at - 1] == ord("$") and not self.is_module):
                 yield at
+
+    def places_of(self, names: Collection[str]) -> Iterator[tuple[str, int]]:
+        """A generated client has thousands of names, and is read once instead of once for each."""
+        if len(names) < _MANY_NAMES or not self.is_module:
+            return ((name, at) for name in names for at in self.places(name.encode()))
+        wanted = {name.encode(): name for name in names}
+        words = _ANY_WORD.finditer(self.data, self._first_code)
+        return ((wanted[word[0]], word.start()) for word in words if word[0] in wanted)
 
     @cached_property
     def _newlines(self) -> list[int]:
@@ -188,7 +213,8 @@ def receivers(node: Node) -> list[str]:
     """The variables that are given the value of an expression."""
     place = None
     for outer in ancestors(node):
-        if outer.type == "array":  # as in `const [a, b] = await Promise.all([…])`
+        # As in `const [a, b] = await Promise.all([…])`.
+        if outer.type == "array" and outer.child_count < _MOST_DEPTH:
             place = sum(one.type == "," and one.start_byte < node.start_byte for one in outer.children)
         if outer.type in ("variable_declarator", "assignment_expression"):
             target = field(outer, "name") or field(outer, "left")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from tree_sitter import Node
@@ -64,8 +65,8 @@ _NOT_A_CLIENT = re.compile(
 )
 _TYPED_CLIENT = re.compile(r"treaty|edenTreaty|hc|\w*(?:API|Api)Client")
 _HTMX = re.compile(rb"""hx-(get|post|put|patch|delete)=\{?(?:"([^"]*)"|'([^']*)'|`([^`]*)`)""")
-_TEMPLATE_PART = re.compile(r"\{[{%].*?[%}]\}|\$?\{[^{}]*\}")
-_LONGEST_INLINE_CALL = 2000
+_TEMPLATE_PART = re.compile(r"\{[{%].*?[%}]\}|\$?\{(?!@)[^{}]*\}")
+_LONGEST_INLINE_CALL, _MOST_CALLS = 2000, 3000
 
 
 def _inline_call(file: File, end: int) -> Node | None:
@@ -92,8 +93,11 @@ def _calls(file: File) -> Iterator[Node]:
     ends.update(at + len(word) for word in _RARE for at in file.places(word))
     if b"trpc" in data or b"TRPC" in data:
         ends.update(found.end() for found in _PROCEDURE.finditer(data))
+    if len(ends) > _MOST_CALLS:
+        file.source.problem = f"only its first {_MOST_CALLS} calls were searched for requests"
+        ends = set(sorted(ends)[:_MOST_CALLS])
     named = [file.node(end - 1, end) or _inline_call(file, end) for end in ends if end]
-    named += [file.node(*found.span()) for found in _ADDRESS_OPTION.finditer(data)]
+    named += [file.node(*found.span()) for found in islice(_ADDRESS_OPTION.finditer(data), _MOST_CALLS)]
     calls = {}
     for node in named:
         for _ in range(4):
@@ -187,7 +191,8 @@ def _request(file: File, call: Node) -> Request | None:
         verb and not (is_client or is_written or given[0].type == "object" or text(given[0]).isupper())
     ):
         return None
-    option = next(filter(None, (member(one, "url") for one in given[:2])), None)
+    keys = ("url", "path") if name == "request" and member(given[0], "method") else ("url",)
+    option = next(filter(None, (member(one, *keys) for one in given[:2])), None)
     if option and given[0].type in ("string", "template_string"):
         option = None
     address = Reader(file).read(option or given[0])
@@ -199,7 +204,9 @@ def _request(file: File, call: Node) -> Request | None:
     ):
         return None
     method = verb or ("POST" if name == "sendBeacon" else _method(file, given[:3]))
-    via = client[0] if client and not is_fetch and (verb or name == "request") else name
+    via = (
+        client[0] if client and client != ["this"] and not is_fetch and (verb or name == "request") else name
+    )
     return {"method": method, "address": address, "base": base, "via": via, "certain": is_certain}
 
 
@@ -215,8 +222,17 @@ def in_scripts(file: File) -> Iterator[Request]:
 
 def _template_part(part: re.Match[str]) -> str:
     code = part[0].partition("|")[0]
-    names = re.findall(r"""['"]([\w.:-]+)""", code)[:1] if "url" in code else re.findall(r"\w+", code)
+    names = (
+        re.findall(r"""['"](?:[\w.-]+[.:])?([\w-]+)""", code)[:1]
+        if "url" in code and code[1] in "{%"
+        else re.findall(r"\w+", code)
+    )
     return f"{{{names[-1] if names else 'value'}}}"
+
+
+def without_tags(address: str) -> str:
+    """With `{name}` for each expression of a template."""
+    return _TEMPLATE_PART.sub(_template_part, address[:500])
 
 
 def in_markup(file: File) -> Iterator[Request]:
@@ -231,7 +247,7 @@ def in_markup(file: File) -> Iterator[Request]:
             "via": "htmx",
             "method": found[1].decode().upper(),
             "certain": True,
-            "address": _TEMPLATE_PART.sub(_template_part, address[:500]),
+            "address": without_tags(address),
             "line": line,
             "end_line": line,
         }

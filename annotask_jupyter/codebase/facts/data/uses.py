@@ -1,13 +1,13 @@
 """Where a file uses the names that may be data sources. Which of them are is known only across files."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from annotask_jupyter.codebase.facts.data.file import File, field, line_of
 from annotask_jupyter.codebase.facts.data_names import is_likely_source
 
 _UNIMPORTED = (re.compile(rb"use[A-Z]\w*(?=[(<])"), re.compile(rb"fetch[A-Z]\w*(?=[(<])"))
-_MEMBER = re.compile(rb"\s*\??\.([\w$]+)")
+_MEMBER = re.compile(rb"\s*\??\.([\w$]+(?:\s*\.[\w$]+)?)")
 _NOT_A_USE = frozenset(
     ("import_specifier", "export_specifier", "import_clause", "namespace_import", "type_query")
 )
@@ -30,15 +30,14 @@ def _line(file: File, at: int, end: int) -> int | None:
     return line_of(node)
 
 
-def of_names(file: File, names: Iterable[str]) -> dict[str, list[int]]:
+def of_names(file: File, names: Collection[str]) -> dict[str, list[int]]:
     """The lines of each name. `api.list` has those where a member of it is used."""
     found: dict[str, list[int]] = {}
-    for name in names:
-        word = name.encode()
-        for at in file.places(word):
-            if line := _line(file, at, end := at + len(word)):
-                part = _MEMBER.match(file.data, end)
-                found.setdefault(f"{name}.{part[1].decode()}" if part else name, []).append(line)
+    for name, at in file.places_of(names):
+        if line := _line(file, at, end := at + len(name.encode())):
+            part = _MEMBER.match(file.data, end)
+            dotted = f"{name}.{''.join(part[1].decode().split())}" if part else name
+            found.setdefault(dotted, []).append(line)
     return found
 
 
