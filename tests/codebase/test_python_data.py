@@ -4,8 +4,8 @@ from textwrap import dedent
 import nbformat
 import pytest
 
-from annotask_jupyter.codebase import places
 from annotask_jupyter.codebase.python import bindings, components, data
+from tests.codebase.in_process import read_in_process
 
 
 def notebook(*cells):
@@ -102,9 +102,9 @@ NOTEBOOK = notebook(
 CLEAN = {path: dedent(text) for path, text in FILES.items()} | {"é tude.ipynb": NOTEBOOK}
 
 
-@pytest.fixture
-def code(indexed):
-    return indexed(CLEAN)
+@pytest.fixture(scope="module")
+def code(tmp_path_factory):
+    return read_in_process(tmp_path_factory.mktemp("python"), CLEAN)
 
 
 def entry(code, name):
@@ -156,14 +156,22 @@ def test_a_template_line_names_its_view_and_the_query_behind_the_name(code):
     assert ("orders.html", 2) not in reached(code, "rows")
 
 
-def test_a_cell_reads_the_value_that_the_cells_above_it_left(desk, code):
+def test_a_cell_reads_the_value_that_the_cells_above_it_left(desk):
+    desk.write("é tude.ipynb", NOTEBOOK)
+
     def source(line):
-        answer = places.with_cell_ids(
-            desk.project, data.context(code, "é tude.ipynb", line, 4), "é tude.ipynb"
-        )
+        answer = desk.agent("data.resolve", file="é tude.ipynb", cell="cell3", line=line)
         return [(one["endpoint"], one["defined_cell"]) for one in answer["sources"]]
 
     assert (source(1), source(2)) == ([("a.csv", "cell1")], [("b.csv", "cell2")])
+
+
+def test_the_page_picks_among_views_that_share_a_template(tmp_path):
+    other = "@app.get('/old')\ndef old():\n    return render_template('orders.html', sky=saved)\n"
+    code = read_in_process(tmp_path, CLEAN | {"web/app.py": CLEAN["web/app.py"] + other})
+    place = "web/templates/orders.html", 2, None
+    assert [name for name, _ in behind(code, *place)] == ["orders", "weather", "old"]
+    assert behind(code, *place, "/old?page=2") == [("old", 11)]
 
 
 def test_macros_includes_and_widgets_are_components(code):
@@ -194,15 +202,15 @@ def test_macros_includes_and_widgets_are_components(code):
     ]
 
 
-def test_a_bom_and_crlf_change_no_answer(indexed):
+def test_a_bom_and_crlf_change_no_answer(tmp_path):
     def answers(code):
         found = data.entries(code)
         more = [(data.details(code, one, 3), bindings.sites(code, one)) for one in found]
         return found, more, components.libraries(code), components.uses(code)
 
-    clean = answers(indexed(CLEAN))
+    clean = answers(read_in_process(tmp_path, CLEAN))
     saved = {path: "\ufeff" + text.replace("\n", "\r\n") for path, text in CLEAN.items()}
-    assert answers(indexed(saved)) == clean
+    assert answers(read_in_process(tmp_path, saved)) == clean
 
 
 CONNECTIONS = [
@@ -213,24 +221,27 @@ CONNECTIONS = [
     "connect(user='ann', password='hunter')",
     "{'password': 'hunter'}",
     "f'postgresql://ann:{PASSWORD}@db'; PASSWORD = 'hunter'",
+    "'''-----BEGIN PRIVATE KEY-----\nhunter\n-----END PRIVATE KEY-----'''",
     "environ.get('DB_PASSWORD', 'hunter')",
     "requests.get('https://ann:hunter@shop.test/a', auth=('ann', 'hunter'))",
 ]
 
 
-def test_no_answer_and_no_fact_holds_a_password(indexed):
+def test_no_answer_and_no_fact_holds_a_password(tmp_path):
     source = "import pandas, requests\ndb = {}\nrows = pandas.read_sql('SELECT 1', db)\n"
-    code = indexed({f"{index}.py": source.format(one) for index, one in enumerate(CONNECTIONS)})
+    code = read_in_process(
+        tmp_path, {f"{index}.py": source.format(one) for index, one in enumerate(CONNECTIONS)}
+    )
     answers = [[one, data.details(code, one, 5)] for one in data.entries(code)]
     assert sum(one.get("query") == "SELECT 1" for one, _ in answers) == len(CONNECTIONS)
     assert "hunter" not in json.dumps([answers, code.of("python")])
 
 
-def test_a_file_that_is_nested_too_deeply_costs_only_itself(indexed):
+def test_a_file_that_is_nested_too_deeply_costs_only_itself(tmp_path):
     deep = {
         "a.py": "import streamlit as st\n" + "st.write(" * 900 + ")" * 900,
         "a.html": "{% for a in b %}" * 900,
     }
-    code = indexed(CLEAN | deep)
+    code = read_in_process(tmp_path, CLEAN | deep)
     assert [code.facts[path] for path in deep] == [{"problem": "nested too deeply"}] * 2
     assert behind(code, "board.py", 6) == [("load_sales", 7)]

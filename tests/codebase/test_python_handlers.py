@@ -1,6 +1,7 @@
 import pytest
 
 from annotask_jupyter.codebase.python import handlers
+from tests.codebase.in_process import read_in_process
 
 FASTAPI = {
     "api/__init__.py": "",
@@ -83,26 +84,27 @@ def served(code, request):
 
 
 @pytest.mark.parametrize("framework", CASES)
-def test_a_request_resolves_to_the_function_that_serves_it(indexed, framework):
+def test_a_request_resolves_to_the_function_that_serves_it(tmp_path, framework):
     files, expected = CASES[framework]
-    code = indexed(files)
+    code = read_in_process(tmp_path, files)
     assert {request: served(code, request) for request in expected} == expected
     assert handlers.resolve(code, *next(iter(expected)).split())["framework"] == framework
 
 
-def test_a_prefix_that_is_only_known_at_run_time_lowers_the_confidence(indexed):
-    code = indexed(FASTAPI | {"api/config.py": "settings = load()\n"})
+def test_a_prefix_that_is_only_known_at_run_time_lowers_the_confidence(tmp_path):
+    code = read_in_process(tmp_path, FASTAPI | {"api/config.py": "settings = load()\n"})
     found = handlers.resolve(code, "GET", "/api/v2/items/new")
     assert (found["name"], found["route"], found["confidence"]) == ("newest", "/api…/items/new", "low")
 
 
-def test_routers_and_names_that_include_each_other_come_to_an_end(indexed):
-    code = indexed(
+def test_routers_and_names_that_include_each_other_come_to_an_end(tmp_path):
+    code = read_in_process(
+        tmp_path,
         {
             "a.py": "from b import *\nfrom b import x\n"
             "urlpatterns = [path(x, include('b')), path('', include('b'))]\n",
             "b.py": "from a import *\nfrom a import x\n"
             "urlpatterns = [path('', include('a')), re_path('(', x)]\n",
-        }
+        },
     )
     assert served(code, "GET /a") is None

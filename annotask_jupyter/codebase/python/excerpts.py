@@ -1,6 +1,12 @@
 """The text of a module, a cell or a template, as an answer may show it."""
 
+import re
+
 from annotask_jupyter.codebase.index.view import Code
+from annotask_jupyter.core.redaction import REDACTED
+
+# The one secret that spans lines.
+_PRIVATE_KEY = re.compile(r"-----BEGIN[ A-Z]{0,30}PRIVATE KEY-----.*?(?:-----END[ A-Z]*-----|\Z)", re.DOTALL)
 
 
 def lines(code: Code, file: str, cell: int | None = None) -> list[str]:
@@ -16,4 +22,5 @@ def lines(code: Code, file: str, cell: int | None = None) -> list[str]:
         )
     except Unusable:
         return []
+    text = _PRIVATE_KEY.sub(lambda key: REDACTED + "\n" * key[0].count("\n"), text)
     return [without_passwords(line.removesuffix("\r")) for line in text.split("\n")]

@@ -8,9 +8,10 @@ from annotask_jupyter.core.redaction import REDACTED, redact_text
 _PASSWORD = re.compile(
     r"""
     ://[^\s/:@"']{0,100}:(?!\d+/)([^\s"']{1,200})(?=@)
-    | (?:passw(?:or)?d|pwd|secret|(?<![a-z])(?:pass|pw))["']?\]?(?::\ ?str)?[ ]*[:=,][ ]*
+    | (?:passw(?:or)?d|pwd|secret|(?<![a-z])(?:pass|pw))["']?\]?(?::\ ?str)?[ ]*[:=][ ]*
         (?:r?"([^"\n]+)(?=")|r?'([^'\n]+)(?='))
     | [;?&"'\ ](?:password|pwd)=(?![{%])([^\s;&"',()]+)(?=[;&"']|\ \w+=)
+    | (?:getenv|get)\(["']\w{0,40}(?:passw(?:or)?d|pwd|pass|secret)["'],[ ]*["']([^"'\n]+)
     | ;\ ?pwd=(\{[^}\n]*\})
     | auth[ ]?(?:=[ ]?\w*)?\([ ]?[^,()\n]{1,100},[ ]?["']([^"'\n]+)
     """,
