@@ -153,6 +153,7 @@ def test_a_bad_file_costs_only_itself_and_is_listed_with_the_reason(desk):
     multiplying = {f"t{n}": {"allOf": [{"$ref": f"#/t{n + 1}"}] * 9} for n in range(30)}
     bad = {
         "aliases.yaml": (f"openapi: 3.0.0\na0: &a0 [x]\n{aliases}", "aliases multiply"),
+        "texts.yaml": (f"openapi: 3.0.0\na: &a {'x' * 100_000}\nb: [{'*a, ' * 100}]", "aliases multiply"),
         "itself.yaml": ("openapi: 3.0.0\npaths: &a {b: *a}", "inside its own anchor"),
         "deep.yaml": ("openapi: 3.0.0\npaths: " + "[" * 200_000, "nest"),
         "deep.json": ('{"openapi": "3.0.0", "paths": ' + "[" * 200_000, "nested deeper"),

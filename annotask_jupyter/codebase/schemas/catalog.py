@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import dropwhile
 
-from annotask_jupyter.codebase.facts.kinds import SCHEMA_FILES
+from annotask_jupyter.codebase.facts.kinds import KINDS, SCHEMA_FILES
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.schemas.addresses import Address, Templates, is_mount_point, split
 from annotask_jupyter.codebase.schemas.api import Api, Entry
@@ -90,7 +90,7 @@ class Catalog:
         found = {
             path: reason
             for path, reason in self.code.of("problem").items()
-            if path.lower().endswith(SCHEMA_FILES)
+            if path.lower().endswith(SCHEMA_FILES) and not f"/{path.lower()}".endswith(KINDS["manifest"])
         }
         found |= {address: facts["problem"] for address, facts in self.served.items() if "problem" in facts}
         found |= {api.location: reason for api in self.apis if (reason := api.problem())}

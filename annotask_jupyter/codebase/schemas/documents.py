@@ -17,7 +17,7 @@ from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.paths import is_secret
 
 _MAX_PART_BYTES = 4 * 1024 * 1024
-_MAX_PARAMETERS, _MAX_SERVERS = 100, 20
+_MAX_PARAMETERS, _PARAMETER_SIZE, _MAX_SERVERS = 100, 70, 20
 _VARIABLE = re.compile(r"\{(\w+)\}")
 
 
@@ -87,7 +87,11 @@ def _body(refs: Refs, file: str, node: Any) -> tuple[str, Any]:
 
 def _parameters(refs: Refs, owners: list[tuple[str, Json]]) -> list[tuple[str, Json]]:
     """An operation's own replace those of its path."""
-    found = (refs.follow(file, one) for file, owner in owners for one in _listed(owner.get("parameters")))
+    found = (
+        refs.follow(file, one)
+        for file, owner in owners
+        for one in _listed(owner.get("parameters"))[:_MAX_PARAMETERS]
+    )
     named = {
         (str(one.get("in")), str(one["name"])): (file, one) for file, one in found if "name" in as_object(one)
     }
@@ -126,17 +130,16 @@ def _bodies(refs: Refs, path: str, method: str, budget: int) -> Json:
     responses = as_object(operation.get("responses"))
     status = min((key for key in responses if key.startswith("2")), default="default")
     response = _body(refs, file, responses.get(status))
+    plain = [one for one in parameters if one[1].get("in") not in ("body", "formData")]
+    room = budget // _PARAMETER_SIZE
     return {
         "summary": shown(operation.get("summary") or operation.get("description")),
         "deprecated": operation.get("deprecated") is True or None,
-        "parameters": [
-            _parameter(refs, *one) for one in parameters if one[1].get("in") not in ("body", "formData")
-        ]
-        or None,
+        "parameters": [_parameter(refs, *one) for one in plain[:room]] or None,
         "request_schema": expansion.of(*_request(refs, file, operation, parameters)),
         "response_schema": expansion.of(*response),
         "schema_refs": type_names(response[1]),
-        "truncated": expansion.is_truncated or None,
+        "truncated": expansion.is_truncated or len(plain) > room or None,
     }
 
 

@@ -54,7 +54,9 @@ class _Routers:
         for _, inner in value[1] if value[0] == "router" else ():
             yield from self.named_in(file, inner)
 
-    def walk(self, file: str, value: Value, keys: tuple[str, ...], depth: int = 0) -> Iterator[Entry | None]:
+    def walk(
+        self, file: str, value: Value, keys: tuple[str, ...], trail: tuple[Variable, ...] = ()
+    ) -> Iterator[Entry | None]:
         """It gives None for each other step, so that the caller can stop routers that multiply."""
         yield None
         if value[0] == "procedure":
@@ -62,19 +64,24 @@ class _Routers:
             yield Entry(method, path, partial(_bodies, self._code, file, inputs, outputs), path, file, line)
         elif value[0] == "router":
             for key, inner in value[1]:
-                yield from self.walk(file, inner, (*keys, key), depth + 1)
-        elif depth < _MAX_DEPTH and (found := self.variable(file, value)):
-            yield from self.walk(found[0], self.values[found], keys, depth + 1)
+                yield from self.walk(file, inner, (*keys, key), trail)
+        elif len(trail) < _MAX_DEPTH and (found := self.variable(file, value)) and found not in trail:
+            yield from self.walk(found[0], self.values[found], keys, (*trail, found))
 
 
 def apis_of(code: Code, facts: dict[str, Json]) -> list[Api]:
     """One for each file with a router that no other holds."""
     routers = _Routers(code, facts)
     held = {one for (file, _), value in routers.values.items() for one in routers.named_in(file, value)}
-    entries: dict[str, list[Entry]] = {}
+    roots: dict[str, list[tuple[str, Value]]] = {}
     for (file, name), value in routers.values.items():
         if (file, name) not in held and value[0] != "procedure":
-            entries.setdefault(file, []).extend(
-                filter(None, islice(routers.walk(file, value, ()), _MOST_STEPS))
-            )
-    return [Api("trpc", file, found, "tRPC router") for file, found in entries.items() if found]
+            roots.setdefault(file, []).append(("", value))
+    apis = []
+    for file, values in roots.items():
+        steps = list(islice(routers.walk(file, ("router", values), ()), _MOST_STEPS))
+        api = Api("trpc", file, list(filter(None, steps)), "tRPC router")
+        if len(steps) == _MOST_STEPS:
+            api.problem = lambda: "its routers multiply to too many procedures, so only the first are shown"
+        apis += [api] if api.entries else []
+    return apis

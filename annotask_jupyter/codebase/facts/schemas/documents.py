@@ -22,7 +22,7 @@ def _kind(document: dict[str, Any]) -> str | None:
         return "openapi"
     # Any other `$schema` marks a settings file, which follows a schema and is none.
     if "$schema" in document:
-        is_schema = "json-schema.org/" in str(document["$schema"]) and _SCHEMA_WORDS & document.keys()
+        is_schema = "json-schema.org/" in str(document["$schema"]) and not _SCHEMA_WORDS.isdisjoint(document)
     else:
         is_schema = document.get("type") == "object" and isinstance(document.get("properties"), dict)
     return "jsonschema" if is_schema else None

@@ -8,8 +8,8 @@ from typing import Any
 from annotask_jupyter.codebase.facts.source import Unusable
 
 MAX_DEPTH = 100
-_ALIASED_VALUES = 500_000
-"""How many values aliases may add to those that the text has room for."""
+_ALIASED_BYTES, _VALUE_BYTES = 8 * 1024 * 1024, 16
+"""How much aliases may add to a document, and what each value counts for besides its text."""
 _TOO_DEEP = f"nested deeper than {MAX_DEPTH} levels"
 _BOMB = "its YAML aliases multiply to too many values"
 _WORDS = {"": None, "~": None} | {
@@ -43,21 +43,21 @@ class _Yaml:
 
         self._events = yaml.parse(data, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         self._anchors: dict[str, tuple[Any, int]] = {}
-        self._count, self._most = 0, len(data) + _ALIASED_VALUES
+        self._size = self._aliased = 0
 
     def first_document(self) -> Any:
         nodes = (event for event in self._events if hasattr(event, "anchor"))
         return self._value(first, 0) if (first := next(nodes, None)) else None
 
     def _value(self, event: Any, depth: int) -> Any:
-        kind, before = type(event).__name__, self._count
-        self._count += 1
+        kind, before = type(event).__name__, self._size
+        self._size += _VALUE_BYTES + len(getattr(event, "value", ""))
         if kind == "AliasEvent":
             if event.anchor not in self._anchors:
                 raise ValueError(f"the alias *{event.anchor} is undefined, or inside its own anchor")
             value, size = self._anchors[event.anchor]
-            self._count += size
-            if self._count > self._most:
+            self._size, self._aliased = self._size + size, self._aliased + size
+            if self._aliased > _ALIASED_BYTES:
                 raise Unusable(_BOMB)
             return value
         if depth > MAX_DEPTH:
@@ -69,7 +69,7 @@ class _Yaml:
         else:
             value = self._mapping(depth + 1)
         if event.anchor:
-            self._anchors[event.anchor] = value, self._count - before
+            self._anchors[event.anchor] = value, self._size - before
         return value
 
     def _until(self, end: str) -> Iterator[Any]:

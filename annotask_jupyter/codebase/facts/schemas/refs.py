@@ -67,7 +67,7 @@ class Refs:
         if path:
             self.has_other_files = True
             if self._open is None:
-                raise Unusable("")
+                raise Unusable  # with no reason: a worker sees one file, and cannot tell
             file, document = self._open(file, unquote(path))
             self._documents.setdefault(file, document)
         return Target(file, unquote(pointer))
@@ -105,7 +105,8 @@ class Refs:
 
     def problem(self) -> str | None:
         """The first `$ref` that cannot be followed, or that they multiply beyond reason."""
-        root, reasons = Target(self.file), []
+        root = Target(self.file)
+        reasons: list[str] = []
         sizes: dict[Target, int] = {}
         inner: dict[Target, list[Target]] = {}
         pending = [(root, False)]
@@ -119,20 +120,22 @@ class Refs:
                 pending += [(target, True), *((one, False) for one in inner[target] if one not in inner)]
         if any(size == _MOST_VALUES for target, size in sizes.items() if target != root):
             reasons.append("its $refs multiply to too many values, so its types are shown only in part")
-        return next(filter(None, reasons), None)
+        return next(iter(reasons), None)
 
     def _targets_in(self, target: Target, reasons: list[str]) -> list[Target]:
         found = []
         for node in (node for level in levels(self.at(target)) for node in level if "$ref" in node):
             try:
                 if ref := ref_of(node):
-                    self._chase(target.file, node)
-                    found.append(self.target(target.file, ref))
+                    self.at(inner := self.target(target.file, ref))
+                    found.append(inner)
+                    if not reasons:
+                        self._chase(target.file, node)
             except Unusable as reason:
-                reasons.append(str(reason))
+                reasons += reason.args
         return found
 
 
 def _shown(ref: str) -> str:
     """Without a login or a query, which may be secret."""
-    return re.sub(r"(?<=//)[^/]*@|\?[^#]*", "", ref)[:200]
+    return re.sub(r"(?<=//)[^/]*@|\?[^#]*", "", ref)[:200].encode(errors="replace").decode()
