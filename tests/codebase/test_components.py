@@ -138,7 +138,8 @@ defineEmits<{ (e: 'close', id: number): void }>();
 VUE_OPTIONS = """<template><a @click="$emit('pick')" /></template>
 <script>
 const shared = { id: [String, Number] };
-export default { emits: ['close'], props: { ...shared, rows: { type: Array as PropType<Row[]>, required: true } } };
+export default { emits: ["close"],
+  props: { ...shared, rows: { type: Array as PropType<Row[]>, required: true } } };
 </script>
 """.replace("<script>", '<script lang="ts">')
 SVELTE_4 = """<script context="module">export let shared = 1;</script>

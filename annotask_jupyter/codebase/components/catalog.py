@@ -93,6 +93,7 @@ class Catalog:
         self._add_libraries([*python.libraries(code), *installed])
         self._add_uses(chain(*uses.values(), python.uses(code)))
         self._rendering = {entry.library for entry in self.entries if not entry.file and entry.is_rendered}
+        self._rendering -= {"", "react", "vue"}
         self.entries = [entry for entry in self.entries if self._settle(entry)]
 
     def _answer(self, make: Callable[..., bytes], *arguments: object) -> bytes:
@@ -144,7 +145,8 @@ class Catalog:
         if entry := (use.library and self._by_alias.get((use.module or "", name))) or get((place, name)):
             return entry
         if use.definition:
-            is_listed = "." not in name and not IS_TEST.search(use.definition)
+            is_variable = use.definition == use.file
+            is_listed = "." not in name and not is_variable and not IS_TEST.search(use.definition)
             known = component(name, use.definition, sourceFile=use.definition, extraction="name-only")
             return self._add(
                 Entry(name, self._library_of(use.definition), place, known, None, [], is_listed, True)
@@ -156,7 +158,7 @@ class Catalog:
         elif not use.module:
             entry = self._global.get(folded(name))
         entry = entry or get((use.library or "", name))
-        known = component(name, use.module or "", extraction="name-only")
+        known = component(name, use.module or use.library or "", extraction="name-only")
         return entry or self._add(
             Entry(name, use.library or "", None, known, None, [], bool(use.library), True)
         )
@@ -169,7 +171,8 @@ class Catalog:
         """A name that is only passed around, and never rendered, may be a class or a schema."""
         if entry.is_unsure and not entry.is_rendered:
             is_icon = "icon" in (entry.file or entry.library) or entry.library.startswith("lucide")
-            if not (entry.uses and (is_icon or (entry.library and entry.library in self._rendering))):
+            is_part = entry.library in self._rendering and not entry.name.endswith("Context")
+            if not (entry.uses and (is_icon or is_part)):
                 return False
         if entry.is_listed:
             if entry.library not in self.shelves:

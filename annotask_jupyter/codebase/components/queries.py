@@ -104,9 +104,9 @@ def usage(catalog: Catalog, mfe: str | None) -> bytes:
     for entry in catalog.entries:
         for use in catalog.uses_of(entry, mfe):
             files.setdefault(entry.name, set()).add(use.file)
+            local = entry.name if "-" in use.tag else use.tag.partition(".")[0]
+            files.setdefault(local, set()).add(use.file)
             if use.module:
-                local = entry.name if "-" in use.tag else use.tag.partition(".")[0]
-                files.setdefault(local, set()).add(use.file)
                 imports.setdefault(use.file, {})[local] = [use.module]
     by_name = {name: sorted(files[name]) for name in sorted(files)}
     return jsonio.encode({"usage": by_name, "imports": imports, "scannedAt": catalog.scanned_at})

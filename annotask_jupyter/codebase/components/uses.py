@@ -13,11 +13,13 @@ Target = tuple[str, str | None, str | None, str | None]
 """The first four fields of a `Use`."""
 
 _PACKAGE = re.compile(r"(?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*")
-_VUE_OWN = {"component", "transition", "transitiongroup", "teleport", "keepalive", "suspense"}
+_VUE_OWN = {"transition", "transitiongroup", "teleport", "keepalive", "suspense"}
 
 
 @cache
 def _library_of(module: str) -> str | None:
+    if module.startswith(("~icons/", "virtual:icons/")):
+        return module.rpartition("/")[0]
     return name if _PACKAGE.fullmatch(name := package_name(module)) else None
 
 
@@ -56,15 +58,19 @@ class _Linker:
             module, name = source
             origin = self._modules.follow(self._modules.resolve(file, module), name, module)
             return (*self._imported(origin, root, part), module)
+        if root == "Component" and is_vue:
+            return None
         if defined := self._definitions.local(file, tag):
             return defined["name"], None, file, None
         registered = self._definitions.registered if is_vue or "-" in tag else {}
         if "-" in tag and tag in registered:
             return self._nearest(file, registered[tag])
         if not is_vue:
-            return (tag, None, None, None) if "-" in tag else None
-        if part or root in tags["bound"] or (key := folded(tag)) in _VUE_OWN:
-            return None
+            return tag, None, None if "-" in tag else file, None
+        if part or root in tags["bound"]:
+            return tag if part else root, None, file, None
+        if (key := folded(tag)) in _VUE_OWN:
+            return root, "vue", None, None
         if found := registered.get(key) or registered.get(key.removeprefix("lazy")):
             return self._nearest(file, found)
         return root, None, None, None

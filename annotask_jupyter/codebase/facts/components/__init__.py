@@ -15,7 +15,7 @@ from annotask_jupyter.codebase.facts.type_members import Definition
 
 _READERS = {".vue": vue.read_file, ".svelte": svelte.read_svelte, ".astro": svelte.read_astro}
 _SIGNS = (b"/>", b"</", b"defineComponent", b"customElement", b"styled")
-_CAPITAL_CONSTANT = re.compile(rb"export const [A-Z][a-z]")
+_CAPITAL_CONSTANT = re.compile(rb"const [A-Z][a-z]")
 _ABOUT = re.compile(rb"<!--\s*@component\b(.*?)-->", re.DOTALL)
 
 
