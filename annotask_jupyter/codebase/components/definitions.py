@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 Defined = dict[str, Any]
 
+_WORD = re.compile(r"[A-Z]*[^\W_A-Z]+|[A-Z]+")
 _HANDLER = re.compile(r"on[A-Z]")
 _CONTENT = re.compile(r"\bSnippet\b(<)?")
 
@@ -145,8 +146,9 @@ def folded(name: str) -> str:
 
 def _nuxt_name(file: str) -> str:
     """Its folders under `components/`, then its own name, unless that starts with them."""
-    *folders, name = file.lower().partition("components/")[2].split("/")
-    stem = folded(name.partition(".")[0]).removesuffix("index" if name.startswith("index.") else "")
-    folders = [folded(folder) for folder in folders]
-    kept = next(at for at in range(len(folders) + 1) if stem.startswith("".join(folders[at:])))
-    return "".join(folders[:kept]) + stem
+    *folders, name = re.split("(?i)components/", file, maxsplit=1)[1].split("/")
+    stem = name.partition(".")[0]
+    before, own = (_WORD.findall(part) for part in (" ".join(folders), "" if stem == "index" else stem))
+    before, own = [*map(str.lower, before)], [*map(str.lower, own)]
+    kept = next(at for at in range(len(before) + 1) if before[at:] == own[: len(before) - at])
+    return "".join(before[:kept] + own)

@@ -13,6 +13,7 @@ Target = tuple[str, str | None, str | None, str | None]
 """The first four fields of a `Use`."""
 
 _PACKAGE = re.compile(r"(?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*")
+_NUXT_GLOBALS = "#components"
 _VUE_OWN = {"transition", "transitiongroup", "teleport", "keepalive", "suspense"}
 
 
@@ -54,7 +55,7 @@ class _Linker:
         is_vue = file.endswith(".vue")
         if is_vue and root not in imported:
             root = _pascal(root)
-        if source := imported.get(root) or tags["lazy"].get(root):
+        if (source := imported.get(root) or tags["lazy"].get(root)) and source[0] != _NUXT_GLOBALS:
             module, name = source
             origin = self._modules.follow(self._modules.resolve(file, module), name, module)
             return (*self._imported(origin, root, part), module)
@@ -65,6 +66,8 @@ class _Linker:
         registered = self._definitions.registered if is_vue or "-" in tag else {}
         if "-" in tag and tag in registered:
             return self._nearest(file, registered[tag])
+        if not is_vue and "-" not in tag and not part and tag[0].islower():
+            return None
         if not is_vue:
             return tag, None, None if "-" in tag else file, None
         if part or root in tags["bound"]:
@@ -73,7 +76,7 @@ class _Linker:
             return root, "vue", None, None
         if found := registered.get(key) or registered.get(key.removeprefix("lazy")):
             return self._nearest(file, found)
-        return root, None, None, None
+        return (root, None, None, None) if "-" in tag or tag[0].isupper() else None
 
     def _imported(self, origin: Origin, local: str, part: str) -> tuple[str, str | None, str | None]:
         file, name, module = origin

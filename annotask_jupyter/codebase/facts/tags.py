@@ -15,12 +15,12 @@ for _ in range(6):
     _BRACES = rb"\{(?:[^{}]++|%b)*+\}" % _BRACES
 _QUOTED = rb""""[^"]*+"|'[^']*+'|%b""" % _BRACES
 ATTRIBUTES = rb"""((?:[^<>"'{]++|%b)*+)""" % _QUOTED
-NOT_MARKUP = rb"!--.*?(?:-->|\Z)|script\b.*?(?:</script\s*>|\Z)|style\b.*?(?:</style\s*>|\Z)"
+NOT_MARKUP = rb"!--.*?(?:-->|\Z)|script(?![\w-])(?:[^<]++|<(?!/script))*+|style(?![\w-])[^<]*+"
 
-_NAME = rb"[A-Z][\w$.\x80-\xff-]*+|[a-z]\w*+[.-][\w$.-]++"
+_NAME = rb"[A-Z][\w$.\x80-\xff-]*+|[a-z][a-z0-9]*+[A-Z.-][\w$.-]*+"
 _JSX = re.compile(rb"<(%b)" % _NAME)
 _MARKUP = re.compile(rb"<(?:(/?)(%b)(?![^\s/>])%b|%b)" % (_NAME, ATTRIBUTES, NOT_MARKUP), re.DOTALL)
-_VUE_MARKUP = re.compile(_MARKUP.pattern.replace(_NAME, _NAME + rb"|(?!script|style)[a-z]{4,}+"), re.DOTALL)
+_VUE_MARKUP = re.compile(_MARKUP.pattern.replace(_NAME, _NAME + rb"|(?!script|style)[a-z]++"), re.DOTALL)
 _ATTRIBUTE = re.compile(rb"""(?:[^\s"'{/]++|%b)++""" % _QUOTED)
 _LAZY = re.compile(
     rb"""([A-Z]\w*)\s*[=:]\s*(?:[\w.]+\(\s*)?(?:\{\s*loader:\s*)?(?:async\s*)?\(\)\s*=>\s*"""
@@ -46,7 +46,8 @@ class Tags(TypedDict):
 
 
 def pascal_case(name: str) -> str:
-    return "".join(word[0].upper() + word[1:] for word in re.findall(r"[^\W_]+", name))
+    words = [name] if name.isalnum() else re.findall(r"[^\W_]+", name)
+    return "".join(word[0].upper() + word[1:] for word in words)
 
 
 def markup_start(source: Source) -> int:
@@ -70,13 +71,18 @@ def _in_markup(data: bytes, start: int, end: int, pattern: re.Pattern[bytes] = _
             yield name.decode(errors="replace"), first, last, len(_ATTRIBUTE.findall(given))
 
 
+def _is_component(name: bytes) -> bool:
+    """As JSX sees it: `linearGradient` is none."""
+    return name[:1].isupper() or b"." in name
+
+
 def _in_script(source: Source) -> Iterator[Tag]:
     data, has_jsx, read_to = source.data, source.suffix != ".ts", 0
     if b"/>" not in data and b"</" not in data:
         return
     root = source.scripts[0].root
     for found in _JSX.finditer(data):
-        if found.start() < read_to or not (has_jsx or b"-" in found[1]):
+        if found.start() < read_to or not (b"-" in found[1] or (has_jsx and _is_component(found[1]))):
             continue
         if not (node := root.descendant_for_byte_range(found.start(), found.start() + 2)):
             continue
@@ -112,12 +118,12 @@ def _as_value(name: str, data: bytes, scripts: list[Script]) -> Tag | None:
 
 
 def _in_vue(source: Source, imported: Mapping[str, object]) -> list[Tag]:
-    return [
-        tag
-        for tag in _in_markup(source.data, 0, len(source.data), _VUE_MARKUP)
-        if not (tag[0].isalpha() and tag[0].islower())
-        or (tag[0].title() in imported and not _NATIVE.fullmatch(tag[0]))
-    ]
+    """Tags of one lower-case word are mostly HTML's, so they are read only where one matches an import."""
+    data = source.data
+    lowered = {name.lower() for name in imported if name.istitle()}
+    lowered = {name for name in lowered if f"<{name}".encode() in data and not _NATIVE.fullmatch(name)}
+    tags = _in_markup(data, 0, len(data), _VUE_MARKUP if lowered else _MARKUP)
+    return [tag for tag in tags if tag[0] in lowered or not (tag[0].isalnum() and tag[0].islower())]
 
 
 def extract(source: Source) -> Tags | None:
@@ -133,7 +139,7 @@ def extract(source: Source) -> Tags | None:
     bound = []
     if unknown := rendered - imported.keys():
         code = b"\n".join(script.root.text or b"" for script in source.scripts)
-        declared = re.findall(rb"\b(?:const|let|function)\s+(\w+|[\[{][^=]*)", code)
+        declared = re.findall(rb"(?:const|let|function)\s+(\w+|[\[{][^=]*)", code)
         bound = sorted(unknown.intersection(re.findall(r"\w+", b" ".join(declared).decode(errors="replace"))))
     rendered.update(tag[0] for tag in tags)
     for name in imported:

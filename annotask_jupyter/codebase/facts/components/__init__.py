@@ -15,7 +15,7 @@ from annotask_jupyter.codebase.facts.type_members import Definition
 
 _READERS = {".vue": vue.read_file, ".svelte": svelte.read_svelte, ".astro": svelte.read_astro}
 _SIGNS = (b"/>", b"</", b"defineComponent", b"customElement", b"styled")
-_CAPITAL_CONSTANT = re.compile(rb"const [A-Z][a-z]")
+_CAPITAL_CONSTANT = re.compile(rb"""const [A-Z][a-z]\w* = (?!z\.|[\[{\d"'])""")
 _ABOUT = re.compile(rb"<!--\s*@component\b(.*?)-->", re.DOTALL)
 
 
@@ -72,8 +72,8 @@ def extract(source: Source) -> Components | None:
         defined, exports = {"default": _whole_file(source)}, {"default": "default"}
     elif source.path.endswith(".d.ts") or not (
         source.suffix.endswith("x")
-        or any(sign in source.data for sign in _SIGNS)
         or _CAPITAL_CONSTANT.search(source.data)
+        or any(sign in source.data for sign in _SIGNS)
     ):
         return None
     else:

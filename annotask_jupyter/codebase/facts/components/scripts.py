@@ -23,7 +23,7 @@ from annotask_jupyter.codebase.facts.types import shape_of
 
 _CLASSES = ("class_declaration", "abstract_class_declaration", "class")
 _MAY_BE_COMPONENT = ("call_expression", "member_expression", "identifier", *FUNCTIONS)
-_RENDERS = re.compile(rb"/>|</[\w>]|\bcreateElement\((?![\"'][a-z]+[\"']\))|\bcreatePortal\(")
+_RENDERS = (b"</", b"/>", b"React.createElement(", b"createPortal(")
 _TYPED = re.compile(r":\s*(?:\w+\.)?(?:FC|VFC|FunctionComponent|(?:Parent|Void|Flow|Functional)?Component)\b")
 _WRAPPER = re.compile(r"(?:\w+\.)?(?:forwardRef|memo|observer|component\$|styled\b.*)", re.DOTALL)
 _PARENT = re.compile(r"extends\s+(?:\w+\.)?(?:Pure)?Component\b")
@@ -137,7 +137,7 @@ class Module:
             functions = (one for one in arguments if one.type in FUNCTIONS)
             inner = bare(next(functions, arguments[0] if arguments else None))
         if inner and inner.type in FUNCTIONS:
-            is_sure = is_sure or bool(_RENDERS.search(self._source.data, *inner.byte_range))
+            is_sure = is_sure or any(self._source.data.find(sign, *inner.byte_range) > 0 for sign in _RENDERS)
             _read_parameter(inner, found)
         elif inner and inner.type == "identifier":
             found["wraps"] = text(inner)

@@ -21,7 +21,7 @@ from annotask_jupyter.codebase.facts.jsdoc import doc_before
 from annotask_jupyter.codebase.facts.source import Source, text
 from annotask_jupyter.codebase.facts.types import shape_of, tidy
 
-_MACROS = re.compile(rb"define(?:Props|Emits|Slots|Model|Options)|withDefaults")
+_MACROS = re.compile(rb"define(?:Props|Emits|Slots|Model|Options)")
 _EMIT = re.compile(rb"""\$emit\(\s*["']([\w:-]+)["']""")
 _FACTORIES = ("defineComponent", "defineNuxtComponent", "Vue.extend")
 
@@ -61,16 +61,15 @@ def read_file(source: Source, found: Defined) -> None:
             _read_model(call, found)
         elif macro == "defineOptions":
             _read_name(given, found)
-        elif macro == "withDefaults":
-            defaults = entries(inside(call.child_by_field_name("arguments"))[-1])
-            found["defaults"] |= {name: value_text(value) for name, value in defaults.items()}
         else:
             shapes = {"defineProps": found["props"], "defineEmits": found["events"]}.get(
                 macro, found["slots"]
             )
             shapes.append(shape_of(typed) if typed else runtime_props(given))
-        if macro == "defineProps" and call.parent:
-            found["defaults"] |= destructured(call.parent.child_by_field_name("name"))
+        if macro == "defineProps" and (holder := call.parent):
+            defaults = entries(inside(holder)[-1]) if holder.type == "arguments" else {}  # of `withDefaults`
+            found["defaults"] |= {name: value_text(value) for name, value in defaults.items()}
+            found["defaults"] |= destructured(holder.child_by_field_name("name"))
     for script in source.scripts if b"export default" in source.data else ():
         for statement in script.root.named_children:
             if statement.type == "export_statement" and (
