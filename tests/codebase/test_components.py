@@ -71,7 +71,7 @@ def test_a_react_component_has_its_props_from_every_file_and_its_uses(desk, inde
         {"onPress": "(times: number) => void"},
     )
     assert (found["description"], found["deprecated"], found["line"]) == ("The usual button.", True, 12)
-    assert (found["module"], found["inherits"]) == ("@/ui", ["React.HTMLAttributes"])
+    assert (found["module"], found["inherits"]) == ("@/ui", ["React.HTMLAttributes<Element>"])
     assert found["props"][0]["description"] == "What it says."
     assert [(use["line"], use["tag"]) for use in found["uses"]] == [
         (2, "Button"),
@@ -288,3 +288,15 @@ def test_a_name_in_two_packages_is_chosen_by_library_file_or_mfe(desk, indexed):
         assert desk.agent("components.get", name="Card", **choice)["version"] == "2.0.0"
     assert names(desk.agent("components.search", mfe="cart")) == {"cart": ["Card"]}
     assert desk.agent("components.usage", mfe="cart")["usage"] == {}
+
+
+def test_a_barrel_gives_the_name_to_import(desk, indexed):
+    indexed(
+        {
+            "ui/tip.vue": "<template><p /></template>",
+            "ui/index.ts": "export { default as KitTip } from './tip.vue';\n",
+            "App.tsx": "import { KitTip } from '@/ui';\nrender(<KitTip />);\n",
+        }
+    )
+    found = desk.agent("components.get", name="Tip")
+    assert (found["name"], found["module"], found["tags"]) == ("KitTip", "@/ui", ["Tip"])

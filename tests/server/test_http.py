@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from annotask_jupyter.workflows.registry import OPERATIONS
 from tests.support.projects import paths, png, png_url
-from tests.support.server import failure
+from tests.support.server import failure, wait_for
 
 NEW_TASK = {"type": "annotation", "description": "x"}
 
@@ -222,3 +222,11 @@ def test_a_damaged_store_does_not_stop_the_user_saving(site):
     body = {"type": "file", "format": "text", "content": "saved"}
     site.user.put(f"{site.server.url}api/contents/{site.name}/a.txt", json=body).raise_for_status()
     assert site.desk.read("a.txt") == "saved"
+
+
+def test_the_component_catalog_is_sent_again_only_after_a_change(site):
+    site.desk.write("Card.jsx", "export const Card = () => <p />;\n")
+    held = {"If-None-Match": site.user.get("components").headers["ETag"]}
+    assert site.user.get("components", headers=held).status_code == 304
+    site.desk.write("Card.jsx", "export const Tile = () => <b>new</b>;\n")
+    wait_for(lambda: "Tile" in site.user.get("components", headers=held).text)

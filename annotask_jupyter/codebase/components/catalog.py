@@ -1,19 +1,16 @@
 """Every component that the project has, can import or uses, joined with its uses."""
 
-import posixpath
 import re
-import threading
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, partial
 from itertools import chain
 
-from annotask_jupyter.codebase import libraries, places
-from annotask_jupyter.codebase.components.definitions import Defined, Definitions, folded
-from annotask_jupyter.codebase.components.model import Component, Library, Use, category_of, component
-from annotask_jupyter.codebase.components.uses import uses_by_file
-from annotask_jupyter.codebase.index.service import code_of
+from annotask_jupyter.codebase import places
+from annotask_jupyter.codebase.components.definitions import Definitions, folded
+from annotask_jupyter.codebase.components.entries import Entry, Shelf
+from annotask_jupyter.codebase.components.implied import with_implied
+from annotask_jupyter.codebase.components.model import Component, Library, Use, component
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.python import components as python
 from annotask_jupyter.codebase.workspace import Workspace
@@ -24,52 +21,8 @@ from annotask_jupyter.core.project import Project
 PROJECT = "Project"
 IS_TEST = re.compile(r"\.(?:test|spec|stories|story)\.|(?:^|/)(?:__tests__|__mocks__|tests?|e2e)/")
 _REMEMBERED_ANSWERS = 32
+_TOLD = ("description", "deprecated", "line", "endLine", "framework")
 _GLOBAL_FRAMEWORKS = ("vue", "custom-element")
-
-
-@dataclass(eq=False, slots=True)
-class Entry:
-    """What it takes to find a component. The rest is worked out only for those that are shown."""
-
-    name: str
-    library: str
-    file: str | None
-    """Where the project defines it."""
-    known: Component | None = None
-    defined: Defined | None = None
-    uses: list[Use] = field(default_factory=list)
-    is_listed: bool = True
-    is_unsure: bool = False
-
-    @property
-    def aliases(self) -> set[str]:
-        """The other names that it goes by."""
-        tags = self.known["tags"] if self.known else [(self.defined or {}).get("tag", self.name)]
-        return {*tags, *(use.tag for use in self.uses)} - {self.name}
-
-    @property
-    def is_rendered(self) -> bool:
-        return any(use.attributes >= 0 for use in self.uses)
-
-    @property
-    def category(self) -> str | None:
-        return self.known["category"] if self.known else category_of(self.name)
-
-    @property
-    def description(self) -> str | None:
-        return (self.known or self.defined or {}).get("description")
-
-
-@dataclass
-class Shelf:
-    version: str
-    own: bool
-    entries: list[Entry] = field(default_factory=list)
-    icons: list[Component] = field(default_factory=list)
-    """Those that the project does not import. There are thousands, so they show only when asked for."""
-
-    def icons_like(self, library: str, word: str) -> list[Entry]:
-        return [Entry(one["name"], library, None, one) for one in self.icons if word in one["name"].lower()]
 
 
 class Catalog:
@@ -83,7 +36,7 @@ class Catalog:
         """By library."""
         self.entries: list[Entry] = []
         """With those that are used but not listed, such as a context's provider."""
-        self.answer = lru_cache(_REMEMBERED_ANSWERS)(self._answer)
+        self._answers: dict[tuple[object, ...], bytes] = {}
         self._cell_ids = cache(partial(places.cell_ids, project))
         self._filled: dict[Entry, Component] = {}
         self._by_place: dict[tuple[str | None, str], Entry] = {}
@@ -96,8 +49,13 @@ class Catalog:
         self._rendering -= {"", "react", "vue"}
         self.entries = [entry for entry in self.entries if self._settle(entry)]
 
-    def _answer(self, make: Callable[..., bytes], *arguments: object) -> bytes:
-        return make(self, *arguments)
+    def answer(self, make: Callable[..., bytes], *arguments: object) -> bytes:
+        """`make(self, *arguments)`, remembered."""
+        if (known := self._answers.get(key := (make, *arguments))) is None:
+            if len(self._answers) >= _REMEMBERED_ANSWERS:
+                self._answers = {}
+            known = self._answers[key] = make(self, *arguments)
+        return known
 
     def _add(self, entry: Entry) -> Entry:
         self.entries.append(entry)
@@ -130,6 +88,7 @@ class Catalog:
                 self._by_alias[one["module"], one["name"]] = entry
                 for alias in (one["name"], *one["tags"]):
                     self._by_alias.setdefault((name, alias), entry)
+                    self._by_alias.setdefault((name, folded(alias)), entry)
                     if one.get("framework", "vue") in _GLOBAL_FRAMEWORKS:
                         self._global.setdefault(folded(alias), entry)
 
@@ -153,8 +112,9 @@ class Catalog:
             )
         if use.library:
             entry = self._by_alias.get((use.library, name)) or self._by_alias.get((use.library, use.tag))
-            if use.module != use.library and self._imports_default(use):
-                entry = get((use.module, "default")) or entry
+            if use.module and use.module != use.library and self._imported_name(use) == "default":
+                last = folded(use.module.rpartition("/")[2])
+                entry = get((use.module, "default")) or self._by_alias.get((use.library, last)) or entry
         elif not use.module:
             entry = self._global.get(folded(name))
         entry = entry or get((use.library or "", name))
@@ -163,9 +123,17 @@ class Catalog:
             Entry(name, use.library or "", None, known, None, [], bool(use.library), True)
         )
 
-    def _imports_default(self, use: Use) -> bool:
-        names = self.code.of("imports").get(use.file, {}).get("names", {})
-        return use.name in names and names[use.name][1] == "default"
+    def _imported_name(self, use: Use) -> str:
+        imported = self.code.of("imports").get(use.file, {}).get("names", {}).get(use.tag)
+        return str(imported[1]) if imported else ""
+
+    def _rename(self, entry: Entry) -> None:
+        """A barrel may export a file's component under another name, which is then the one to import."""
+        if entry.defined and entry.uses and all(use.tag != entry.name for use in entry.uses):
+            names = Counter(map(self._imported_name, entry.uses))
+            del names[""], names["default"]
+            if names and entry.name not in names:
+                entry.name = names.most_common(1)[0][0]
 
     def _settle(self, entry: Entry) -> bool:
         """A name that is only passed around, and never rendered, may be a class or a schema."""
@@ -174,6 +142,8 @@ class Catalog:
             is_part = entry.library in self._rendering and not entry.name.endswith("Context")
             if not (entry.uses and (is_icon or is_part)):
                 return False
+        self._rename(entry)
+        entry.is_listed &= not (entry.is_unsure and entry.name.endswith("Context"))
         if entry.is_listed:
             if entry.library not in self.shelves:
                 asked = self.workspace.package_of(entry.uses[0].file).dependencies.get(entry.library, "")
@@ -219,61 +189,15 @@ class Catalog:
 
     def component(self, entry: Entry) -> Component:
         if entry not in self._filled:
-            found = (
-                entry.known.copy() if entry.known else self._own(entry, entry.file or "", entry.defined or {})
-            )
+            found = entry.known.copy() if entry.known else self._own(entry)
             found["useCount"] = len(entry.uses)
-            self._filled[entry] = found
+            self._filled[entry] = with_implied(found)
         return self._filled[entry]
 
-    def _own(self, entry: Entry, file: str, defined: Defined) -> Component:
-        written = Counter(use.module for use in entry.uses if use.module and not use.module.startswith("."))
-        beside = (
-            file if posixpath.splitext(file)[1] in (".vue", ".svelte", ".astro") else file.rpartition(".")[0]
-        )
-        found = component(
-            entry.name,
-            written.most_common(1)[0][0]
-            if written
-            else beside
-            if beside.startswith("../")
-            else f"./{beside}",
-            category=entry.category,
-            tags=sorted(entry.aliases),
-            sourceFile=file,
-            **{
-                key: defined[key]
-                for key in ("description", "deprecated", "line", "endLine", "framework")
-                if key in defined
-            },
-        )
+    def _own(self, entry: Entry) -> Component:
+        file, defined = entry.file or "", entry.defined or {}
+        told = {key: defined[key] for key in _TOLD if key in defined}
+        found = component(entry.name, entry.module, tags=sorted(entry.aliases), sourceFile=file, **told)
+        found["category"] = entry.category
         self.code.table(Definitions).fill(found, file, defined)
         return found
-
-
-class _Latest:
-    def __init__(self, project: Project) -> None:
-        self.guard = threading.Lock()
-        self.bare: Catalog | None = None
-        self.whole: Catalog | None = None
-
-
-def used_catalog(project: Project) -> Catalog:
-    """Without what is installed, which takes a while to read and which usage does not need."""
-    code, latest = code_of(project), project.service(_Latest)
-    with latest.guard:
-        if not (old := latest.bare) or old.code is not code:
-            old = latest.bare = Catalog(
-                project, code, [], uses_by_file(code, old and (old.code, old.uses_by_file))
-            )
-        return old
-
-
-def whole_catalog(project: Project) -> Catalog:
-    bare, latest = used_catalog(project), project.service(_Latest)
-    if not (installed := libraries.of(project, bare.code)):
-        return bare
-    with latest.guard:
-        if not (old := latest.whole) or old.code is not bare.code or old.installed is not installed:
-            old = latest.whole = Catalog(project, bare.code, installed, bare.uses_by_file)
-        return old

@@ -1,6 +1,7 @@
 """The project's own JavaScript components: which one an export is, and its props across files."""
 
 import re
+from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
 Defined = dict[str, Any]
 
 _WORD = re.compile(r"[A-Z]*[^\W_A-Z]+|[A-Z]+")
-_HANDLER = re.compile(r"on[A-Z]")
-_CONTENT = re.compile(r"\bSnippet\b(<)?")
 
 
 def _event(name: str, payload: str | None, description: str | None) -> ComponentEvent:
@@ -25,21 +24,13 @@ def _event(name: str, payload: str | None, description: str | None) -> Component
     return {"name": name, "payloadType": payload or None, "description": description}
 
 
-def _is_handler(prop: Member, framework: str) -> bool:
-    if framework == "svelte" and prop["name"].startswith("on"):
-        return "=>" in (written := prop["type"] or "=>") or "Handler" in written
-    return framework != "vue" and bool(_HANDLER.match(prop["name"]))
-
-
-def _slot_of(prop: Member) -> ComponentSlot | None:
-    snippet = _CONTENT.search(prop["type"] or "")
-    if prop["name"] != "children" and not snippet:
-        return None
-    return {
-        "name": "default" if prop["name"] == "children" else prop["name"],
-        "description": prop["description"],
-        "scoped": bool(snippet[1]) if snippet else "=>" in (prop["type"] or ""),
-    }
+def _written(shapes: Any) -> Iterator[tuple[str, str]]:
+    """Each generic type that is given a tag or a component, and how: `ComponentProps<'div'>`."""
+    if isinstance(shapes, tuple | list) and shapes and shapes[0] != "members":
+        if shapes[0] == "ref" and shapes[2] and (given := shapes[2][0]) and given[0] in ("ref", "literal"):
+            yield shapes[1], f"{shapes[1]}<{given[1] if given[0] == 'ref' else repr(given[1])}>"
+        for part in shapes:
+            yield from _written(part)
 
 
 class Definitions:
@@ -103,7 +94,8 @@ class Definitions:
         shapes = [*defined["props"], *inner.get("props", ())]
         props = {one["name"]: one for one in resolver.members(file, ("all", shapes))}
         if inherits := [name for name in dict.fromkeys(resolver.unresolved) if len(name) > 1]:
-            component["inherits"] = [name.removeprefix("value ") for name in inherits]
+            written = dict(_written([shapes, *self._facts[file]["types"].values()]))
+            component["inherits"] = [written.get(name, name.removeprefix("value ")) for name in inherits]
         for name, default in (inner.get("defaults", {}) | defined["defaults"]).items():
             blank = Member(
                 name=name, type=None, required=False, description=None, default=None, deprecated=False
@@ -121,7 +113,7 @@ class Definitions:
             }
             for prop in props.values()
         ]
-        slots = {slot["name"]: slot for slot in map(_slot_of, props.values()) if slot}
+        slots: dict[str, ComponentSlot] = {}
         for one in resolver.members(file, ("all", defined.get("slots", []))):
             is_scoped = bool(one["type"]) and not str(one["type"]).startswith("()")
             slot = slots.setdefault(one["name"], {"name": one["name"], "description": None, "scoped": False})
@@ -132,10 +124,9 @@ class Definitions:
             for one in resolver.members(file, shape):
                 known = events.setdefault(one["name"], one.copy())
                 known["description"] = known["description"] or one["description"]
-        handlers = (prop for prop in props.values() if _is_handler(prop, defined["framework"]))
         component["slots"] = list(slots.values())
         component["events"] = [
-            _event(one["name"], one["type"], one["description"]) for one in (*events.values(), *handlers)
+            _event(one["name"], one["type"], one["description"]) for one in events.values()
         ]
 
 

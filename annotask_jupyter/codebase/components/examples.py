@@ -24,7 +24,7 @@ def _rank(use: Use) -> tuple[object, ...]:
 def _best(uses: list[Use], limit: int) -> list[Use]:
     """Each file's best comes before any file's second."""
     seen: Counter[str] = Counter()
-    ranked = []
+    ranked: list[tuple[object, int, int, Use]] = []
     for rank, use in sorted(((_rank(use), use) for use in uses), key=lambda pair: pair[0]):
         ranked.append((rank[:2], seen[use.file], len(ranked), use))
         seen[use.file] += 1

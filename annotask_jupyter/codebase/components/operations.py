@@ -18,8 +18,8 @@ from annotask_jupyter.codebase.components.answers import (
     ProjectComponents,
     SearchComponents,
 )
-from annotask_jupyter.codebase.components.catalog import used_catalog, whole_catalog
 from annotask_jupyter.codebase.components.examples import examples
+from annotask_jupyter.codebase.components.service import used_catalog, whole_catalog
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty, Stored
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from annotask_jupyter.codebase.components.catalog import PROJECT, Catalog, Entry, Shelf
+from annotask_jupyter.codebase.components.catalog import PROJECT, Catalog
 from annotask_jupyter.codebase.components.definitions import folded
+from annotask_jupyter.codebase.components.entries import Entry, Shelf
 from annotask_jupyter.codebase.components.model import Component, Use
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.errors import AnnotaskError
