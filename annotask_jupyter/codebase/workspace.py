@@ -100,7 +100,7 @@ class Workspace:
 
     def package_of(self, path: str) -> Package:
         """The nearest one that holds the file."""
-        while (path := posixpath.dirname(path)) and path not in self.packages:
+        while (path := path.rpartition("/")[0]) and path not in self.packages:
             pass
         return self.packages[path or "."]
 

@@ -89,7 +89,7 @@ class OperationHandler(BodyHandler):
         else:
             self.set_header("Content-Type", "application/json")
             if reply.etag:
-                self.set_header("Etag", f'"{reply.etag}"')
+                self.set_header("Etag", f'W/"{reply.etag}"')
                 if self.check_etag_header():
                     self.set_status(304)
         self.finish(None if self.get_status() == 304 else reply.data)

@@ -15,7 +15,7 @@ from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.python import components as python
 from annotask_jupyter.codebase.workspace import Workspace
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.models import new_id, now_ms
+from annotask_jupyter.core.models import now_ms
 from annotask_jupyter.core.project import Project
 
 PROJECT = "Project"
@@ -30,7 +30,7 @@ class Catalog:
         self, project: Project, code: Code, installed: list[Library], uses: dict[str, list[Use]]
     ) -> None:
         self.code, self.installed, self.uses_by_file = code, installed, uses
-        self.scanned_at, self.etag = now_ms(), new_id("catalog", 8)
+        self.scanned_at = now_ms()
         self.workspace = code.table(Workspace)
         self.shelves = {PROJECT: Shelf(self.workspace.packages["."].version, own=True)}
         """By library."""
@@ -155,7 +155,7 @@ class Catalog:
     def _by_name(self) -> dict[str, list[Entry]]:
         found: dict[str, list[Entry]] = {}
         for entry in self.entries:
-            for name in {folded(name) for name in (entry.name, *entry.aliases)}:
+            for name in entry.folded_names:
                 found.setdefault(name, []).append(entry)
         return found
 

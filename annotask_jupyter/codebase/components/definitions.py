@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from annotask_jupyter.codebase.components.model import Component, ComponentEvent, ComponentSlot
@@ -130,6 +130,7 @@ class Definitions:
         ]
 
 
+@lru_cache(maxsize=1 << 16)
 def folded(name: str) -> str:
     """`my-button` and `MyButton` are one name."""
     return name.lower().replace("-", "").replace("_", "").replace(".", "")

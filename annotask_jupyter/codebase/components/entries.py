@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from annotask_jupyter.codebase.components.definitions import Defined
+from annotask_jupyter.codebase.components.definitions import Defined, folded
 from annotask_jupyter.codebase.components.model import Component, Use, category_of
 from annotask_jupyter.codebase.facts.kinds import SCRIPTS
 
@@ -28,6 +28,12 @@ class Entry:
         defined = self.defined or {}
         tags = self.known["tags"] if self.known else [defined["name"], defined.get("tag", self.name)]
         return {*tags, *(use.tag for use in self.uses)} - {self.name}
+
+    @property
+    def folded_names(self) -> set[str]:
+        if not self.uses and self.defined and "tag" not in self.defined:
+            return {folded(self.name)}
+        return {folded(name) for name in (self.name, *self.aliases)}
 
     @property
     def module(self) -> str:

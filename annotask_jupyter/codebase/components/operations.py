@@ -50,8 +50,9 @@ def _few_uses(result: Json, args: Any) -> Json:
 @operation("components.list", access="agent", route=Route("GET", "components"))
 def list_components(call: Call, args: ListComponents) -> Stored[ComponentCatalog]:
     """The whole catalog: the project's components, then those of its libraries."""
-    catalog = whole_catalog(call.project)
-    return Stored(catalog.answer(queries.listing, _filter(args)), etag=catalog.etag)
+    catalog, wanted = whole_catalog(call.project), _filter(args)
+    etag = catalog.answer(queries.listing_digest, wanted).hex()
+    return Stored(catalog.answer(queries.listing, wanted), etag=etag)
 
 
 @operation(

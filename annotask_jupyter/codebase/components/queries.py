@@ -1,5 +1,6 @@
 """The answers about components, as JSON. Each is remembered with `catalog.answer`."""
 
+import hashlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -33,12 +34,12 @@ class Named(NamedTuple):
 
 def _fit(entry: Entry, words: list[str]) -> int | None:
     """Lower is better."""
-    names = [folded(name) for name in (entry.name, *entry.aliases)]
+    names = entry.folded_names
     if (whole := "".join(words)) in names:
         return 0
     if any(whole in name for name in names):
         return 1
-    said = folded(" ".join([*names, entry.category or "", entry.description or ""]))
+    said = " ".join([*names, entry.category or "", entry.description or ""]).lower().replace("-", "")
     return 2 if all(word in said for word in words) else None
 
 
@@ -83,6 +84,11 @@ def listing(catalog: Catalog, wanted: Filter) -> bytes:
         for name, shelf, entries in _matching(catalog, wanted)
     ]
     return jsonio.encode_with({"scannedAt": catalog.scanned_at}, "libraries", libraries)
+
+
+def listing_digest(catalog: Catalog, wanted: Filter) -> bytes:
+    """Without the time, so that an edit elsewhere or a restart leaves it the same."""
+    return hashlib.sha256(catalog.answer(listing, wanted).partition(b",")[2]).digest()[:16]
 
 
 def pages(catalog: Catalog, wanted: Filter, start: int, stop: int, detail: bool) -> bytes:
