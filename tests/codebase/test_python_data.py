@@ -37,10 +37,12 @@ FILES = {
 
         def staff(cursor, settings):
             settings.get("/not/a/request")
+            settings.session.get("history").append("You")
             cursor.execute("PRAGMA optimize")
             return cursor.execute('''SELECT name
                 FROM staff''')
         """,
+    "tests/test_board.py": "import streamlit as st\nst.balloons()\n",
     "board.py": """\
         import streamlit as st
         from loaders import load_sales as sales, staff
@@ -139,7 +141,7 @@ def test_requests_readers_and_queries_are_found_through_aliases_and_clients(code
 
 def test_a_streamlit_or_dash_line_names_what_feeds_it_and_nothing_else(code):
     assert behind(code, "board.py", 6) == [("load_sales", 7)]
-    assert behind(code, "board.py", 8) == [("staff", 23)]
+    assert behind(code, "board.py", 8) == [("staff", 24)]
     assert behind(code, "board.py", 9) == []
     assert behind(code, "dash_app.py", 6) == [("draw", 9), ("cities", 3)]
     assert behind(code, "dash_app.py", 5) == []
@@ -222,6 +224,7 @@ CONNECTIONS = [
     "{'password': 'hunter'}",
     "f'postgresql://ann:{PASSWORD}@db'; PASSWORD = 'hunter'",
     "'''-----BEGIN PRIVATE KEY-----\nhunter\n-----END PRIVATE KEY-----'''",
+    "requests.get('https://shop.test/a?page=1&api_key=hunter')",
     "environ.get('DB_PASSWORD', 'hunter')",
     "requests.get('https://ann:hunter@shop.test/a', auth=('ann', 'hunter'))",
 ]

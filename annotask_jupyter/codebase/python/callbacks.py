@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from annotask_jupyter.codebase.index.view import Code
-from annotask_jupyter.codebase.python.names import Names, Symbol, is_test
+from annotask_jupyter.codebase.python.names import Names, Symbol
 
 if TYPE_CHECKING:
     from annotask_jupyter.codebase.facts.python.widgets import Widget
@@ -29,7 +29,7 @@ class Callbacks:
             for widget in facts["widgets"]:
                 self._widgets.setdefault(widget[6], {}).setdefault(file, []).append(widget)
             for source in facts["sources"]:
-                if source["kind"] == "callback" and not is_test(file):
+                if source["kind"] == "callback":
                     callback = Symbol(file, source["scope"])
                     self._wiring[callback] = source["inputs"], source["outputs"]
                     for key in _ids(source["outputs"]):

@@ -1,7 +1,6 @@
 """Follows Python's names across files."""
 
 import posixpath
-import re
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from annotask_jupyter.codebase.index.view import Code
@@ -11,20 +10,12 @@ if TYPE_CHECKING:
 
 _MAX_STEPS, _MAX_PARTS = 12, 200
 _SETTINGS = "django.conf.settings."
-_TEST = re.compile(
-    r"(?:^|/)(?:tests?(?:_\w+)?/|migrations/|alembic/|test_[^/]*\.py$|(?:\w+_tests?|tests|conftest)\.py$)"
-)
 
 
 class Symbol(NamedTuple):
     file: str
     name: str
     """Dotted, within the file. Empty for the module itself."""
-
-
-def is_test(path: str) -> bool:
-    """Or a migration: neither feeds a screen."""
-    return bool(_TEST.search(path))
 
 
 def nearest(file: str, candidates: list[str]) -> str:
@@ -42,7 +33,7 @@ class Names:
             if path.endswith(".py"):
                 last = posixpath.basename(path[:-3].removesuffix("/__init__"))
                 self._by_last_name.setdefault(last, []).append(path)
-        self.settings = [path for path in self.facts if "settings" in path and not is_test(path)]
+        self.settings = [path for path in self.facts if "settings" in path]
         self._modules: dict[tuple[str, str], str | None] = {}
 
     def module(self, file: str, name: str) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from annotask_jupyter.codebase.python.names import Names, Symbol, is_test
+from annotask_jupyter.codebase.python.names import Names, Symbol
 from annotask_jupyter.codebase.python.routes import (
     UNKNOWN,
     Framework,
@@ -48,7 +48,7 @@ class Routers:
         self._routers: dict[Symbol, _Router] = {}
         self._mounted: set[Symbol] = set()
         for file, facts in names.facts.items():
-            if facts["registrations"] and not is_test(file):
+            if facts["registrations"]:
                 calls = (one for one in facts["registrations"] if one[0] and one[0][0] == "call")
                 in_order = calls if file.endswith(".ipynb") else sorted(calls, key=lambda one: one[0][4])
                 for call, scope, decorated in in_order:

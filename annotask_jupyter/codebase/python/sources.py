@@ -6,7 +6,7 @@ from typing import Any
 
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.python.handlers import Handlers
-from annotask_jupyter.codebase.python.names import Names, Symbol, is_test
+from annotask_jupyter.codebase.python.names import Names, Symbol
 from annotask_jupyter.codebase.python.templates import Templates
 from annotask_jupyter.codebase.workspace import Workspace
 from annotask_jupyter.core.redaction import redact_url
@@ -65,7 +65,7 @@ class Sources:
                     found = {"kind": "view", "cell": cell, "line": line, "scope": view.name}
                     self._add(view.file, found, {"display_name": f"renders {template}"}, is_function=True)
         for file, facts in names.facts.items():
-            if facts["sources"] and not is_test(file):
+            if facts["sources"]:
                 self._add_file(file, facts["sources"])
         self.callers: dict[Symbol, dict[str, int]] = {}
         """For each function that gets data, how often each file calls it."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from annotask_jupyter.codebase.facts.kinds import TEMPLATES
 from annotask_jupyter.codebase.index.view import Code
-from annotask_jupyter.codebase.python.names import Names, Symbol, is_test, nearest
+from annotask_jupyter.codebase.python.names import Names, Symbol, nearest
 
 if TYPE_CHECKING:
     from annotask_jupyter.codebase.facts.templates import Link, Macro, Template
@@ -74,7 +74,7 @@ class Templates:
 
     def _renders(self) -> Iterator[Render]:
         for file, facts in self._names.facts.items():
-            named = [] if is_test(file) else [*facts["renders"], *self._implied(file)]
+            named = [*facts["renders"], *self._implied(file)]
             for name, scope, cell, line in named:
                 template = self.find(file, name)
                 if template and (template in self.facts or "templates/" in template):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from annotask_jupyter.codebase.python.names import Names, Symbol, is_test
+from annotask_jupyter.codebase.python.names import Names, Symbol
 from annotask_jupyter.codebase.python.routes import (
     UNKNOWN,
     Path,
@@ -46,7 +46,6 @@ class UrlConf:
                 self._walk(file, ("name", "urlpatterns"), _top(not roots or file in roots), _MAX_DEPTH)
             )
             for file in files
-            if not is_test(file)
         }
         return (route for file, routes in found.items() if file not in self._included for route in routes)
 

@@ -35,6 +35,9 @@ _WANTED = {*sources.NAMES, *web.REGISTERING}
 _WORD = re.compile(rb"(?<![\w.])\w+")
 _URL_LIST = re.compile(r"patterns|urls|routes")
 _MAX_NESTING = 100
+_FEEDS_NO_SCREEN = re.compile(
+    r"(?:^|/)(?:(?:test|tests|tests_\w+|migrations|alembic)/|(?:test_\w+|\w+_test|tests|conftest)\.py$)"
+)
 _END = sys.maxsize
 
 Definition = tuple[int, int, int, list[str] | None]
@@ -122,6 +125,8 @@ def _bases(node: Node) -> list[str] | None:
 
 
 def extract(source: Source) -> Python | None:
+    if source.suffix == ".py" and _FEEDS_NO_SCREEN.search(source.path):
+        return None
     code = b"\n".join(script.data for script in source.scripts)
     has_cue = any(cue in code for cue in _CUES)
     outline = Outline(source.scripts, enters_functions=has_cue)

@@ -12,12 +12,13 @@ _PASSWORD = re.compile(
         (?:r?"([^"\n]+)(?=")|r?'([^'\n]+)(?='))
     | [;?&"'\ ](?:password|pwd)=(?![{%])([^\s;&"',()]+)(?=[;&"']|\ \w+=)
     | (?:getenv|get)\(["']\w{0,40}(?:passw(?:or)?d|pwd|pass|secret)["'],[ ]*["']([^"'\n]+)
+    | [?&][\w-]{0,20}(?:key|token|secret)=(?![{%])([^\s&"'\#]+)
     | ;\ ?pwd=(\{[^}\n]*\})
     | auth[ ]?(?:=[ ]?\w*)?\([ ]?[^,()\n]{1,100},[ ]?["']([^"'\n]+)
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_CUES = ("@", "pass", "pw", "secret", "auth")
+_CUES = ("@", "pass", "pw", "secret", "auth", "key=", "token=")
 
 
 def without_passwords(code: str) -> str:

@@ -92,7 +92,8 @@ def _model(call: Node, name: str) -> tuple[str, str] | None:
     if selects or callee.endswith((*_LOOKUPS, "session.query", "db.query", "session.get")):
         # `select(count()).select_from(Order)` names its model in the next call.
         chained = call.parent.parent if call.parent and call.parent.type == "attribute" else None
-        model = re.search(r"\b[A-Z][a-z]\w*", text(chained or call)[len(callee) :])
+        named = text(chained or call)[len(callee) :] if selects else dotted(argument(call, 0))
+        model = re.search(r"\b[A-Z][a-z]\w*", named)
         library = "django" if name.startswith("django") else (selects and selects[1]) or "sqlalchemy"
         return (library, model[0] if model else "") if model or selects else None
     return None
