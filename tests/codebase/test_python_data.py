@@ -166,6 +166,8 @@ def test_a_cell_reads_the_value_that_the_cells_above_it_left(desk):
         return [(one["endpoint"], one["defined_cell"]) for one in answer["sources"]]
 
     assert (source(1), source(2)) == ([("a.csv", "cell1")], [("b.csv", "cell2")])
+    sites = desk.agent("data.bindings", name="df", line=1)["sites"]
+    assert (sites[-1]["cell"], sites[-1]["tag"]) == ("cell3", "IntSlider")
 
 
 def test_the_page_picks_among_views_that_share_a_template(tmp_path):
