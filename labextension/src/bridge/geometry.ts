@@ -6,6 +6,8 @@ import { lineageOf } from './roots';
 
 /** Looking through more children than this for one that ignores the pointer would slow the hover. */
 const FEW_CHILDREN = 40;
+/** Left above an element that is scrolled to, for its mark. */
+const HEADROOM = 20;
 
 /** Where a document's own window is. */
 function viewOf(page: Document): Rect & { scale: number } {
@@ -59,6 +61,15 @@ export function scrollersOf(element: Element | null): Element[] {
 /** What can scroll the element out of sight. */
 export function panesAround(element: Element | null): Element[] {
   return scrollersOf(lineageOf(element)[1] ?? null);
+}
+
+/** `scrollIntoView` would also scroll the page that frames the app. */
+export function bringIntoView(element: Element, measure = (): Rect => rectOf(element)): void {
+  for (const pane of panesAround(element)) {
+    const [rect, view] = [measure(), portOf(pane)];
+    if (rect.y >= view.y && rect.y + rect.h <= view.y + view.h) continue;
+    pane.scrollBy({ top: rect.y - view.y - Math.max(HEADROOM, (view.h - rect.h) / 2), behavior: 'instant' });
+  }
 }
 
 export function between(a: Point, b: Point): Rect {

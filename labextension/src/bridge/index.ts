@@ -13,6 +13,7 @@ import { restage } from './restage';
 import { allRoots, lineageOf } from './roots';
 import { findSecrets, redact, secretNames, watchSecrets } from './secrets';
 import { watchKeys } from './shortcuts';
+import { Spotlight } from './spotlight';
 
 type CaptureRequest = Extract<ToBridge, { type: 'capture' }>;
 
@@ -40,6 +41,7 @@ function start(shellOrigin: string, captureUrl: string): void {
   const picker = new Picker(overlay, onPick);
   const freezer = new Freezer();
   const marks = new Marks(overlay, (id) => tell({ type: 'mark-clicked', id }));
+  const spotlight = new Spotlight(overlay, (request, lit) => tell({ type: 'lit', request, lit }));
   watchKeys(() => (picker.picked ? 'noting' : picking ? 'aiming' : 'idle'), tell);
   watchActions((action) => tell({ type: 'acted', action, secretNames: secretNames() }));
   observeNetwork(tellCalls);
@@ -86,6 +88,10 @@ function start(shellOrigin: string, captureUrl: string): void {
       }
       case 'reveal':
         return marks.reveal(message.id);
+      case 'spotlight':
+        return spotlight.show(message.request, message.sought);
+      case 'spotlight-next':
+        return spotlight.next();
       case 'reload':
         return location.reload();
       case 'capture':

@@ -1,6 +1,6 @@
 /** Draws a mark on each task's target, and keeps it there as the page moves and changes. */
 import { boundsOf } from './figure';
-import { panesAround, portOf, rectOf } from './geometry';
+import { bringIntoView, panesAround, rectOf } from './geometry';
 import { moveTo, onLayout, type Drawing, type Overlay } from './overlay';
 import { figureOf, place, type Placed } from './placing';
 import type { Mark } from './protocol';
@@ -59,13 +59,7 @@ export class Marks {
     const placed = this.drawn.get(id)?.placed;
     const element = placed?.elements.find(isOnPage);
     if (!placed || !element) return;
-    // scrollIntoView would also scroll the page that frames the app.
-    for (const pane of panesAround(element)) {
-      const rect = boundsOf(figureOf({ ...placed, elements: [element] })) ?? rectOf(element);
-      const view = portOf(pane);
-      if (rect.y >= view.y && rect.y + rect.h <= view.y + view.h) continue;
-      pane.scrollBy({ top: rect.y - view.y - Math.max(MARK_SIZE, (view.h - rect.h) / 2), behavior: 'instant' });
-    }
+    bringIntoView(element, () => boundsOf(figureOf({ ...placed, elements: [element] })) ?? rectOf(element));
   }
 
   private add(id: string): Pick<Drawn, 'button' | 'drawing'> {

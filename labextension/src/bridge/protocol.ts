@@ -139,6 +139,26 @@ export interface Capture {
   status?: number;
 }
 
+/** Where elements are written: a whole file, some lines of it, or one tag on a line. */
+export interface Spot {
+  file: string;
+  line?: number | null;
+  endLine?: number | null;
+  tag?: string | null;
+}
+
+export interface Sought {
+  spots: Spot[];
+  /** A component to ask React or Vue for, if no element is written at a spot. */
+  name?: string;
+}
+
+export interface Lit {
+  count: number;
+  /** `nothing`: no element of the page tells where it was written. */
+  by: 'source' | 'name' | 'nothing';
+}
+
 export interface BridgeState {
   tool: Tool | null;
   frozen: boolean;
@@ -152,6 +172,9 @@ export type ToBridge =
   | { type: 'hello' }
   | { type: 'state'; state: BridgeState }
   | { type: 'reveal'; id: string }
+  | { type: 'spotlight'; request: number; sought: Sought | null }
+  /** Scrolls to the next of the elements that are lit. */
+  | { type: 'spotlight-next' }
   | { type: 'reload' }
   /** Without `target`, captures the pick where it stands. */
   | { type: 'capture'; request: number; target?: Stage };
@@ -173,6 +196,7 @@ export type FromBridge =
   /** A letter of the note, typed before its box had the focus. */
   | { type: 'typed'; letter: string }
   | { type: 'mark-clicked'; id: string }
+  | { type: 'lit'; request: number; lit: Lit }
   | { type: 'captured'; request: number; capture: Capture }
   | { type: 'capture-failed'; request: number; reason: string };
 

@@ -10,16 +10,23 @@ import { vueLibraries } from './vueLibraries';
 const READERS = [stamps, vueLibraries, ...pythonReaders, astro, svelte, react, vue];
 const INHERITED = 'The element has no line of its own; this is the line of one around it.';
 
+/** What is known now of this very element. */
+export function ownSourceOf(element: Element): Omit<Source, 'element'> | undefined {
+  for (const reader of READERS) {
+    const found = reader.read(element);
+    if (found) return found;
+  }
+  return undefined;
+}
+
 /** What is known now of the element, or of its nearest ancestor that has a source. */
 export function sourceOf(element: Element): Source | undefined {
   for (let node: Element | null = element; node; node = parentOf(node)) {
-    for (const reader of READERS) {
-      const found = reader.read(node);
-      if (!found) continue;
-      const inherited = node !== element && !found.ownsInside;
-      const isAround = found.isAround ?? node !== element;
-      return { ...found, element: node, isAround, doubt: found.doubt ?? (inherited ? INHERITED : undefined) };
-    }
+    const found = ownSourceOf(node);
+    if (!found) continue;
+    const inherited = node !== element && !found.ownsInside;
+    const isAround = found.isAround ?? node !== element;
+    return { ...found, element: node, isAround, doubt: found.doubt ?? (inherited ? INHERITED : undefined) };
   }
   return undefined;
 }

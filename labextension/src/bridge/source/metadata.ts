@@ -23,13 +23,13 @@ export const astro: Reader = {
   },
 };
 
-interface Described {
+export interface Described {
   __svelte_meta?: { loc?: { file: string; line: number; char?: number } };
   __vueParentComponent?: VueComponent;
 }
 
 interface VueComponent {
-  type: { __file?: string; __name?: string };
+  type: { __file?: string; __name?: string; name?: string };
   parent: VueComponent | null;
 }
 

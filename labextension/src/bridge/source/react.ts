@@ -3,8 +3,9 @@ import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { parentOf } from '../nodes';
 import type { Reader, Source } from './model';
 
-interface Fiber {
-  type?: { name?: string } | string;
+export interface Fiber {
+  type?: { name?: string; displayName?: string; render?: { name?: string } } | string | null;
+  return?: Fiber | null;
   _debugOwner?: Fiber | null;
   _debugSource?: { fileName: string; lineNumber: number };
   _debugStack?: Error | null;
@@ -25,7 +26,7 @@ new PerformanceObserver((list) => {
   for (const { name } of list.getEntries()) if (/[?&]t=\d+/.test(name)) reloaded.set(new URL(name).pathname, name);
 }).observe({ type: 'resource' });
 
-function fiberOf(element: Element): Fiber | undefined {
+export function fiberOf(element: Element): Fiber | undefined {
   const key = Object.keys(element).find((name) => name.startsWith('__reactFiber$'));
   return key ? (element as unknown as Record<string, Fiber>)[key] : undefined;
 }

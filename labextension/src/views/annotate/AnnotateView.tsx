@@ -6,18 +6,23 @@ import { isNotebook } from '../common/format';
 import { useRemote, useShortcuts, useSize } from '../common/hooks';
 import { useTaskBrowser } from '../tasks/browser';
 import { TaskPane } from '../tasks/TaskPane';
+import { tabsOf } from '../workbench/pages';
+import { Showing } from '../workbench/Showing';
+import { SidePages } from '../workbench/SidePages';
 import { AppPane } from './AppPane';
 import { Splitter } from './Splitter';
+import { hasEnded } from './useShownApp';
 
 /** Below this, the tasks go under the app. */
 const SIDE_BY_SIDE_WIDTH = 720;
 const NARROWEST_PANE = 280;
 const LIST_WIDTH = 360;
 const WIDEST_DETAIL = 860;
+const TABS_WIDTH = 460;
 
-/** The app beside its tasks. Notebook tasks have no use for an app, and get the whole width. */
+/** The app beside its tasks, or beside the tabs of another page. Notebook tasks have no use for an app, and get the whole width. */
 export function AnnotateView() {
-  const { client, host, place, workspace } = useView();
+  const { client, host, page, place, workspace } = useView();
   const browser = useTaskBrowser();
   const appId = useSignal<string | undefined>(undefined);
   useSignalEffect(() => {
@@ -35,22 +40,26 @@ export function AnnotateView() {
   const hadNotebookTask = useRef(false);
   hadNotebookTask.current ||= workspace.tasks.sorted.value.some(({ file }) => isNotebook(file));
   const notebooksOnly = hadNotebookTask.current && apps.data?.apps.length === 0 && !wantsApp;
-  const alone = notebooksOnly || isNotebook(browser.selected.value?.file);
+  const sidePage = page && tabsOf(page.value) ? page.value : undefined;
+  const tasksAlone = notebooksOnly || isNotebook(browser.selected.value?.file);
+  const alone = sidePage ? (apps.data?.apps.every(hasEnded) ?? false) : tasksAlone;
   const showApp = (): void => {
     setWantsApp(true);
     browser.select(undefined);
   };
   // Or the hidden app would take the key, and start a pin that nobody can see.
-  useShortcuts({ p: alone && showApp }, { first: true });
+  useShortcuts({ p: alone && !sidePage && showApp }, { first: true });
 
   const layout = useRef<HTMLDivElement>(null);
   const { width } = useSize(layout);
   const stacked = !alone && width < SIDE_BY_SIDE_WIDTH;
   // A review needs more room than the list, so each has a width of its own.
-  const showing = browser.selected.value ? 'detail' : 'list';
-  const [dragged, setDragged] = useState<{ list?: number; detail?: number }>({});
-  const wanted = dragged[showing] ?? (showing === 'list' ? LIST_WIDTH : Math.min(WIDEST_DETAIL, width * 0.52));
+  const showing = sidePage ? 'tabs' : browser.selected.value ? 'detail' : 'list';
+  const [dragged, setDragged] = useState<{ list?: number; detail?: number; tabs?: number }>({});
+  const usual = { list: LIST_WIDTH, detail: Math.min(WIDEST_DETAIL, width * 0.52), tabs: Math.min(TABS_WIDTH, width / 2) };
+  const wanted = dragged[showing] ?? usual[showing];
   const paneWidth = Math.round(Math.max(NARROWEST_PANE, Math.min(wanted, width - NARROWEST_PANE)));
+  const sideWidth = stacked || alone ? undefined : `${paneWidth}px`;
 
   return (
     <div ref={layout} class="at-annotate" data-stacked={stacked} data-showing={showing} data-alone={alone}>
@@ -60,19 +69,20 @@ export function AnnotateView() {
       {!stacked && !alone && (
         <Splitter width={paneWidth} onResize={(to) => setDragged({ ...dragged, [showing]: to })} />
       )}
-      <section class="at-side" aria-label="Tasks" style={{ width: stacked || alone ? undefined : `${paneWidth}px` }}>
+      <section class="at-side" aria-label="Tasks" hidden={Boolean(sidePage)} style={{ width: sideWidth }}><Showing when={() => !page || page.value === 'annotate'}>
         <TaskPane
           browser={browser}
-          besideApp={!alone}
+          besideApp={!tasksAlone}
           extra={
-            alone && (
+            tasksAlone && (
               <Button quiet icon="app" onClick={showApp}>
                 {apps.data?.apps.length ? 'Show the app' : 'Open an app'}
               </Button>
             )
           }
-        />
+        /></Showing>
       </section>
+<SidePages current={sidePage} width={sideWidth} />
     </div>
   );
 }

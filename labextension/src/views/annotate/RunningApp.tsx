@@ -4,6 +4,7 @@ import { messageOf } from '../../api/client';
 import type { App, Task } from '../../api/generated';
 import { FREEZE_KEY, TOOL_KEYS, type FromBridge } from '../../bridge/protocol';
 import { AppFrame } from '../app/frame';
+import { useHighlightsIn } from '../app/highlights';
 import { takeAskedRoute } from '../app/mounting';
 import { MountButton, MountNotices } from '../app/MountNotices';
 import { isSamePage } from '../app/scene';
@@ -37,7 +38,7 @@ interface Props {
 }
 
 export function RunningApp({ app, browser, status, controls, onNoting, showElsewhere }: Props) {
-  const { client, notices, root, workspace } = useView();
+  const { client, go, highlights, notices, root, workspace } = useView();
   const stage = useRef<HTMLDivElement>(null);
   const holder = useRef<HTMLDivElement>(null);
   const stageSize = useSize(stage);
@@ -67,13 +68,17 @@ export function RunningApp({ app, browser, status, controls, onNoting, showElsew
         return early.typed(String(message.letter));
       case 'key':
         return pinning.press(message.key);
+      case 'lit':
+        return highlights?.hear(message);
       case 'mark-clicked':
         if (document.activeElement !== frame.element) return;
         browser.select(message.id);
+        go?.('annotate');
         root.focus({ preventScroll: true });
     }
   });
   const frame: AppFrame = useMemo(() => new AppFrame(client, app.id, (message) => onMessage.current(message)), []);
+  useHighlightsIn(frame);
   const watch = (loading: Promise<void>): void =>
     void loading.then(
       () => setError(undefined),

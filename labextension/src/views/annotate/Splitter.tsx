@@ -20,7 +20,7 @@ export function Splitter({ width, onResize }: { width: number; onResize: (width:
       class="at-splitter"
       role="separator"
       aria-orientation="vertical"
-      aria-label="Width of the task pane"
+      aria-label="Width of the side pane"
       aria-valuenow={Math.round(width)}
       tabIndex={0}
       onPointerDown={onPointerDown}

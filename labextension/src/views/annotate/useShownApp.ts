@@ -2,7 +2,7 @@ import type { Signal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { App } from '../../api/generated';
 
-function hasEnded({ state }: App): boolean {
+export function hasEnded({ state }: App): boolean {
   return state === 'failed' || state === 'exited';
 }
 

@@ -1,5 +1,7 @@
+import type { ReadonlySignal } from '@preact/signals';
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
+import type { Highlights } from '../app/highlights';
 import type { Place, ViewOptions } from '../host';
 import type { Notices } from '../state/notices';
 import type { Workspace } from '../state/workspace';
@@ -11,7 +13,9 @@ export interface View extends ViewOptions {
   root: HTMLElement;
   /** Opens another page. A view that is mounted alone has none. */
   go?: (page: PageName, place?: Place) => void;
-  /** False while another page is in front. */
+  page?: ReadonlySignal<PageName>;
+  highlights?: Highlights;
+  /** False while another page or tab is in front. A component that asks while it renders follows the answer. */
   isShowing?: () => boolean;
 }
 

@@ -1,6 +1,7 @@
 import annotate from './annotate.css';
 import apps from './apps.css';
 import base from './base.css';
+import catalog from './catalog.css';
 import cells from './cells.css';
 import controls from './controls.css';
 import init from './init.css';
@@ -14,7 +15,7 @@ import workbench from './workbench.css';
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(
-  [base, controls, workbench, tasks, runs, settings, review, cells, apps, annotate, init, usage, mount].join('\n'),
+  [base, controls, workbench, tasks, runs, settings, review, cells, apps, annotate, init, usage, mount, catalog].join('\n'),
 );
 
 /** A constructed sheet needs no `unsafe-inline`, and also reaches hosts that render in a shadow root. */

@@ -1,31 +1,26 @@
 import { signal, useSignal, useSignalEffect, type Signal } from '@preact/signals';
-import type { ComponentType } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
-import { messageOf } from '../../api/client';
-import { useView, ViewContext, type View } from '../common/context';
-import { Failure, Icon } from '../common/controls';
-import { Guard } from '../common/ViewFrame';
+import { useState } from 'preact/hooks';
+import { Highlights } from '../app/highlights';
+import { useView, ViewContext } from '../common/context';
+import { Icon } from '../common/controls';
 import type { Place } from '../host';
-import { isPage, PAGES, type Page, type PageName } from './pages';
+import { isPage, PAGES, tabsOf, type Page, type PageName } from './pages';
+import { Lazy, Showing } from './Showing';
 
 const NAMES = Object.keys(PAGES) as PageName[];
 
+/** The page whose frame shows this one. */
+function frameOf(name: PageName): PageName {
+  return tabsOf(name) ? 'annotate' : name;
+}
+
 /** Once opened it stays, so that the app, a selection or a half-written form is there on return. */
-function PageFrame({ name, current, view }: { name: PageName; current: Signal<PageName>; view: View }) {
-  const [loaded, setLoaded] = useState<{ Content?: ComponentType; error?: string }>({});
-  useEffect(() => {
-    PAGES[name].load().then(
-      (Content) => setLoaded({ Content }),
-      (error) => setLoaded({ error: messageOf(error) }),
-    );
-  }, [name]);
-  const own = useMemo(() => ({ ...view, isShowing: () => current.peek() === name }), [view, current, name]);
+function PageFrame({ name, current }: { name: PageName; current: Signal<PageName> }) {
+  const { load }: Page = PAGES[name];
+  const isInFront = (): boolean => frameOf(current.value) === name;
   return (
-    <div class="at-workbench-page" inert={current.value !== name}>
-      <ViewContext.Provider value={own}>
-        <Guard>{loaded.Content && <loaded.Content />}</Guard>
-        <Failure title="This page could not be loaded" error={loaded.error} />
-      </ViewContext.Provider>
+    <div class="at-workbench-page" inert={!isInFront()}>
+      <Showing when={isInFront}>{load && <Lazy load={load} />}</Showing>
     </div>
   );
 }
@@ -36,7 +31,7 @@ export function WorkbenchView() {
   const wanted = (): PageName | undefined => [outer.place?.value.page].find(isPage);
   const current = useSignal<PageName>(wanted() ?? 'annotate');
   const [opened] = useState(() => new Set<PageName>());
-  opened.add(current.value);
+  opened.add(frameOf(current.value));
 
   const [{ view, spot }] = useState(() => {
     const place = signal<Place>(outer.place?.peek() ?? {});
@@ -51,7 +46,7 @@ export function WorkbenchView() {
       remember: (now: Place) => void (spot.value = now),
       openAnnotate: (task?: string) => go('annotate', { task }),
     };
-    return { view: { ...outer, host, place, go }, spot };
+    return { view: { ...outer, host, place, go, page: current, highlights: new Highlights() }, spot };
   });
   useSignalEffect(() => {
     const asked = outer.place?.value ?? {};
@@ -89,9 +84,9 @@ export function WorkbenchView() {
         })}
       </nav>
       <div class="at-workbench-pages">
-        {NAMES.filter((name) => opened.has(name)).map((name) => (
-          <PageFrame key={name} name={name} current={current} view={view} />
-        ))}
+<ViewContext.Provider value={view}>{NAMES.filter((name) => opened.has(name)).map((name) => (
+          <PageFrame key={name} name={name} current={current} />
+        ))}</ViewContext.Provider>
       </div>
     </div>
   );

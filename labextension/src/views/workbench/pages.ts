@@ -1,11 +1,14 @@
 /** The workbench's pages, in the order of its navigation. Each loads when it is first opened. */
 import type { ComponentType } from 'preact';
 import type { IconName } from '../common/icons';
+import type { TabList } from './Tabs';
 
 export interface Page {
   label: string;
   icon: IconName;
-  load: () => Promise<ComponentType>;
+  load?: () => Promise<ComponentType>;
+  /** In place of `load`: the page shows Annotate's app, beside a pane with these tabs. */
+  tabs?: TabList;
   /** It goes at the bottom of the navigation. */
   minor?: boolean;
 }
@@ -15,6 +18,20 @@ export const PAGES = {
     label: 'Annotate',
     icon: 'pin',
     load: async () => (await import('../annotate/AnnotateView')).AnnotateView,
+  },
+  design: {
+    label: 'Design',
+    icon: 'blocks',
+    tabs: {
+      Components: async () => (await import('../components/ComponentsView')).ComponentsView,
+    },
+  },
+  audit: {
+    label: 'Audit',
+    icon: 'gauge',
+    tabs: {
+      Data: async () => (await import('../data/DataView')).DataView,
+    },
   },
   usage: { label: 'Usage', icon: 'chart', load: async () => (await import('../usage/UsageView')).UsageView },
   init: {
@@ -35,4 +52,8 @@ export type PageName = keyof typeof PAGES;
 
 export function isPage(name: string | undefined): name is PageName {
   return name !== undefined && Object.hasOwn(PAGES, name);
+}
+
+export function tabsOf(name: PageName): TabList | undefined {
+  return (PAGES[name] as Page).tabs;
 }
