@@ -56,7 +56,11 @@ export function AnnotateView() {
   // A review needs more room than the list, so each has a width of its own.
   const showing = sidePage ? 'tabs' : browser.selected.value ? 'detail' : 'list';
   const [dragged, setDragged] = useState<{ list?: number; detail?: number; tabs?: number }>({});
-  const usual = { list: LIST_WIDTH, detail: Math.min(WIDEST_DETAIL, width * 0.52), tabs: Math.min(TABS_WIDTH, width / 2) };
+  const usual = {
+    list: LIST_WIDTH,
+    detail: Math.min(WIDEST_DETAIL, width * 0.52),
+    tabs: Math.min(TABS_WIDTH, width / 2),
+  };
   const wanted = dragged[showing] ?? usual[showing];
   const paneWidth = Math.round(Math.max(NARROWEST_PANE, Math.min(wanted, width - NARROWEST_PANE)));
   const sideWidth = stacked || alone ? undefined : `${paneWidth}px`;
@@ -69,20 +73,22 @@ export function AnnotateView() {
       {!stacked && !alone && (
         <Splitter width={paneWidth} onResize={(to) => setDragged({ ...dragged, [showing]: to })} />
       )}
-      <section class="at-side" aria-label="Tasks" hidden={Boolean(sidePage)} style={{ width: sideWidth }}><Showing when={() => !page || page.value === 'annotate'}>
-        <TaskPane
-          browser={browser}
-          besideApp={!tasksAlone}
-          extra={
-            tasksAlone && (
-              <Button quiet icon="app" onClick={showApp}>
-                {apps.data?.apps.length ? 'Show the app' : 'Open an app'}
-              </Button>
-            )
-          }
-        /></Showing>
+      <section class="at-side" aria-label="Tasks" hidden={Boolean(sidePage)} style={{ width: sideWidth }}>
+        <Showing when={() => !page || page.value === 'annotate'}>
+          <TaskPane
+            browser={browser}
+            besideApp={!tasksAlone}
+            extra={
+              tasksAlone && (
+                <Button quiet icon="app" onClick={showApp}>
+                  {apps.data?.apps.length ? 'Show the app' : 'Open an app'}
+                </Button>
+              )
+            }
+          />
+        </Showing>
       </section>
-<SidePages current={sidePage} width={sideWidth} />
+      <SidePages current={sidePage} width={sideWidth} />
     </div>
   );
 }

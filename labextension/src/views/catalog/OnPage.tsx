@@ -16,10 +16,7 @@ export function OnPage({ sought, nowhere }: { sought: Sought | undefined; nowher
   const isNowhere = sought && !sought.spots.length && !sought.name;
   const isOn = highlights?.isOn.value;
   const isWanted = isOn && !isNowhere && isShowing?.() !== false;
-  useLayoutEffect(
-    () => (isWanted && sought ? highlights.seek(sought) : undefined),
-    [isWanted, JSON.stringify(sought)],
-  );
+  useLayoutEffect(() => (isWanted && sought ? highlights.seek(sought) : undefined), [isWanted, JSON.stringify(sought)]);
   if (!highlights) return null;
 
   const [frame, lit] = [highlights.frame.value, highlights.lit.value];

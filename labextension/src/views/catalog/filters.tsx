@@ -60,7 +60,7 @@ export function Toggle({ filters, name, label }: Props) {
 /** A workspace's packages, by MFE id where they have one. */
 export function MfeChoice({ filters }: { filters: Filters }) {
   const { client } = useView();
-  const { data } = useIndexed(() => client.call('workspace.get', {}), []);
+  const { data } = useIndexed(() => client.call('code.workspace', {}), []);
   const options = data?.packages.flatMap(({ mfe, name }) => mfe ?? name ?? []) ?? [];
   return <Choice filters={filters} name="mfe" label="Micro-frontend or package" all="All packages" options={options} />;
 }

@@ -40,6 +40,14 @@ export function Method({ method }: { method: string }) {
   return <Tag tone={METHOD_TONES[method.toUpperCase()] ?? 'success'}>{method.toUpperCase()}</Tag>;
 }
 
+export function Request({ method, endpoint }: { method?: string | null; endpoint?: string | null }) {
+  return (
+    <span>
+      {method && <Method method={method} />} <code>{endpoint}</code>
+    </span>
+  );
+}
+
 export function Body({ children }: { children: ComponentChildren }) {
   return (
     <div class="at-detail-body" tabIndex={-1}>
@@ -94,7 +102,10 @@ export function Listing<Item>({ title, items, first = 8, total, children }: List
 
 /** Code, without the indent that all its lines share. */
 export function Snippet({ place, text }: { place: CodePlace; text: string }) {
-  const lines = text.replace(/^(\s*\n)+/, '').trimEnd().split('\n');
+  const lines = text
+    .replace(/^(\s*\n)+/, '')
+    .trimEnd()
+    .split('\n');
   const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
   return (
     <figure class="at-card at-snippet">
@@ -129,7 +140,7 @@ export function Member({ name, type, description, children }: MemberProps) {
   return (
     <>
       <div class="at-member">
-        <code>{name}</code>
+        {name && <code class="at-name">{name}</code>}
         {type && <code class="at-type">{type}</code>}
         {children}
       </div>

@@ -1,10 +1,13 @@
 import { useState } from 'preact/hooks';
-import type { Endpoint } from '../../api/generated';
+import type { Catalog, Endpoint } from '../../api/generated';
+import { Toggle, useFilters, type Filters } from '../catalog/filters';
+import { useIndexed } from '../catalog/useIndexed';
 import { useView } from '../common/context';
 import { Button, EmptyState, Failure, Icon, Loading } from '../common/controls';
 import { ago, plural } from '../common/format';
-import { useAction, useClock, useRemote } from '../common/hooks';
+import { useAction, useClock, type Remote } from '../common/hooks';
 import { readableRoute } from '../common/routes';
+import { Callers, duration, MatchedOperation, Named, Statuses } from './join';
 
 const ROWS_SHOWN = 200;
 
@@ -18,17 +21,14 @@ const COLUMNS = {
   Status: worstStatus,
   Mean: (row: Endpoint) => row.avgMs ?? -1,
   Slowest: (row: Endpoint) => row.maxMs ?? -1,
+  'Called by': (row: Endpoint) => row.matchedSources?.[0] ?? '',
+  'Served by': (row: Endpoint) => row.handler?.file ?? row.matchedSchemaLocation ?? '',
   'Seen on': (row: Endpoint) => row.routes.at(-1)?.route ?? '',
   Last: (row: Endpoint) => row.lastSeenAt,
 };
 type Column = keyof typeof COLUMNS;
 const FIGURES: Column[] = ['Calls', 'Mean', 'Slowest'];
-const TEXTS: Column[] = ['Method', 'Endpoint', 'Seen on'];
-
-function duration(ms: number | null | undefined): string {
-  if (ms == null) return '';
-  return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
-}
+const TEXTS: Column[] = ['Method', 'Endpoint', 'Called by', 'Served by', 'Seen on'];
 
 function Row({ row }: { row: Endpoint }) {
   return (
@@ -46,31 +46,57 @@ function Row({ row }: { row: Endpoint }) {
       </td>
       <td data-figure>{row.count.toLocaleString()}</td>
       <td>
-        {row.statuses?.map((status) => (
-          <span key={status} class="at-code" data-tone={status && status < 400 ? 'success' : 'danger'}>
-            {status || 'failed'}
-          </span>
-        ))}
+        <Statuses endpoint={row} />{' '}
       </td>
       <td data-figure>{duration(row.avgMs)}</td>
       <td data-figure>{duration(row.maxMs)}</td>
+      <td class="at-joined">
+        <Callers endpoint={row} />
+      </td>
+      <td class="at-joined">
+        {row.handler && <Named place={row.handler} />}
+        <MatchedOperation endpoint={row} />
+      </td>
       <td class="at-path">{row.routes.map(({ route }) => readableRoute(route)).join(', ')}</td>
       <td class="at-time">{ago(row.lastSeenAt)}</td>
     </tr>
   );
 }
 
-/** The requests that the app was seen to make, by endpoint. */
-export function EndpointsView() {
+export function useEndpoints({ values: { search, orphans } }: Filters): Remote<Catalog> {
   const { client } = useView();
-  const [search, setSearch] = useState('');
-  const [order, setOrder] = useState<{ by: Column; rising: boolean }>({ by: 'Calls', rising: false });
-  const action = useAction();
-  const catalog = useRemote(
-    () => client.call('endpoints.list', { search }),
-    [search],
-    ({ event }) => event === 'runtime-endpoints:updated',
+  return useIndexed(
+    () => client.call('endpoints.list', { search, orphans_only: Boolean(orphans), enrich: true }),
+    [search, orphans],
+    ['runtime-endpoints:updated', 'apps:updated'],
   );
+}
+
+export function NoRequests() {
+  return (
+    <EmptyState icon="network" title="No requests yet">
+      <p>Use your app in Annotask. Its fetch, XHR and beacon calls appear here, and your agent can read them.</p>
+    </EmptyState>
+  );
+}
+
+export function ClearButton({ onCleared }: { onCleared: () => void }) {
+  const { client, notices } = useView();
+  const action = useAction();
+  const failed = (error: unknown): void => notices.failed('The calls could not be cleared', error);
+  const clear = (): void => action.run(() => client.call('endpoints.clear', {}).then(onCleared, failed));
+  return (
+    <Button quiet icon="trash" title="Forget every observed call" busy={action.busy} onClick={clear}>
+      Clear
+    </Button>
+  );
+}
+
+/** The requests that the app was seen to make, by endpoint, with the code that makes and serves them. */
+export function EndpointsView() {
+  const filters = useFilters();
+  const [order, setOrder] = useState<{ by: Column; rising: boolean }>({ by: 'Calls', rising: false });
+  const catalog = useEndpoints(filters);
   useClock();
   if (!catalog.data && !catalog.error) return <Loading>Loading…</Loading>;
 
@@ -79,14 +105,7 @@ export function EndpointsView() {
     (a, b) => (Number(key(a) > key(b)) - Number(key(a) < key(b))) * (order.rising ? 1 : -1),
   );
   const sortBy = (by: Column): void => setOrder({ by, rising: by === order.by ? !order.rising : TEXTS.includes(by) });
-  const clear = (): void => action.run(() => client.call('endpoints.clear', {}).then(catalog.reload));
-  if (!rows.length && !search && !catalog.error) {
-    return (
-      <EmptyState icon="network" title="No requests yet">
-        <p>Use your app in Annotask. Its fetch, XHR and beacon calls appear here, and your agent can read them.</p>
-      </EmptyState>
-    );
-  }
+  if (!rows.length && !filters.areSet && !catalog.error) return <NoRequests />;
   return (
     <>
       <div class="at-toolbar">
@@ -95,18 +114,17 @@ export function EndpointsView() {
           type="search"
           aria-label="Filter endpoints"
           placeholder="Filter by path"
-          value={search}
-          onInput={(event) => setSearch(event.currentTarget.value)}
+          value={filters.values.search ?? ''}
+          onInput={(event) => filters.set('search', event.currentTarget.value)}
         />
+        <Toggle filters={filters} name="orphans" label="Orphans only" />
         <span class="at-hint at-nowrap">
           {rows.length > ROWS_SHOWN && `First ${ROWS_SHOWN} of `}
           {plural(rows.length, 'endpoint')}
         </span>
-        <Button quiet icon="trash" title="Forget every observed call" busy={action.busy} onClick={clear}>
-          Clear
-        </Button>
+        <ClearButton onCleared={catalog.reload} />{' '}
       </div>
-      <Failure error={action.error ?? catalog.error} retry={catalog.reload} />
+      <Failure error={catalog.error} retry={catalog.reload} />
       <div class="at-endpoints">
         <table>
           <thead>

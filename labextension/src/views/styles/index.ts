@@ -15,7 +15,9 @@ import workbench from './workbench.css';
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(
-  [base, controls, workbench, tasks, runs, settings, review, cells, apps, annotate, init, usage, mount, catalog].join('\n'),
+  [base, controls, workbench, tasks, runs, settings, review, cells, apps, annotate, init, usage, mount, catalog].join(
+    '\n',
+  ),
 );
 
 /** A constructed sheet needs no `unsafe-inline`, and also reaches hosts that render in a shadow root. */

@@ -16,6 +16,7 @@ import { Actions, canUndo, type Step } from './Actions';
 import type { TaskBrowser } from './browser';
 import { DependsOn, Pinned } from './CellTarget';
 import { CodeExcerpt } from './CodeExcerpt';
+import { DataContext } from './DataContext';
 import { Decisions } from './Decisions';
 import { Description, DescriptionForm } from './Description';
 import { HeldNotice } from './holding';
@@ -210,6 +211,7 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
             <CodeExcerpt code={code} task={task} />
             {code.data?.depends_on && <DependsOn path={code.data.file} cells={code.data.depends_on} />}
             <Guard>
+              <DataContext task={task} />
               <EarlierQuestions task={task} />
               <Decisions task={task} />
             </Guard>

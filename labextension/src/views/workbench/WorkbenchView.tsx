@@ -84,9 +84,11 @@ export function WorkbenchView() {
         })}
       </nav>
       <div class="at-workbench-pages">
-<ViewContext.Provider value={view}>{NAMES.filter((name) => opened.has(name)).map((name) => (
-          <PageFrame key={name} name={name} current={current} />
-        ))}</ViewContext.Provider>
+        <ViewContext.Provider value={view}>
+          {NAMES.filter((name) => opened.has(name)).map((name) => (
+            <PageFrame key={name} name={name} current={current} />
+          ))}
+        </ViewContext.Provider>
       </div>
     </div>
   );
