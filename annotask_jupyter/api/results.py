@@ -12,7 +12,7 @@ from annotask_jupyter.tasks.model import Task
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_ROWS_SHOWN = 50
+ROWS_SHOWN = 50
 _COLUMNS = ("id", "status", "type", "description", "file", "line", "route", "resolution", "feedback")
 _TIMES = ("createdAt", "updatedAt")
 _LINE_TINTS = {"+": "rgba(46,160,67,.2)", "-": "rgba(248,81,73,.2)"}
@@ -78,9 +78,9 @@ class TaskResults(list[TaskResult]):
         if not self:
             return "<p>No tasks.</p>"
         rows = (
-            (task.status, str(task.description)[:200], task.location, task.id) for task in self[:_ROWS_SHOWN]
+            (task.status, str(task.description)[:200], task.location, task.id) for task in self[:ROWS_SHOWN]
         )
-        more = f"<p>and {len(self) - _ROWS_SHOWN:,} more</p>" if len(self) > _ROWS_SHOWN else ""
+        more = f"<p>and {len(self) - ROWS_SHOWN:,} more</p>" if len(self) > ROWS_SHOWN else ""
         return html_table(rows, ("status", "description", "location", "id")) + more
 
 

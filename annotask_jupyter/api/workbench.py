@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from annotask_jupyter.api.apps import Apps
+from annotask_jupyter.api.components import Components
+from annotask_jupyter.api.data_sources import DataSources
 from annotask_jupyter.api.endpoints import Endpoints
 from annotask_jupyter.api.notebooks import Notebooks
 from annotask_jupyter.api.runs import Runs
@@ -24,6 +26,8 @@ class Workbench:
         self.tasks = Tasks(self._session)
         self.notebooks = Notebooks(self._session)
         self.apps = Apps(self._session)
+        self.components = Components(self._session)
+        self.data_sources = DataSources(self._session)
         self.endpoints = Endpoints(self._session)
         self.runs = Runs(self._session)
         self.usage = Usage(self._session)

@@ -108,7 +108,10 @@ class TasksPanel(Panel):
 
 
 class EndpointsPanel(Panel):
-    """The requests that the project's app was seen to make. It takes the arguments of `TasksPanel`."""
+    """The requests that the app was seen to make, with the code that makes and serves each.
+
+    It takes the arguments of `TasksPanel`.
+    """
 
     def __init__(self, root: str | os.PathLike[str] | None = None, *, height: str = "420px") -> None:
         super().__init__("endpoints", root, height)
