@@ -1,4 +1,4 @@
-"""The code index's answers, which are too many to validate, as dicts and lists that show well in a notebook."""
+"""The code index's answers, as dicts and lists that show well in a notebook. They are too many to check."""
 
 from html import escape
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
