@@ -18,7 +18,9 @@ def await_outlines(studio, elements):
     def agree():
         path = studio.app.locator("annotask-overlay .lit .outline").get_attribute("d") or ""
         drawn = [(float(x), float(y) + CLEARANCE) for x, y in re.findall(r"M(\S+) ([^h]+)h", path)]
-        rounded = [[(round(x), round(y)) for x, y in corners] for corners in (drawn, elements.evaluate_all(CORNERS))]
+        rounded = [
+            [(round(x), round(y)) for x, y in corners] for corners in (drawn, elements.evaluate_all(CORNERS))
+        ]
         return rounded[0] == rounded[1]
 
     wait_for(agree, "the outlines to be on the elements")

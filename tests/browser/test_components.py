@@ -22,7 +22,7 @@ def test_a_component_is_found_read_and_highlighted_in_the_app_that_annotate_show
     expect(page.locator(".at-catalog .at-row")).to_have_count(1)
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("region", name="Used in")).to_contain_text("templates/home.html:25")
+    expect(page.get_by_role("region", name="Examples")).to_contain_text("templates/home.html:25")
     expect(on_page(page)).to_have_text("6 elements on this page")
     cards = studio.app.locator("article.card")
     await_outlines(studio, cards)
@@ -107,7 +107,9 @@ def test_a_vite_apps_components_are_highlighted(studio, page, node_modules, fram
 def test_a_place_opens_in_labs_editor(studio, page):
     studio.open_lab()
     page.wait_for_function("window.jupyterapp?.commands.hasCommand('annotask:open')")
-    page.evaluate("cwd => void jupyterapp.commands.execute('annotask:open', {cwd, page: 'design'})", studio.name)
+    page.evaluate(
+        "cwd => void jupyterapp.commands.execute('annotask:open', {cwd, page: 'design'})", studio.name
+    )
     studio.row("trail_card").click()
-    page.get_by_role("region", name="Used in").get_by_role("button").click()
+    page.get_by_role("region", name="Examples").get_by_role("button").click()
     expect(page.locator(".jp-FileEditor")).to_contain_text("Six walks, one valley")

@@ -33,7 +33,7 @@ g { --tone: ${MARK_COLOUR}; stroke: var(--tone); stroke-width: calc(2px * var(--
 .tint { fill: ${TINT_COLOUR}; stroke: none; }
 g.resting { --tone: #64748b; opacity: 0.75; }
 .lit { --tone: #0891b2; }
-.lit .outline { fill: #06b6d41f; }
+.lit .outline { fill: #06b6d412; }
 .mark { width: 20px; height: 20px; padding: 0; border: 2px solid #fff; border-radius: 50% 50% 50% 2px;
   background: radial-gradient(circle, #fff 2.5px, var(--tone) 3.2px); box-shadow: 0 1px 4px #0007;
   pointer-events: auto; cursor: pointer; --tone: #64748b; }

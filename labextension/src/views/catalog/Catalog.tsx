@@ -16,6 +16,8 @@ const TWO_COLUMN_WIDTH = 760;
 export interface Entry {
   id: string;
   title: string;
+  /** Beside the title. */
+  note?: string | null;
   /** Under the title. */
   subtitle: string;
   before?: ComponentChildren;
@@ -83,7 +85,9 @@ export function Catalog<Item extends Entry>(props: Props<Item>) {
     <button type="button" class="at-row" aria-current={item === open} onClick={() => show(item)}>
       <span class="at-row-head">
         {item.before}
-        <span class="at-row-title">{item.title}</span>
+        <span class="at-row-title">
+          {item.title} {item.note && <span class="at-hint">{item.note}</span>}
+        </span>
         {item.after}
       </span>
       <span class="at-path">

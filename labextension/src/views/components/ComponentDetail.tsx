@@ -78,7 +78,12 @@ export function ComponentDetail({ component, mfe }: { component: ComponentRef; m
               {(event) => <Member {...event} type={event.payloadType} />}
             </Listing>
             <Examples examples={data.examples} />
-            <Listing title="Used in" items={found.uses} total={found.useCount} first={5}>
+            <Listing
+              title="Used in"
+              items={found.uses.length > data.examples.length ? found.uses : []}
+              total={found.useCount}
+              first={5}
+            >
               {(use) => <PlaceLink place={use} />}
             </Listing>
           </>

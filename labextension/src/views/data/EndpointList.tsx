@@ -35,7 +35,9 @@ function EndpointDetail({ endpoint }: { endpoint: Endpoint }) {
             Handler: handler && <Named place={handler} />,
             Calls: (
               <>
-                {endpoint.count.toLocaleString()} <Time at={endpoint.lastSeenAt} />
+                {endpoint.count.toLocaleString()}
+                <span class="at-hint">, the last </span>
+                <Time at={endpoint.lastSeenAt} />
               </>
             ),
             Status: endpoint.statuses?.length && <Statuses endpoint={endpoint} />,

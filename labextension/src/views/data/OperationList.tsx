@@ -59,7 +59,11 @@ function OperationDetail({ schema, listed }: { schema: ApiSchema; listed: ApiOpe
 export function OperationList() {
   const { client } = useView();
   const filters = useFilters();
-  const listing = useIndexed(() => client.call('schemas.list', { detail: true }), [], ['apps:updated']);
+  const listing = useIndexed(
+    () => client.call('schemas.list', { detail: true }),
+    [],
+    ['apps:updated', 'schemas:updated'],
+  );
   const schemas = listing.data?.schemas;
   const data = useMemo(() => {
     const words = filters.values.search?.toLowerCase().split(/\s+/) ?? [];

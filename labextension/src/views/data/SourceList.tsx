@@ -19,7 +19,9 @@ function entriesOf(sources: DataEntry[]) {
     counts.set(key, (counts.get(key) ?? 0) + 1);
     return {
       id: `${key}${counts.get(key)}`,
-      title: source.display_name ?? name,
+      // A Python source is known by its function, and what it does goes beside that.
+      title: source.python_kind ? name : (source.display_name ?? name),
+      note: source.python_kind ? source.display_name : source.display_name ? undefined : endpoint,
       subtitle: placeText(source),
       after: (
         <>

@@ -68,7 +68,7 @@ export function useEndpoints({ values: { search, orphans } }: Filters): Remote<C
   return useIndexed(
     () => client.call('endpoints.list', { search, orphans_only: Boolean(orphans), enrich: true }),
     [search, orphans],
-    ['runtime-endpoints:updated', 'apps:updated'],
+    ['runtime-endpoints:updated', 'apps:updated', 'schemas:updated'],
   );
 }
 
