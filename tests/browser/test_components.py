@@ -16,6 +16,7 @@ def test_a_component_is_found_read_and_highlighted_in_the_app_that_annotate_show
     studio.open_app()
     studio.app.locator("h1").evaluate("() => { window.unreloaded = true; }")
     studio.button("Design").click()
+    expect(studio.row("landscape").first).to_be_visible()
     page.keyboard.press("/")
     expect(page.get_by_label("Search components")).to_be_focused()
     page.keyboard.type("card")

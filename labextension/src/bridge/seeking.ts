@@ -5,8 +5,11 @@ import { selectEverywhere } from './roots';
 import { ownSourceOf } from './source';
 import { makersOf } from './source/makers';
 import type { Source } from './source/model';
+import { prepareReactMakers } from './source/react';
 
 type Found = Omit<Source, 'element'>;
+
+const ELEMENTS = 'body, body *, :host *';
 
 /** `el-button` and `ElButton` are one tag, and so are `dcc.Graph` and `Graph`. */
 function plainTag(tag: string): string {
@@ -25,18 +28,18 @@ function isShown(element: Element): boolean {
 }
 
 /** Of the elements that one spot explains, only the outermost count: a card, and not each thing in it. */
-function outermost(matched: Map<Element, Spot>): Element[] {
+function outermost(matched: Map<Element, unknown>): Element[] {
   return [...matched].flatMap(([element, spot]) => {
     for (let node = parentOf(element); node; node = parentOf(node)) if (matched.get(node) === spot) return [];
     return [element];
   });
 }
 
-export function seek({ spots, name }: Sought): { elements: Element[]; by: Lit['by'] } {
+/** The spots in a file. A framework names an `unsettled` one by its absolute path, or from the app's own folder. */
+function sortByFile(spots: Spot[]): (source: Pick<Found, 'file' | 'unsettled'>) => Spot[] {
   const byFile = new Map<string, Spot[]>(spots.map(({ file }) => [file, []]));
   for (const spot of spots) byFile.get(spot.file)?.push(spot);
-  const spotsIn = ({ file, unsettled }: Found): Spot[] => {
-    // A framework names a file by its absolute path, or from the app's own folder.
+  return ({ file, unsettled }) => {
     if (unsettled && !byFile.has(file)) {
       const tail = `/${file.replace(/^\//, '')}`;
       const isSame = (spot: Spot): boolean => tail.endsWith(`/${spot.file}`) || spot.file.endsWith(tail);
@@ -44,18 +47,29 @@ export function seek({ spots, name }: Sought): { elements: Element[]; by: Lit['b
     }
     return byFile.get(file) ?? [];
   };
+}
 
-  const all = selectEverywhere('body, body *, :host *');
-  const matched = new Map<Element, Spot>();
+/** Fetches what `seek` needs of the elements that are on the page now. */
+export function prepareToSeek({ spots }: Sought): Promise<void> {
+  const spotsIn = sortByFile(spots);
+  return prepareReactMakers(selectEverywhere(ELEMENTS), (file) => spotsIn({ file, unsettled: true }).length > 0);
+}
+
+export function seek({ spots, name }: Sought): { elements: Element[]; by: Lit['by'] } {
+  const spotsIn = sortByFile(spots);
+  // A line that a framework gives with a doubt may be that of another element.
+  const spotOf = (source: Found | undefined): Spot | undefined =>
+    source && !(source.unsettled && source.doubt) ? spotsIn(source).find((spot) => isAt(source, spot)) : undefined;
+  const [placed, named] = [new Map<Element, unknown>(), new Map<Element, unknown>()];
   let hasSources = false;
-  for (const element of all) {
-    const source = ownSourceOf(element);
-    const spot = source && spotsIn(source).find((one) => isAt(source, one));
-    hasSources ||= Boolean(source);
-    if (spot && isShown(element)) matched.set(element, spot);
+  for (const element of selectEverywhere(ELEMENTS)) {
+    const [source, makers] = [ownSourceOf(element), makersOf(element)];
+    hasSources ||= Boolean(source) || makers.length > 0;
+    const sources = [source, ...makers.map((maker) => maker.use && { sourceTag: maker.name, ...maker.use })];
+    const spot = sources.map(spotOf).find(Boolean);
+    if (spot && isShown(element)) placed.set(element, spot);
+    if (name && makers.some((maker) => maker.name === name) && isShown(element)) named.set(element, name);
   }
-  if (matched.size) return { elements: outermost(matched), by: 'source' };
-
-  const named = name ? all.filter((element) => [...makersOf(element)].includes(name) && isShown(element)) : [];
-  return { elements: named, by: named.length ? 'name' : hasSources ? 'source' : 'nothing' };
+  if (placed.size || !named.size) return { elements: outermost(placed), by: hasSources ? 'source' : 'nothing' };
+  return { elements: outermost(named), by: 'name' };
 }

@@ -4,7 +4,7 @@ import { onLayout, type Drawing, type Overlay } from './overlay';
 import { figureOf } from './placing';
 import type { Lit, Sought } from './protocol';
 import { allRoots } from './roots';
-import { seek } from './seeking';
+import { prepareToSeek, seek } from './seeking';
 
 /** A search reads every element, so a busy page gets only a few a second. */
 const SEARCH_INTERVAL_MS = 300;
@@ -19,11 +19,12 @@ export class Spotlight {
   private turn = -1;
   private search = 0;
   private told = '';
+  private preparing?: Promise<void>;
   private drawing?: Drawing;
   private readonly redraw = onLayout(() => this.draw());
   private readonly changes = new MutationObserver(() => {
     this.redraw();
-    this.search ||= setTimeout(() => this.find(), SEARCH_INTERVAL_MS);
+    this.search ||= setTimeout(() => void this.find(), SEARCH_INTERVAL_MS);
   });
 
   constructor(
@@ -34,7 +35,7 @@ export class Spotlight {
   show(request: number, sought: Sought | null): void {
     [this.request, this.sought, this.turn, this.told] = [request, sought, -1, ''];
     this.changes.disconnect();
-    this.find();
+    void this.find();
   }
 
   next(): void {
@@ -42,8 +43,12 @@ export class Spotlight {
     if (element) bringIntoView(element);
   }
 
-  private find(): void {
+  private async find(): Promise<void> {
     clearTimeout(this.search);
+    const { request } = this;
+    if (this.sought)
+      await (this.preparing = Promise.allSettled([this.preparing, prepareToSeek(this.sought)]).then(() => undefined));
+    if (request !== this.request) return;
     this.search = 0;
     const { elements, by } = this.sought ? seek(this.sought) : { elements: [], by: undefined };
     this.elements = elements.slice(0, DRAWN_LIMIT);

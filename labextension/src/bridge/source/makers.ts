@@ -1,17 +1,28 @@
-/** Which components React or Vue is rendering an element through. It finds those that write no element themselves. */
+/** The components that an element is rendered through. A component's tag leaves no stamp on the page, so the framework is asked. */
 import type { Described } from './metadata';
-import { fiberOf } from './react';
+import type { Maker } from './model';
+import { reactMakers } from './react';
+import { markOf } from './vueLibraries';
 
-/** The names of the components of which this is a topmost element, innermost first. */
-export function* makersOf(element: Element): Generator<string | undefined> {
-  for (let fiber = fiberOf(element)?.return; fiber && typeof fiber.type !== 'string'; fiber = fiber.return) {
-    const { displayName, name, render } = fiber.type ?? {};
-    yield displayName ?? name ?? render?.name;
-  }
-  const around = new Set<unknown>();
+function* vueMakers(element: Element): Generator<Maker> {
   const [own, outer] = [element, element.parentElement].map((node) => (node as Described | null)?.__vueParentComponent);
-  for (let owner = outer; owner; owner = owner.parent ?? undefined) around.add(owner);
-  for (let owner = own; owner && !around.has(owner); owner = owner.parent ?? undefined) {
-    yield owner.type.name ?? owner.type.__name ?? owner.type.__file?.replace(/^.*\/|\.vue$/g, '');
+  for (let owner = own; owner && owner !== outer; owner = owner.parent ?? undefined) {
+    const { name, __name, __file } = owner.type;
+    yield { name: name ?? __name ?? __file?.replace(/^.*\/|\.vue$/g, ''), use: markOf(owner.vnode) };
   }
+}
+
+function* svelteMakers(element: Element): Generator<Maker> {
+  const [own, outer] = [element, element.parentElement].map(
+    (node) => (node as Described | null)?.__svelte_meta?.parent,
+  );
+  for (let block = own; block && block !== outer; block = block.parent) {
+    const { file, line, componentTag: name } = block;
+    if (name) yield { name, use: { file, line, unsettled: true } };
+  }
+}
+
+/** Those of which it is a topmost element, innermost first. */
+export function makersOf(element: Element): Maker[] {
+  return [...reactMakers(element), ...vueMakers(element), ...svelteMakers(element)];
 }

@@ -1,5 +1,6 @@
 /** What Astro, Svelte and Vue say of an element in development, with no hook of ours. */
 import type { Reader } from './model';
+import type { VirtualNode } from './vueLibraries';
 
 const ASTRO_FILE = 'data-astro-source-file';
 const ASTRO_PLACE = 'data-astro-source-loc';
@@ -24,11 +25,19 @@ export const astro: Reader = {
 };
 
 export interface Described {
-  __svelte_meta?: { loc?: { file: string; line: number; char?: number } };
+  __svelte_meta?: { loc?: { file: string; line: number; char?: number }; parent?: SvelteBlock | null };
   __vueParentComponent?: VueComponent;
 }
 
+interface SvelteBlock {
+  file: string;
+  line: number;
+  componentTag?: string;
+  parent: SvelteBlock | null;
+}
+
 interface VueComponent {
+  vnode: VirtualNode;
   type: { __file?: string; __name?: string; name?: string };
   parent: VueComponent | null;
 }

@@ -27,3 +27,10 @@ export interface Reader {
   /** Fetches whatever `read` needs for this element and its ancestors. It runs before a pick is reported. */
   prepare?(element: Element): Promise<void>;
 }
+
+/** A component that an element is rendered through. */
+export interface Maker {
+  name?: string;
+  /** Where its tag is written. */
+  use?: Omit<Source, 'element'>;
+}

@@ -1,9 +1,9 @@
 /** React's development data: a position up to React 18, and from 19 on a stack that a source map explains. */
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { parentOf } from '../nodes';
-import type { Reader, Source } from './model';
+import type { Maker, Reader, Source } from './model';
 
-export interface Fiber {
+interface Fiber {
   type?: { name?: string; displayName?: string; render?: { name?: string } } | string | null;
   return?: Fiber | null;
   _debugOwner?: Fiber | null;
@@ -26,7 +26,7 @@ new PerformanceObserver((list) => {
   for (const { name } of list.getEntries()) if (/[?&]t=\d+/.test(name)) reloaded.set(new URL(name).pathname, name);
 }).observe({ type: 'resource' });
 
-export function fiberOf(element: Element): Fiber | undefined {
+function fiberOf(element: Element): Fiber | undefined {
   const key = Object.keys(element).find((name) => name.startsWith('__reactFiber$'));
   return key ? (element as unknown as Record<string, Fiber>)[key] : undefined;
 }
@@ -56,15 +56,57 @@ async function mapOf(url: string): Promise<TraceMap> {
 // Taken before the page's requests are observed, so that these are not counted as the app's.
 const plainFetch = fetch.bind(window);
 
-async function place(fiber: Fiber): Promise<boolean> {
+function fileOf(url: string): string {
+  return decodeURIComponent(new URL(url).pathname).replace(/^\/@fs/, '');
+}
+
+async function place(fiber: Fiber, readMap = mapOf): Promise<boolean> {
   const call = callOf(fiber);
   if (!call || new URL(call.url).origin !== location.origin) return false;
-  const { source, line } = originalPositionFor(await mapOf(call.url), call);
+  const { source, line } = originalPositionFor(await readMap(call.url), call);
   if (!source || LIBRARY.test(source)) return false;
-  const file = decodeURIComponent(new URL(source).pathname).replace(/^\/@fs/, '');
   const isCurrent = (reloaded.get(new URL(call.url).pathname) ?? call.url) === call.url;
-  mapped.set(fiber, { file, line, doubt: isCurrent ? undefined : OUTDATED });
+  mapped.set(fiber, { file: fileOf(source), line, doubt: isCurrent ? undefined : OUTDATED });
   return true;
+}
+
+/** The components of which this is a topmost element, innermost first. */
+function* wrappersOf(element: Element): Generator<Fiber> {
+  for (let fiber = fiberOf(element)?.return; fiber && typeof fiber.type !== 'string'; fiber = fiber.return) yield fiber;
+}
+
+export function* reactMakers(element: Element): Generator<Maker> {
+  for (const fiber of wrappersOf(element)) {
+    const { displayName, name, render } = typeof fiber.type === 'string' ? {} : (fiber.type ?? {});
+    const found = mapped.get(fiber);
+    yield { name: displayName ?? name ?? render?.name, use: found && { ...found, unsettled: true } };
+  }
+}
+
+const scripts = new WeakMap<Fiber, string | undefined>();
+const tried = new WeakSet<Fiber>();
+
+/** Learns the lines of these elements and their makers, where a wanted file wrote them. */
+export async function prepareReactMakers(elements: Element[], isWanted: (file: string) => boolean): Promise<void> {
+  const maps = new Map<string, Promise<TraceMap>>();
+  const readMap = (url: string): Promise<TraceMap> => {
+    const map = maps.get(url) ?? mapOf(url);
+    maps.set(url, map);
+    return map;
+  };
+  const placing: Promise<boolean>[] = [];
+  for (const element of elements) {
+    const own = element.hasAttribute('data-annotask-line') ? undefined : fiberOf(element);
+    for (const fiber of [own, ...wrappersOf(element)]) {
+      if (!fiber || tried.has(fiber)) continue;
+      if (!scripts.has(fiber)) scripts.set(fiber, callOf(fiber)?.url);
+      const url = scripts.get(fiber);
+      if (!url || !isWanted(fileOf(url))) continue;
+      tried.add(fiber);
+      placing.push(place(fiber, readMap));
+    }
+  }
+  await Promise.allSettled(placing);
 }
 
 export const react: Reader = {
