@@ -18,7 +18,8 @@ def test_sources_schemas_and_endpoints_lead_to_the_page_and_the_handler(studio, 
     studio.row("load_walks").click()
     expect(page.get_by_role("region", name="Definition")).to_contain_text("select name from walks")
     expect(page.get_by_role("region", name="Feeds")).to_contain_text("templates/hours.html:4")
-    expect(on_page(page)).to_contain_text("elements on this page")
+    expect(on_page(page)).to_have_text("2 elements on this page")
+    await_outlines(studio, studio.app.locator("li"))
 
     page.get_by_role("tab", name="Sources").press("ArrowRight")
     await_outlines(studio, studio.app.locator("nothing"))

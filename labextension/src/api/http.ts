@@ -29,7 +29,9 @@ export function httpClient(connection: Connection, project?: string): Client {
 
   async function call(name: keyof typeof routes, input: object): Promise<unknown> {
     const { method, path } = routes[name];
-    const fields = new Map(Object.entries(input).filter(([, value]) => value !== undefined));
+    // An address has no way to say null.
+    const isSent = (value: unknown): boolean => value !== undefined && (value !== null || method !== 'GET');
+    const fields = new Map(Object.entries(input).filter(([, value]) => isSent(value)));
     const url = urlOf(
       path.replace(/\{(\w+)\}/g, (_, field: string) => {
         const value = String(fields.get(field));
