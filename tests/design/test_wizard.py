@@ -73,7 +73,7 @@ def test_a_scan_reports_its_progress_and_only_a_commit_writes(site):
             frame = json.loads(socket.recv(60))
             seen += [frame["data"]] if frame["event"] == "init:progress" else []
     assert any(statuses(state)["themes"] == "running" for state in seen)
-    assert list(statuses(seen[-1]).values()) == ["success"] * 2 + ["skipped"] * 5
+    assert list(statuses(seen[-1]).values()) == ["success"] * 2 + ["skipped"] * 2 + ["success"] * 3
     assert seen[-1]["result"] == "awaiting_review"
     assert not (site.root / ".annotask").exists()
 

@@ -51,11 +51,9 @@ def _run(project: Project, progress: Progress, args: StartInit) -> None:
         for scanner in SCANNERS:
             if getattr(args, scanner.skip_flag):
                 progress.mark(scanner.step, "skipped", "Not asked for")
-            elif not scanner.run:
-                progress.mark(scanner.step, "skipped", "There is no code index yet")
             else:
                 progress.mark(scanner.step, "running")
-                progress.mark(scanner.step, "success", scanner.run(project))
+                progress.mark(scanner.step, "success", _counted(scanner.count(project), scanner.noun))
         progress.end("awaiting_review")
     except Cancelled:
         pass
