@@ -21,7 +21,7 @@ def _line(file: File, at: int, end: int) -> int | None:
         return file.line_at(at) if is_code and file.is_expression(at) else None
     if node.type not in ("identifier", "shorthand_property_identifier") or node.end_byte != end:
         return None
-    is_plain = data[end : end + 1] in b"(." and data[at - 2 : at] != b"n "
+    is_plain = data[end : end + 1] in b"(." and data[at - 2 : at] not in (b"n ", b"* ")
     if not is_plain and (parent := node.parent):
         if parent.type in _NOT_A_USE or node in (field(parent, "name"), field(parent, "pattern")):
             return None
