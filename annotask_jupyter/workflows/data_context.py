@@ -20,7 +20,9 @@ def resolved(project: Project, task: Json) -> Json:
     code, place = code_of(project), anchors.locate_in(project, task)
     file = indexed_path(project, code, str(task["file"]))
     line = place.line if place else anchors.line_of(task)
-    return context.at_line(project, code, file, line, anchors.cell_id_of(task))
+    return context.at_line(
+        project, code, file, line, anchors.cell_id_of(task), route=str(task.get("route") or "")
+    )
 
 
 @operation(

@@ -76,6 +76,22 @@ def test_a_loop_in_markup_is_followed(team, file, markup):
     assert (names(found), found["rendered_identifiers"]) == (["useUsers", "getUsers"], "user")
 
 
+def test_a_page_gets_what_its_layout_loads(desk):
+    load = "const [user, news] = await Promise.all([fetch('/api/me'), fetch('/api/news')]);"
+    desk.write("routes/+layout.ts", f"export async function load() {{ {load} return {{ user, news }} }}")
+    desk.write("routes/a/+page.svelte", "<script>\nlet { data } = $props();\n</script>\n<p>{data.news}</p>")
+    found = desk.agent("data.element", file="routes/a/+page.svelte", line=4)
+    assert names(found) == ["load", "apiNews", "apiMe"]
+    assert found["sources"][0]["endpoint"] == "/api/news"
+
+
+def test_a_helper_function_is_followed(team):
+    page = "function options() {\n  return { queryFn: getUsers };\n}\nconst users = useQuery(options());"
+    team.write("B.jsx", f"import {{ getUsers }} from './api';\n{page}\nconst B = () => <p>{{users}}</p>;")
+    found = team.agent("data.element", file="B.jsx", line=6)
+    assert [source["endpoint"] for source in found["sources"]] == ["/api/users"]
+
+
 def test_the_probe_and_files_that_are_not_served(team):
     assert team.agent("data.probe", file="plain.ts") == {"hasData": False}
     assert team.agent("data.probe", file="Team.tsx")["primaryName"] == "useUsers"

@@ -1,10 +1,13 @@
 """The data sources near a line, and the endpoints, schemas and handlers behind them."""
 
+import posixpath
+import re
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from annotask_jupyter.codebase import places
 from annotask_jupyter.codebase.data import catalog
-from annotask_jupyter.codebase.data.graph import Graph, Node, behind
+from annotask_jupyter.codebase.data.graph import ADDRESS_FIELDS, Graph, Node, behind
 from annotask_jupyter.codebase.endpoints import joined_catalog
 from annotask_jupyter.codebase.facts.kinds import JAVASCRIPT, PYTHON, TEMPLATES
 from annotask_jupyter.codebase.index.view import Code
@@ -19,6 +22,8 @@ from annotask_jupyter.core.project import Project
 MAX_SOURCES, MAX_BEHIND, MAX_OBSERVED, MAX_SCHEMA_BYTES = 20, 5, 20, 8000
 _SHOWN = ("kind", "name", "endpoint", "method", "resolved_endpoint", "dynamic_endpoint", "via")
 _FAR = 99
+_LOADED = re.compile(r"LoaderData|\$props\(|export let data|page\.data")
+_LAYOUT_FILES = ("+layout.ts", "+layout.js", "+layout.server.ts", "+layout.server.js")
 
 
 class Near(NamedTuple):
@@ -69,12 +74,19 @@ def _nearest_first(found: list[Near], line: int, feeding: dict[int, int]) -> lis
     return list(once.values())
 
 
-def _followed(ranked: list[Near]) -> list[Json]:
-    """After each hook or store come the requests that it makes."""
+def _followed(ranked: list[Near], words: set[str]) -> list[Json]:
+    """After each hook or store come its requests: first those whose variables are among `words`."""
     sources, seen = [], {near.node for near in ranked}
     for near in ranked[:MAX_SOURCES]:
-        sources.append(near.source)
-        for node in [one for one in behind(near.node) if one not in seen][:MAX_BEHIND] if near.node else ():
+        requests = [one for one in behind(near.node) if one not in seen] if near.node else []
+        requests.sort(key=lambda one: words.isdisjoint(one.entry.get("hint_symbols", ())))
+        source = near.source
+        if requests and not words.isdisjoint(requests[0].entry.get("hint_symbols", ())):
+            # Of a loader's many endpoints, this is the one that the line shows.
+            source = {key: value for key, value in source.items() if key not in ADDRESS_FIELDS}
+            source |= {key: value for key, value in requests[0].entry.items() if key in ADDRESS_FIELDS}
+        sources.append(source)
+        for node in requests[:MAX_BEHIND]:
             seen.add(node)
             place = {"file": node.entry["file"], "line": node.entry["line"]}
             sources.append(_shown(node, through=near.source["name"], **place))
@@ -108,33 +120,50 @@ def _with_backends(project: Project, code: Code, sources: list[Json]) -> list[Js
     return found
 
 
+def _layout_loaders(code: Code, file: str) -> list[Near]:
+    """A SvelteKit page also gets what the layouts around it load."""
+    if not posixpath.basename(file).startswith("+"):
+        return []
+    files = (str(folder / name) for folder in PurePosixPath(file).parents for name in _LAYOUT_FILES)
+    nodes = (node for one in files for node in code.table(Graph).by_file.get(one, ()))
+    return [
+        Near(
+            _shown(node, line=1, defined_in=node.entry["file"], defined_at=node.entry["line"]),
+            node,
+            range(1, 2),
+        )
+        for node in nodes
+        if node.entry["kind"] == "loader"
+    ]
+
+
 def _in_javascript(code: Code, file: str, line: int, focus: bool) -> Json:
-    found, more = _in_file(code, file), Json()
-    feeding: dict[int, int] = {}
-    if file.lower().endswith(JAVASCRIPT) and file in code.of("data"):
+    found, more = _in_file(code, file) + _layout_loaders(code, file), Json()
+    feeding, said = dict[int, int](), ""
+    if file.lower().endswith(JAVASCRIPT) and (found or file in code.of("data")):
         from annotask_jupyter.codebase.data.reading import Reading  # it brings in the parsers
 
         reading = Reading(file, code.read(file))
         feeding = reading.feeding(line) if found else {}
+        said = reading.text_of(feeding)
+        if loaded := [hops for at, hops in feeding.items() if _LOADED.search(reading.text_of([at]))]:
+            loaders = (near for near in found if near.node and near.source["kind"] == "loader")
+            feeding |= {near.lines.start: min(loaded) for near in loaders}
         more = {
             "rendered_identifiers": ",".join(reading.identifiers(line)),
             "route_bindings": reading.route_bindings(),
         }
     ranked = _nearest_first(found, line, feeding)
     if focus:
-        fed = [
-            near
-            for near in ranked
-            if near.lines.start in feeding or (near.source["kind"] == "loader" and near.node)
-        ]
-        ranked = fed if any(near.lines.start in feeding for near in fed) else ranked
-    return {"sources": _followed(ranked)} | {key: value for key, value in more.items() if value}
+        ranked = [near for near in ranked if near.lines.start in feeding] or ranked
+    sources = _followed(ranked, set(re.findall(r"\w+", said)))
+    return {"sources": sources} | {key: value for key, value in more.items() if value}
 
 
-def _in_any(code: Code, file: str, line: int, cell: int | None = None, *, focus: bool = False) -> Json:
+def _in_any(code: Code, file: str, line: int, cell: int | None, route: str, focus: bool) -> Json:
     if not file.lower().endswith((*PYTHON, *TEMPLATES)):
         return _in_javascript(code, file, line, focus)
-    found = python.context(code, file, line, cell)
+    found = python.context(code, file, line, cell, route)
     # A template's own requests, through htmx or a script, come first only where they stand on the line.
     made = _in_javascript(code, file, line, focus)["sources"]
     sources = sorted([*found["sources"], *made], key=lambda one: one not in made or one["line"] != line)
@@ -142,13 +171,20 @@ def _in_any(code: Code, file: str, line: int, cell: int | None = None, *, focus:
 
 
 def at_line(
-    project: Project, code: Code, file: str, line: int, cell: str | None, *, focus: bool = False
+    project: Project,
+    code: Code,
+    file: str,
+    line: int,
+    cell: str | None,
+    *,
+    route: str = "",
+    focus: bool = False,
 ) -> Json:
     """With `focus`, only the sources that feed the element at the line, if any are known to."""
     index = places.cell_index(project, file, cell)
     if cell and index is None:
         raise AnnotaskError("not_found", f"cell: {file} has no saved cell {cell}")
-    found = _in_any(code, file, line, index, focus=focus)
+    found = _in_any(code, file, line, index, route, focus)
     found = found | {"sources": _with_backends(project, code, found["sources"])}
     return jsonio.as_object(places.with_cell_ids(project, found, file))
 

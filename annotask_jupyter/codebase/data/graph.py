@@ -15,7 +15,7 @@ from annotask_jupyter.codebase.modules import Modules
 from annotask_jupyter.codebase.workspace import Workspace
 from annotask_jupyter.core.jsonio import Json
 
-_ADDRESS_FIELDS = ("endpoint", "method", "resolved_endpoint", "dynamic_endpoint")
+ADDRESS_FIELDS = ("endpoint", "method", "resolved_endpoint", "dynamic_endpoint")
 _AUTO_IMPORTED = re.compile(r"(?:^|/)(?:composables|stores?|utils|hooks)/")
 _KIT_FILE = re.compile(r"(.*\+(?:page|layout))(?:\.server)?\.[jt]s")
 _MOST_REACHED = 200
@@ -218,7 +218,7 @@ class Graph:
             # Further away, a hook that merely reads the user's store would claim the login's endpoint.
             direct = [one.entry for one in node.calls if one.is_request and "endpoint" in one.entry]
             if first := min(direct, key=lambda one: one.get("method") not in ("GET", "query"), default=None):
-                node.entry |= {key: first[key] for key in _ADDRESS_FIELDS if key in first}
+                node.entry |= {key: first[key] for key in ADDRESS_FIELDS if key in first}
 
 
 def behind(node: Node) -> Iterator[Node]:

@@ -1,6 +1,7 @@
 """Which lines of a file lead to what an element shows."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -41,7 +42,10 @@ class Step(NamedTuple):
 @cache
 def _writes(grammar: Grammar) -> Query:
     setter = '((identifier) @write (#match? @write "^set[A-Z]"))'
-    return Query(language(grammar), f"[(variable_declarator) (assignment_expression)] @write {setter}")
+    return Query(
+        language(grammar),
+        f"[(variable_declarator) (function_declaration) (assignment_expression)] @write {setter}",
+    )
 
 
 def _names(code: str) -> list[str]:
@@ -89,7 +93,7 @@ class Reading:
         steps: dict[str, list[Step]] = {}
         for script in self._file.source.scripts:
             for node in QueryCursor(_writes(script.grammar)).captures(script.root).get("write", ()):
-                if node.type == "variable_declarator":
+                if node.type in ("variable_declarator", "function_declaration"):
                     names, whole = bound_names(field(node, "name")), node
                 elif node.type == "assignment_expression":
                     names, whole = bound_names(field(node, "left")), _statement(node)
@@ -118,6 +122,11 @@ class Reading:
             found = {at: hops for step in reached for at in step.lines} | found
             names = [name for step in reached for name in step.reads]
         return found
+
+    def text_of(self, lines: Iterable[int]) -> str:
+        return b"\n".join(self._lines[line - 1] for line in lines if line <= len(self._lines)).decode(
+            errors="replace"
+        )
 
     def route_bindings(self) -> Json:
         found = {

@@ -1,7 +1,6 @@
 """What a JavaScript module imports and exports."""
 
 import re
-from functools import lru_cache
 from typing import TypedDict
 
 from tree_sitter import Node
@@ -64,7 +63,6 @@ def _read_export(statement: Node, module: str, found: Imports) -> None:
             found["passed_on"]["default"] = origin
 
 
-@lru_cache(maxsize=1)  # other kinds ask for it too
 def extract(source: Source) -> Imports | None:
     if b"import" not in source.data and b"export" not in source.data:
         return None

@@ -210,7 +210,7 @@ def _redux_endpoint(file: File, found: re.Match[bytes]) -> Definition | None:
 
 def owner_of(file: File, node: Node) -> Definition | None:
     """The top-level function that holds a node, or the method of a top-level object or class."""
-    names = []
+    names: list[str] = []
     for outer in reversed([one for one in ancestors(node) if one.type in _OWNERS]) if file.is_module else ():
         if not names and outer.type in ("method_definition", "pair"):
             names.append(file.default)

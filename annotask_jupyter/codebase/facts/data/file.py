@@ -96,7 +96,7 @@ class File:
         self._lookups = count(1)
         self.roots = [script.root for script in source.scripts]
         self.is_module = source.suffix.endswith(("js", "jsx", "ts", "tsx"))
-        found = imports.extract(source)
+        found = source.facts.get("imports") or imports.extract(source)
         self.imported = found["names"] if found else {}
         self.exported = set(found["own"]) if found else set()
         default = _DEFAULT.match(self.data, self.data.rfind(b"export default"))
