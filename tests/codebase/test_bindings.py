@@ -146,6 +146,47 @@ INLINE = {
 }
 """
 }
+SHARED = {
+    "api.ts": API,
+    "store.ts": """export const useTeam = defineStore('team', {
+  state: () => ({ members: [], name: '' }),
+  getters: { size() { return this.members.length; } },
+  actions: { setMembers(members) { this.members = members; } },
+});
+""",
+    "Load.vue": """<script setup>
+import { getUsers } from './api';
+import { useTeam } from './store';
+const team = useTeam();
+getUsers().then((users) => { team.setMembers(users); provide('first', users[0]); });
+</script>
+""",
+    "Team.vue": """<script setup>
+import { inject } from 'vue';
+import { useTeam } from './store';
+const { size, name } = storeToRefs(useTeam());
+const [first, last] = [inject('first'), inject('last')];
+</script>
+<template>
+  <b>{{ size }}</b> SHOWN
+  <b>{{ first }}</b> SHOWN
+  <i>{{ name }} {{ last }}</i>
+</template>
+""",
+    "Context.jsx": """import { getUsers } from './api';
+const People = createContext();
+export const usePeople = () => useContext(People);
+export const Root = ({ theme }) => <People.Provider value={{ form: use(getUsers()), theme }} />;
+""",
+    "Count.jsx": """import { usePeople } from './Context';
+export function Count() {
+  const { form, theme } = usePeople();
+  return <form className={theme}>
+    <b>{form.length}</b> SHOWN
+  </form>;
+}
+""",
+}
 STREAMLIT = {
     "app.py": "import pandas as pd, streamlit as st\nsales = pd.read_csv('sales.csv')\nst.title('Sales')\n"
     "st.dataframe(sales)\n"
@@ -163,8 +204,15 @@ def marked(files):
 
 @pytest.mark.parametrize(
     ("files", "name"),
-    [(REACT, "getUsers"), (VUE, "getUsers"), (SVELTE, "getUsers"), (ROUTES, "load"), (INLINE, "apiCart")],
-    ids=["react", "vue", "svelte", "loader", "inline"],
+    [
+        (REACT, "getUsers"),
+        (VUE, "getUsers"),
+        (SVELTE, "getUsers"),
+        (ROUTES, "load"),
+        (INLINE, "apiCart"),
+        (SHARED, "getUsers"),
+    ],
+    ids=["react", "vue", "svelte", "loader", "inline", "stores and contexts"],
 )
 def test_the_sites_are_the_elements_that_show_the_value(desk, indexed, files, name):
     indexed({path: "\ufeff" + code.replace("\n", "\r\n") for path, code in files.items()})
@@ -203,7 +251,10 @@ provide('users', users);
     assert [site["tag"] for site in found["sites"]] == ["b"]
     assert found["partial"]
     notes = [one["note"] for one in found["diagnostics"]]
-    assert notes == ["It has a syntax error in the markup.", "Line 4 hands it to provide."]
+    assert notes == [
+        "It has a syntax error in the markup.",
+        "It is provided as users, whose readers were not found.",
+    ]
 
 
 def test_a_component_that_holds_itself_ends(desk, indexed):

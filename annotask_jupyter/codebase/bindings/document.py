@@ -35,6 +35,11 @@ def _declarations(statements: list[Node]) -> Iterator[tuple[Node | None, Node]]:
             yield field(statement, "name"), statement
 
 
+def _is_store(node: Node) -> bool:
+    value = field(node, "value") if node.type == "variable_declarator" else None
+    return value is not None and syntax.callee_name(value) == "defineStore"
+
+
 def jsx_sink(tag: Node, prop: str, expression: str) -> Sink:
     """A fragment is not on the page, so its place is taken by the element around it."""
     around = (syntax.opening_tag(one) for one in (tag, *ancestors(tag)))
@@ -93,7 +98,7 @@ class Document:
         """The one that a name means where it stands."""
         name, inner = name or text(node), node
         for outer in ancestors(node):
-            if name == "this" and outer.type == "class_body":
+            if name == "this" and (outer.type == "class_body" or _is_store(outer)):
                 return Variable(outer, name)
             # A loop's list is read outside the loop: `v-for="item in item.children"`.
             if outer.type in _SCOPES and name in self._names(outer) and inner != field(outer, "right"):
@@ -118,7 +123,7 @@ class Document:
                 start = root.start_byte + at
                 node = root.descendant_for_byte_range(start, start + len(word))
                 is_name = node and node.type in _READS and node.text in (word, b"$" + word)
-                if node and is_name and self.variable(node) == variable:
+                if node and is_name and not syntax.is_page_tag(node) and self.variable(node) == variable:
                     yield node
 
     def sink(self, holder: Node) -> Sink | None:

@@ -1,4 +1,4 @@
-"""Where a value enters a file: as a prop, from a route's loader, or as the result of a request."""
+"""Where a value enters a file: as a prop, from a context or a loader, or as a request's result."""
 
 import re
 from collections.abc import Iterator
@@ -7,10 +7,12 @@ from tree_sitter import Node
 
 from annotask_jupyter.codebase.bindings import syntax
 from annotask_jupyter.codebase.bindings.document import Document, Variable
-from annotask_jupyter.codebase.bindings.flow import Flow, Trace
+from annotask_jupyter.codebase.bindings.flow import Flow
+from annotask_jupyter.codebase.bindings.traces import Trace
 from annotask_jupyter.codebase.facts.data.file import ancestors, field, line_of
 from annotask_jupyter.codebase.facts.source import text
 
+INJECTORS = ("inject", "getContext")
 _REQUEST = re.compile(
     r"(?i).*(?:fetch|request|axios|ajax|swr|query|mutat|subscri|eventsource).*|\$?(?:get|post|put|patch|del)\w*"
 )
@@ -61,10 +63,33 @@ def props(flow: Flow, component: str, trace: Trace) -> bool:
     if syntax.is_exported(declared) if declared else document.suffix == ".vue":
         flow.store(variable, value)
     for macro in document.reads(Variable(None, "defineModel")):
-        first = next(iter(syntax.parts(field(macro.parent, "arguments"))), None)
+        first = syntax.first_argument(macro.parent)
         if variable.name == (syntax.key_of(first) if first and first.type == "string" else "modelValue"):
             flow.reach(macro.parent, value)
     return True
+
+
+def injected(flow: Flow, key: str, trace: Trace) -> bool:
+    """Whether the file reads that context."""
+    reads = (read for name in INJECTORS for read in flow.document.reads(Variable(None, name)))
+    calls = [read.parent for read in reads if syntax.key_of(syntax.first_argument(read.parent)) == key]
+    for call in calls:
+        flow.reach(call, trace)
+    return bool(calls)
+
+
+def action(flow: Flow, store: str, name: str, place: int, trace: Trace) -> bool:
+    """Whether a store has that function."""
+    if not (declared := flow.document.declaration(Variable(None, store))):
+        return False
+    for found in re.finditer(rf"\b{re.escape(name)}\b".encode(), declared.text or b""):
+        at = declared.start_byte + found.start()
+        word = declared.descendant_for_byte_range(at, at + 1)
+        holder = word.parent if word else None
+        if function := syntax.function_in(field(holder, "value") or holder):
+            flow.hand(function, place, trace._replace(argument_of=function))
+            return True
+    return False
 
 
 def loaded(flow: Flow, loader: str) -> None:

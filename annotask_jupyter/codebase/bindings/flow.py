@@ -6,18 +6,25 @@ It takes no account of the order of statements, so a variable that is ever given
 import re
 from collections import deque
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.bindings import syntax
 from annotask_jupyter.codebase.bindings.document import Document, Variable, jsx_sink
-from annotask_jupyter.codebase.bindings.syntax import CALL, Path
-from annotask_jupyter.codebase.bindings.translation import FEEDS_CHILDREN, TAG, TEXT, Sink
+from annotask_jupyter.codebase.bindings.syntax import CALL
+from annotask_jupyter.codebase.bindings.traces import (
+    LONGEST_PATH,
+    Event,
+    Exported,
+    Handed,
+    Provided,
+    Shown,
+    Trace,
+)
+from annotask_jupyter.codebase.bindings.translation import FEEDS_CHILDREN, TAG, TEXT
 from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, bare, field
 from annotask_jupyter.codebase.facts.source import text
 
-_LONGEST_PATH = 6
 _SAME_VALUE = frozenset(
     f"{kind}_expression" for kind in ("parenthesized", "as", "satisfies", "non_null", "await", "sequence")
 )
@@ -28,47 +35,12 @@ _VISITS = (*_MAPS, "forEach", "filter", "find", "findLast", "some", "every", "so
 _MUTATES = ("push", "unshift", "splice", "add", "set", "update", "setState", "$patch")
 _KEEPS_SHAPE = re.compile(
     r"\$?(?:state|derived|raw|by)|(?:shallow)?[rR](?:ef|eactive)|(?:storeT|t)oRefs?|readonly|unref|computed|all"
-    r"|use(?:State|Memo|Callback|Ref)|create(?:Memo|Signal)?|define\w+|withDefaults|writable|resolve|freeze|map|then"
+    r"|use(?:State|Memo|Callback|Ref|Context)?|create(?:Memo|Signal)?|define\w+|withDefaults|writable"
+    r"|resolve|freeze|map|then"
 )
-_SETTER = re.compile(r"set[A-Z]\w*|dispatch|commit|provide|\$?emit")
+_SETTER = re.compile(r"(?:set|add|update)[A-Z]\w*|dispatch|commit|\$?emit")
+_CLIENT = re.compile(r"\w*(?:[rR]equest|[hH]ttp|[aA]pi|[qQ]uery)Client|axios\w*|http")
 _VUE_OPTIONS = ("setup", "data", "computed", "methods")
-
-
-class Trace(NamedTuple):
-    """The value, as an expression or a variable holds it."""
-
-    path: Path = ()
-    through: str = ""
-    """The variable that it was last read from."""
-    argument_of: Node | None = None
-    """It came as an argument of this function, whose other callers do not get it back."""
-
-    def at(self, path: Path) -> "Trace":
-        return self._replace(path=path[:_LONGEST_PATH])
-
-    def inside(self, key: str) -> "Trace":
-        return self.at((key, *self.path))
-
-    def returned(self) -> "Trace":
-        return self.at(self.path[1:]) if self.path[:1] == (CALL,) else self
-
-
-class Shown(NamedTuple):
-    sink: Sink
-    trace: Trace
-
-
-class Exported(NamedTuple):
-    name: str
-    path: Path
-
-
-class Lost(NamedTuple):
-    node: Node
-    receiver: str
-
-
-Event = Shown | Exported | Lost
 
 
 class Flow:
@@ -96,6 +68,8 @@ class Flow:
         for read in self.document.reads(variable):
             self.reach(read, trace._replace(through=text(read)))
         if variable.scope is not None:
+            if variable.scope.type == "variable_declarator":  # a store's `this`
+                self.assign(field(variable.scope, "name"), trace)
             return
         declared = self.document.declaration(variable)
         if declared and syntax.is_exported(declared) and self.document.analyzer == "jsx":
@@ -105,13 +79,14 @@ class Flow:
         if self.document.suffix == ".vue" and not declared:
             if variable.name != "this":
                 self.store(Variable(None, "this"), trace.inside(variable.name))
-            elif trace.path and len(trace.path) < _LONGEST_PATH:
+            elif trace.path and len(trace.path) < LONGEST_PATH:
                 self.store(Variable(None, trace.path[0]), trace.at(trace.path[1:]))
 
     def assign(self, pattern: Node | None, trace: Trace) -> None:
         for target, path in syntax.targets(pattern, trace.path):
             name, keys = syntax.root_of(target)
-            if name:
+            # What a client fetches is not made of the address and the token that it was given.
+            if name and not (trace.through and _CLIENT.fullmatch(text(name))):
                 self.store(self.document.variable(name), trace.at((*keys, *path)))
 
     def hand(self, function: Node | None, place: int, trace: Trace) -> None:
@@ -125,7 +100,7 @@ class Flow:
             elif defined := self.document.function(variable):
                 self.hand(defined, place, trace._replace(argument_of=defined))
             elif _SETTER.fullmatch(variable.name):
-                self._events.append(Lost(function, variable.name))
+                self._events.append(Handed(function, place, trace.path))
         elif function and function.type in FUNCTIONS:
             for parameter in syntax.parameters(function)[place : place + 1]:
                 self.assign(parameter, trace)
@@ -188,7 +163,7 @@ class Flow:
             self.reach(outer, trace.at(path))
 
     def _method(self, call: Node, name: str, trace: Trace) -> None:
-        callback = next(iter(syntax.parts(field(call, "arguments"))), None)
+        callback = syntax.first_argument(call)
         if name in (*_VISITS, "reduce"):
             item = trace if name in ("then", "subscribe") else trace.at(syntax.item_of(trace.path))
             self.hand(callback, int(name == "reduce"), item)
@@ -210,11 +185,15 @@ class Flow:
             self.assign(given[0], trace)
         elif name in ("watch", "derived") and not place and len(given) > 1:
             self.hand(given[1], 0, trace.returned())
-        elif receiver and _SETTER.fullmatch(name) and not syntax.is_built_in_setter(name):
-            self._events.append(Lost(call, text(callee)))
+        elif name in ("provide", "setContext") and place == 1:
+            self._events.append(Provided(given[0], trace.path))
+        elif callee and receiver and _SETTER.fullmatch(name) and not syntax.is_built_in_setter(name):
+            self._events.append(Handed(callee, place, trace.path))
         else:
             self.hand(callee, place, trace)
-        if _KEEPS_SHAPE.fullmatch(name):
+        if name == "defineStore" and trace.path[:1] in (("getters",), ("actions",)):
+            self.reach(call, trace.at(trace.path[1:2] + trace.path[2 + (trace.path[0] == "getters") :]))
+        elif _KEEPS_SHAPE.fullmatch(name):
             kept = trace if name == "useCallback" else trace.returned()
             is_dependency = place > 0 and name.startswith("use")
             self.reach(None if is_dependency else call, kept.inside("0") if name == "useState" else kept)

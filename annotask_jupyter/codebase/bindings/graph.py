@@ -1,17 +1,20 @@
-"""Follows a JavaScript source's value across files, through imports and props."""
+"""Follows a JavaScript source's value across files, through imports, props, contexts and stores."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 
-from annotask_jupyter.codebase.bindings import entrances
+from tree_sitter import Node
+
+from annotask_jupyter.codebase.bindings import entrances, links, syntax
 from annotask_jupyter.codebase.bindings.directives import camel
 from annotask_jupyter.codebase.bindings.document import Document, Variable
-from annotask_jupyter.codebase.bindings.flow import Exported, Flow, Lost, Shown, Trace
+from annotask_jupyter.codebase.bindings.flow import Flow
 from annotask_jupyter.codebase.bindings.syntax import CALL, Path
+from annotask_jupyter.codebase.bindings.traces import Exported, Handed, Provided, Shown, Trace
 from annotask_jupyter.codebase.bindings.translation import SPREAD, TAG, TEXT, Sink
 from annotask_jupyter.codebase.data import catalog
-from annotask_jupyter.codebase.facts.data.file import line_of
+from annotask_jupyter.codebase.facts.data.file import bare, field
+from annotask_jupyter.codebase.facts.source import text
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.modules import Modules, Origin
 from annotask_jupyter.core.jsonio import Json
@@ -19,34 +22,10 @@ from annotask_jupyter.core.redaction import redact_text
 
 MOST_FILES, MOST_STEPS = 300, 100_000
 _MOST_NOTES, _LONGEST_EXPRESSION = 50, 120
+_CONTEXT = re.compile(r"(\w+)\.Provider|(\w+Context)")
 _NOT_SHOWN = re.compile(r"(?:on|set)[A-Z].*|on(?:[a-z]{3,})(?<!line)(?<!only)|key|ref|this")
 # What a shared child does with these says nothing of the data, and would mark the child everywhere.
 _ONLY_LOOKS = re.compile(r"class(?:Name)?|style|(?:class|style):.*|disabled|variant|size|children")
-
-
-def _importers(code: Code) -> dict[str, list[tuple[str, str]]]:
-    """Files and local names, by the imported name, or for a whole module by the end of its path."""
-    found: dict[str, list[tuple[str, str]]] = {}
-    for file, imports in code.of("imports").items():
-        for local, (module, name) in imports["names"].items():
-            found.setdefault(_stem(module) if name in ("default", "*") else name, []).append((file, local))
-    return found
-
-
-def _stem(path: str) -> str:
-    folder, name = posixpath.split(path)
-    stem = name.partition(".")[0]
-    return posixpath.basename(folder) if stem == "index" else stem
-
-
-def _unimported_components(code: Code) -> dict[str, list[str]]:
-    """By the names that Nuxt and unplugin-vue-components give them, in lower case."""
-    found: dict[str, list[str]] = {}
-    for path in sorted(path for path in code.paths if path.endswith(".vue") and "components/" in path):
-        inner = path.rpartition("components/")[2].removesuffix(".vue").removesuffix("/index")
-        for name in {re.sub(r"\W|_", "", one).lower() for one in (inner, _stem(path))}:
-            found.setdefault(name, []).append(path)
-    return found
 
 
 def _requests(code: Code) -> frozenset[str]:
@@ -107,10 +86,10 @@ class Graph:
                     self._show(flow, *event)
                 elif isinstance(event, Exported):
                     self._export(flow.document.path, *event)
-                elif isinstance(event, Lost):
-                    self._note(
-                        flow.document, f"Line {line_of(event.node)} hands it to {event.receiver[:80]}."
-                    )
+                elif isinstance(event, Provided):
+                    self._provide(flow.document, *event)
+                elif isinstance(event, Handed):
+                    self._hand(flow.document, *event)
                 if (steps := steps + 1) >= MOST_STEPS:
                     self._note(flow.document, f"Stopped after {MOST_STEPS:,} steps.")
                     break
@@ -141,28 +120,38 @@ class Graph:
         self._notes[document.path, note] = document.analyzer
 
     def _export(self, file: str, name: str, path: Path) -> None:
-        importers = self._code.table(_importers)
-        for user, local in (*importers.get(name, ()), *importers.get(_stem(file), ())):
+        for user, local in links.importers(self._code, name, file):
             origin = self._modules.origin(user, local)
             if origin and origin.file == file and origin.name in (name, "*"):
                 for flow in self._open(user):
                     flow.store(Variable(None, local), Trace((name, *path) if origin.name == "*" else path))
 
-    def _child(self, document: Document, tag: str) -> Origin | None:
-        """None for an element of the page."""
-        name = camel(f"-{tag}") if document.suffix == ".vue" and "-" in tag else tag
-        if tag == "svelte:self":
-            return Origin(document.path, "default", "")
-        if not name[:1].isupper() and "." not in name:
-            return None
-        local, _, member = name.partition(".")
-        if origin := self._modules.origin(document.path, local):
-            return self._modules.follow(origin.file, member, origin.module) if member else origin
-        if document.analyzer == "jsx" and not member and document.declaration(Variable(None, name)):
-            return Origin(document.path, name, "")
-        options = self._code.table(_unimported_components).get(name.lower(), ())
-        is_found = document.suffix == ".vue" and len(options) == 1
-        return Origin(options[0] if is_found else None, "default", "")
+    def _provide(self, document: Document, key: Node, path: Path) -> None:
+        name = syntax.key_of(key)
+        users = {
+            file for injector in entrances.INJECTORS for file, _ in links.importers(self._code, injector)
+        }
+        likely = (file for file in sorted(users) if name.encode() in self._code.read(file))
+        if not sum(entrances.injected(flow, name, Trace(path)) for flow in self._open(*likely)):
+            self._note(document, f"It is provided as {name[:80]}, whose readers were not found.")
+
+    def _hand(self, document: Document, callee: Node, place: int, path: Path) -> None:
+        """It follows `store.setUser(…)` where `store` is `useUserStore()`."""
+        store = bare(field(callee, "object"))
+        if store and store.type == "identifier":
+            store = bare(field(document.declaration(document.variable(store)), "value"))
+        origin = self._modules.origin(document.path, text(field(store, "function")))
+        name = text(field(callee, "property"))
+        for flow in self._open(origin.file) if origin and origin.file else ():
+            if origin and entrances.action(flow, origin.name, name, place, Trace(path)):
+                return
+        self._note(document, f"It is handed to {text(callee)[:80]}.")
+
+    def _fill_context(self, document: Document, name: str, trace: Trace) -> None:
+        """React's: its readers are the reads of its variable."""
+        origin = self._modules.origin(document.path, name) or Origin(document.path, name, "")
+        for flow in self._open(*filter(None, [origin.file])):
+            flow.store(Variable(None, origin.name), Trace(trace.path))
 
     def _show(self, flow: Flow, sink: Sink, trace: Trace) -> None:
         document, path, prop = flow.document, trace.path, sink.prop
@@ -171,14 +160,16 @@ class Graph:
             prop, path = trace.path[0], trace.path[1:]
         if _NOT_SHOWN.fullmatch(prop) or (prop == TAG and path):
             return
-        if sink.tag.endswith("Provider") or (sink.tag.endswith("Context") and prop == "value"):
-            self._note(document, f"Line {sink.line} puts it into the context of {sink.tag}.")
-        elif sink.tag and not is_passed_on and CALL not in path:
+        if document.analyzer == "jsx" and (context := _CONTEXT.fullmatch(sink.tag)):
+            if prop == "value":
+                self._fill_context(document, context[1] or context[2], trace)
+            return
+        if sink.tag and not is_passed_on and CALL not in path:
             self._sites.setdefault((document.path, sink.line, sink.tag), set()).add(trace.through)
         if (
             prop in (TEXT, TAG)
             or _ONLY_LOOKS.fullmatch(prop)
-            or not (child := self._child(document, sink.tag))
+            or not (child := links.child(self._code, document, sink.tag))
         ):
             return
         prop = camel(prop) if document.suffix == ".vue" else prop

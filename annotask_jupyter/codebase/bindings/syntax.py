@@ -82,10 +82,14 @@ def parameters(function: Node) -> list[Node]:
     return [single] if single else parts(field(function, "parameters"))
 
 
+def first_argument(call: Node | None) -> Node | None:
+    return next(iter(parts(field(call, "arguments"))), None)
+
+
 def unwrapped(node: Node | None) -> Node | None:
     """Without wrappers such as `memo(forwardRef(…))`."""
     while (node := bare(node)) and node.type == "call_expression":
-        node = next(iter(parts(field(node, "arguments"))), None)
+        node = first_argument(node)
     return node
 
 
@@ -105,6 +109,11 @@ def callee_name(call: Node) -> str:
 
 def opening_tag(node: Node | None) -> Node | None:
     return field(node, "open_tag") or node if node and node.type in ("jsx_element", *TAGS) else None
+
+
+def is_page_tag(name: Node) -> bool:
+    """`<form>` does not read a variable of that name."""
+    return text(name)[:1].islower() and name.parent is not None and name.parent.type in TAGS
 
 
 def returned_tags(function: Node) -> list[Node]:
@@ -149,7 +158,9 @@ def is_exported(declaration: Node) -> bool:
 
 def is_built_in_setter(name: str) -> bool:
     """Those of the browser's own objects, which keep nothing for a component."""
-    return name in ("setItem", "setAttribute", "setProperty", "setTimeout", "setInterval", "setHeader")
+    return name.startswith(
+        ("setItem", "setAttribute", "setProperty", "setTimeout", "setInterval", "addEvent")
+    )
 
 
 def is_incidental(path: Path) -> bool:
