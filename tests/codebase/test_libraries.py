@@ -190,6 +190,17 @@ def test_a_custom_elements_manifest(read):
     assert [names(alert[key]) for key in ("props", "slots", "events")] == ["open", "default", "kit-hide"]
 
 
+def test_a_custom_element_that_is_only_declared(read):
+    declared = """
+declare global { interface HTMLElementTagNameMap { 'kit-chip': KitChip } }
+declare class Base { disabled: boolean; protected root: Node; static styles: 1; focus(): void }
+export declare class KitChip extends Base { label: string; private timer; }
+export declare class Helper extends Base {}
+"""
+    (chip,) = read({"index.d.ts": declared}).values()
+    assert (chip["tags"], names(chip["props"])) == (["kit-chip"], "label disabled")
+
+
 def test_a_bundle_without_types_gives_names(read):
     bundle = "const a=()=>1,b=2,c=3;export{a as Gauge,b as VERSION,c as useGauge};"
     found = read({"dist/kit.mjs": bundle}, module="dist/kit.mjs")
@@ -241,6 +252,16 @@ def test_a_package_seen_half_unpacked_is_read_again_when_the_install_ends(desk, 
     (modules / "kit/index.d.ts").write_text(BUTTON)
     (modules / ".package-lock.json").write_text("{}")
     assert listed(desk) == {("kit", "1.0.0"): "Button"}
+
+
+def test_only_the_catalog_waits_for_libraries(desk, indexed):
+    install(desk.project.root / "node_modules/kit", {"index.d.ts": BUTTON})
+    page = "import { Button } from 'kit';\nexport const Page = () => <Button label='a' />;"
+    indexed({"package.json": depend_on("kit"), "Page.tsx": page})
+    assert desk.agent("components.usage")["usage"]["Button"] == ["Page.tsx"]
+    assert not (desk.project.private / "libraries").exists()
+    button = desk.agent("components.get", name="Button")
+    assert (button["library"], button["useCount"], names(button["props"])) == ("kit", 1, "variant label!")
 
 
 def test_an_icon_set_lists_only_the_icons_in_use(desk, indexed):

@@ -27,6 +27,7 @@ class Member(TypedDict):
     deprecated: bool
     inner: NotRequired[Callable[[], Shape]]
     scope: NotRequired["Scope"]
+    static: NotRequired[bool]
 
 
 class Scope(NamedTuple):

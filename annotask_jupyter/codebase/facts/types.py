@@ -16,6 +16,7 @@ DECLARATIONS = ("interface_declaration", "type_alias_declaration")
 _NOISE = re.compile(
     r"""/\*.*?(?:\*/|\Z)|(?<!\S)//[^\n]*|\bimport(?:\(["'][^"'\n]*["']\)|\$\d+)\.""", re.DOTALL
 )
+_NOT_PUBLIC = re.compile(r"(?:private|protected)$")
 _NAMED = ("type_identifier", "nested_type_identifier", "identifier", "member_expression")
 _FIELDS = ("property_signature", "method_signature", "public_field_definition")
 _CALLS = dict.fromkeys(("function_type", "function_signature", "function_declaration"), "call")
@@ -90,6 +91,8 @@ def _field(node: Node, deep: bool) -> Member | None:
     name, annotation = node.child_by_field_name("name"), node.child_by_field_name("type")
     if name is None or name.type not in ("property_identifier", "string") or (doc := doc_before(node)).hidden:
         return None
+    if node.type != "property_signature" and _NOT_PUBLIC.match(text(node.children[0])):
+        return None
     if node.type == "method_signature":
         returned = text(node.child_by_field_name("return_type")).lstrip(": ") or "void"
         written = f"{text(node.child_by_field_name('parameters'))} => {returned}"
@@ -98,6 +101,7 @@ def _field(node: Node, deep: bool) -> Member | None:
     is_optional = (after := name.next_sibling) is not None and after.type == "?"
     member = _member(text(name).strip("'\""), written, not is_optional, doc)
     if deep:
+        member["static"] = node.children[0].type == "static"
         member["inner"] = partial(shape_of, node if node.type in _CALLS else annotation, True)
     return member
 

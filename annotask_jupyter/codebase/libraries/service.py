@@ -1,6 +1,7 @@
 """Keeps the libraries current: each is parsed once for each time that it is installed."""
 
 import hashlib
+import logging
 import marshal
 import os
 import threading
@@ -139,8 +140,9 @@ class Libraries:
             candidate, manifest, install = stale[job]
             read = _Read(manifest, install, marshal.loads(facts))
             parsed[candidate] = _Parsed(candidate, read)
-            # A linked package changes without a new version, and a failure may not happen again.
-            if "node_modules" in candidate.folder and "problem" not in read.facts:
+            if problem := read.facts.get("problem"):  # it may not happen again, so it is not kept
+                logging.getLogger(__name__).warning("No components from %s: %s", candidate.name, problem)
+            elif "node_modules" in candidate.folder:  # a linked package changes without a new version
                 with suppress(OSError):
                     cache.write(self._project, _file(candidate), marshal.dumps(tuple(read)))
 

@@ -8,6 +8,7 @@ from annotask_jupyter.codebase.facts.source import text
 from annotask_jupyter.codebase.facts.type_members import Member, Members, Scope, Shape
 from annotask_jupyter.codebase.facts.types import DECLARATIONS
 from annotask_jupyter.codebase.facts.typings import shipped
+from annotask_jupyter.codebase.facts.typings.elements import element
 from annotask_jupyter.codebase.facts.typings.entries import Entry, entry_of
 from annotask_jupyter.codebase.facts.typings.files import SINGLE_FILE, Installed
 from annotask_jupyter.codebase.facts.typings.manifests import pascal_case
@@ -98,7 +99,7 @@ class Exported:
             beside = file.removesuffix(".d.ts")
             if known and beside.endswith(SINGLE_FILE) and (facts := self._source(beside)):
                 known = shipped.with_defaults(known, facts["defined"]["default"])
-            return known, parts
+            return known or element(self._types, symbol), parts
         if file.endswith(shipped.SOURCES):
             known = shipped.from_source(self._types, file, self._source(file), symbol.name) or known
         if not known and any(node.type not in DECLARATIONS for node in nodes):
