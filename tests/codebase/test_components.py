@@ -136,12 +136,13 @@ defineEmits<{ (e: 'close', id: number): void }>();
 <template><!-- <slot name="old" /> --><slot /><slot name="row" :item="a > b" /><slot :name="any" /></template>
 """
 VUE_OPTIONS = """<template><a @click="$emit('pick')" /></template>
-<script>
+<script lang="ts">
 const shared = { id: [String, Number] };
-export default { emits: ["close"],
+const Options = { emits: ["close"],
   props: { ...shared, rows: { type: Array as PropType<Row[]>, required: true } } };
+export default Options;
 </script>
-""".replace("<script>", '<script lang="ts">')
+"""
 SVELTE_4 = """<script context="module">export let shared = 1;</script>
 <script lang="ts">
   export let title: string;

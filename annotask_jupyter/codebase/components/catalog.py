@@ -129,8 +129,9 @@ class Catalog:
 
     def _rename(self, entry: Entry) -> None:
         """A barrel may export a file's component under another name, which is then the one to import."""
-        if entry.defined and entry.uses and all(use.tag != entry.name for use in entry.uses):
-            names = Counter(map(self._imported_name, entry.uses))
+        uses = [use for use in entry.uses if use.module and use.module[0] != "."] or entry.uses
+        if entry.defined and uses and all(use.tag != entry.name for use in uses):
+            names = Counter(map(self._imported_name, uses))
             del names[""], names["default"]
             if names and entry.name not in names:
                 entry.name = names.most_common(1)[0][0]

@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts.components.parts import (
+    VARIABLES,
     Defined,
     bare,
     calls,
@@ -54,6 +55,14 @@ def _read_model(call: Node, found: Defined) -> None:
         found["events"].append(("members", [member(f"update:{name}", prop["type"])]))
 
 
+def _value_of(root: Node, name: str) -> Node | None:
+    declared = (
+        one for statement in root.children if statement.type in VARIABLES for one in inside(statement)
+    )
+    named = (one for one in declared if text(one.child_by_field_name("name")) == name)
+    return next((bare(one.child_by_field_name("value")) for one in named), None)
+
+
 def read_file(source: Source, found: Defined) -> None:
     for macro, call in calls(source, _MACROS):
         typed, given = first(call, "type_arguments"), first(call, "arguments")
@@ -75,6 +84,7 @@ def read_file(source: Source, found: Defined) -> None:
             if statement.type == "export_statement" and (
                 value := bare(statement.child_by_field_name("value"))
             ):
+                value = _value_of(script.root, text(value)) or value if value.type == "identifier" else value
                 options, doc = options_of(value) or value, doc_before(statement)
                 read_options(options, found)
                 _read_name(options, found)
