@@ -18,6 +18,9 @@ FILES = {
     "export function getMine() {\n  return fetch('/shop/pets/mine');\n}\n"
     "export function getRates(): Promise<Rate[]> {\n  return fetch('https://rates.example/today');\n}\n",
     "all.ts": "export const all = () => fetch('/shop/pets');",
+    "useAll.ts": "import { getPet, getMine } from './pets';\n"
+    "export function useAll() {\n  return [getPet(1), getMine()];\n}\n",
+    "server/mirror.ts": "export const copy = (base) => fetch(`${base}/pets/mine`);",
     "app.py": "import flask\napp = flask.Flask(__name__)\n\n@app.get('/shop/pets/<int:id>')\n"
     "def pet(id):\n    return {}\n",
 }
@@ -55,6 +58,7 @@ def test_a_source_has_its_schema_as_its_shape_or_else_its_types(desk):
     pet, rates, missing = (desk.user("data.shape", name=name) for name in ("getPet", "getRates", "nothing"))
     assert (pet["shape_source"], pet["response_schema"]) == ("api-schema", PET)
     assert (rates["shape_source"], rates["return_type"]) == ("source-details", "Promise<Rate[]>")
+    assert desk.user("data.shape", name="useAll")["shape_source"] == "source-details"
     assert missing == {"name": "nothing", "shape_source": "none"}
 
 

@@ -1,10 +1,12 @@
 """What the code knows of a call that was seen: who makes it, what describes it, and what serves it."""
 
+import re
 from typing import Any
 from urllib.parse import quote
 
 from annotask_jupyter.codebase import places
 from annotask_jupyter.codebase.data import catalog as data
+from annotask_jupyter.codebase.data.graph import Graph
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.python import handlers
 from annotask_jupyter.codebase.schemas.addresses import Address, Fit, Templates, is_mount_point, split
@@ -14,6 +16,7 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.project import Project
 
 MAX_SOURCES = 20
+_NOT_IN_BROWSER = re.compile(r"(?:^|/)(?:server|scripts)/|[.+]server\.\w+$|\.(?:py|ipynb)$")
 _PLACE = ("name", "kind", "file", "line", "cell")
 
 
@@ -23,7 +26,9 @@ class _Callers:
     def __init__(self, code: Code) -> None:
         self._by_path: Templates[tuple[str, Any]] = Templates()
         self._procedures: dict[str, list[Any]] = {}
-        for entry in data.entries(code):
+        # A hook or a store has the endpoint of a function that it calls, and that function is the maker.
+        indirect = {id(node.entry) for node in code.table(Graph).nodes if not node.is_request}
+        for entry in (entry for entry in data.entries(code) if id(entry) not in indirect):
             endpoint = entry.get("resolved_endpoint") or entry.get("endpoint")
             # Without a method, Python's is a file or a table.
             if not endpoint or (entry.get("language") == "python" and not entry.get("method")):
@@ -56,6 +61,8 @@ def _could_make(fit: Fit[tuple[str, Any]], method: str, address: Address) -> boo
         # A call to the app's own port is recorded without its origin.
         is_own = not address.origin and Address(origin, ()).is_local
         return not fit.prefix and (Address(origin, ()).host == address.host or is_own)
+    if _NOT_IN_BROWSER.search(entry["file"]):
+        return not fit.prefix  # its unknown base is some other service's
     if entry.get("via") == "fetch" and not entry.get("dynamic_endpoint"):
         return not fit.prefix and not address.origin  # no client stands between to add a base
     if entry.get("dynamic_endpoint") and not entry.get("resolved_endpoint") and fit.literal >= 2:

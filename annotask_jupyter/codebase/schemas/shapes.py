@@ -20,7 +20,10 @@ def _picked(found: Json, *keys: str) -> Json:
 
 
 def _shape(project: Project, code: Code, entry: Json, args: GetShape) -> Json:
-    url = entry.get("resolved_endpoint") or entry.get("endpoint")
+    node = catalog.node_of(code, entry)
+    # A store that makes several requests does not have the shape of any one of them.
+    is_mixed = node and not node.is_request and sum(one.is_request for one in node.calls) > 1
+    url = None if is_mixed else entry.get("resolved_endpoint") or entry.get("endpoint")
     match = resolve(project, code, entry["method"], url) if url and entry.get("method") else None
     if match and (schema := match["operation"].get("response_schema")):
         named = _picked(match, "schema_location", "schema_kind", "confidence", "response_schema_ref")
