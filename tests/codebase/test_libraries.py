@@ -207,6 +207,11 @@ def test_a_bundle_without_types_gives_names(read):
     assert {name: one["extraction"] for name, one in found.items()} == {"Gauge": "name-only"}
 
 
+def test_declarations_may_come_from_a_types_package(read, tmp_path):
+    install(tmp_path / "node_modules/@types/kit", {"index.d.ts": BUTTON})
+    assert names(read({"index.js": "exports.Button = 1;"})["Button"]["props"]) == "variant label!"
+
+
 def test_loops_and_broken_files_cost_only_themselves(read):
     found = read(
         {

@@ -98,3 +98,19 @@ class Installed:
                 found += sorted(pattern.replace("*", part) for part in parts)
         wanted = (key for key in found if key[2:] not in _BUILDS and not key.endswith((".css", ".json")))
         return list(dict.fromkeys(wanted))[:MAX_SUBPATHS]
+
+
+def _nearest(folder: str, name: str) -> Installed | None:
+    places = (os.path.join(modules, name) for modules in module_folders(folder))
+    return next((Installed(os.path.realpath(one)) for one in places if os.path.isdir(one)), None)
+
+
+def with_types(package: Installed, name: str) -> Installed:
+    """Its `@types` package, if it has no declarations of its own."""
+    if (package.entry() or "").endswith(("ts", "tsx")):
+        return package
+    return _nearest(package.folder, "@types/" + name.lstrip("@").replace("/", "__")) or package
+
+
+def find_package(folder: str, name: str) -> Installed | None:
+    return with_types(package, name) if (package := _nearest(folder, name)) else None

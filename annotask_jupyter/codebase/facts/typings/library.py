@@ -6,7 +6,7 @@ from typing import Any
 
 from annotask_jupyter.codebase.facts.typings.entries import Entry
 from annotask_jupyter.codebase.facts.typings.exported import Exported
-from annotask_jupyter.codebase.facts.typings.files import Installed
+from annotask_jupyter.codebase.facts.typings.files import Installed, with_types
 from annotask_jupyter.codebase.facts.typings.manifests import custom_elements, pascal_case, web_types
 
 # How many components with the same props make an icon set: if the package says that it is one, and if not.
@@ -25,7 +25,7 @@ def _filled(declared: list[Entry], documented: list[Entry]) -> list[Entry]:
 def _components(package: Installed, name: str) -> list[Entry]:
     if elements := custom_elements(package):
         return list({one["tags"][0]: one | {"module": name} for one in elements}.values())
-    found = {one["name"]: one for one in Exported(package, name).read()}
+    found = {one["name"]: one for one in Exported(with_types(package, name), name).read()}
     by_tag = {tag: one for one in found.values() for tag in one["tags"]} | found
     is_declared = any(one["extraction"] == "dts" for one in found.values())
     for documented in web_types(package):

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts.imports import Imported, read_import, specifiers
 from annotask_jupyter.codebase.facts.source import Source, text
-from annotask_jupyter.codebase.facts.typings.files import SINGLE_FILE, Installed, code_file, module_folders
+from annotask_jupyter.codebase.facts.typings.files import SINGLE_FILE, code_file, find_package
 
 MAX_PARSED_BYTES = 20 * 1024 * 1024
 # Their types are known by name. Reading them would give every component the attributes of an HTML element.
@@ -98,8 +98,7 @@ class Symbols:
         self.tables: dict[str, Table] = {}
         """By key."""
         self._bytes_left = MAX_PARSED_BYTES
-        self._package = cache(self._find_package)
-        self._installed = cache(Installed)
+        self._package = cache(find_package)
         self._file = cache(self._find_file)
         self.exports = cache(self._find_exports)
         self.meaning = cache(self._find_meaning)
@@ -128,10 +127,6 @@ class Symbols:
             blocks = (node for nodes in table.declared.values() for node in nodes if node.type == "module")
             if (block := next(blocks, None)) and (body := block.child_by_field_name("body")):
                 table.read(body)
-
-    def _find_package(self, folder: str, name: str) -> Installed | None:
-        places = (os.path.join(modules, name) for modules in module_folders(folder))
-        return next((self._installed(os.path.realpath(one)) for one in places if os.path.isdir(one)), None)
 
     def _find_file(self, folder: str, module: str) -> str | None:
         if module.startswith("."):
