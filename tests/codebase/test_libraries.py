@@ -181,10 +181,11 @@ def test_a_custom_elements_manifest(read):
         "summary": "Warns.",
         "attributes": [{"name": "open", "type": {"text": "boolean"}, "default": "false"}, 7],
         "members": [{"kind": "field", "name": "timer", "privacy": "private", "description": "Ours."}],
-        "slots": [{"name": ""}],
+        "superclass": {"name": "Base"},
         "events": [{"name": "kit-hide"}],
     }
-    found = read({"custom-elements.json": {"modules": [{"declarations": [element, {"name": "Helper"}]}]}})
+    base = {"name": "Base", "slots": [{"name": ""}], "superclass": {"name": "Base"}}
+    found = read({"custom-elements.json": {"modules": [{"declarations": [element, base]}]}})
     (alert,) = found.values()
     assert (alert["tags"], alert["description"], alert["extraction"]) == (["kit-alert"], "Warns.", "cem")
     assert [names(alert[key]) for key in ("props", "slots", "events")] == ["open", "default", "kit-hide"]
@@ -210,6 +211,34 @@ def test_a_bundle_without_types_gives_names(read):
 def test_declarations_may_come_from_a_types_package(read, tmp_path):
     install(tmp_path / "node_modules/@types/kit", {"index.d.ts": BUTTON})
     assert names(read({"index.js": "exports.Button = 1;"})["Button"]["props"]) == "variant label!"
+
+
+def test_props_that_every_component_has_come_last_and_are_cut(read):
+    styles = "".join(f"style{n}?: string;" for n in range(100))
+    boxes = "".join(
+        f"export const Box{n}: React.FC<Styles & Own{n}>; type Own{n} = {{ own{n}: 1 }};" for n in range(10)
+    )
+    box = read({"index.d.ts": f"interface Styles {{ {styles} }} {boxes}"})["Box3"]
+    assert (names(box["props"][:2]), len(box["props"])) == ("own3! style0", 81)
+    assert box["inherits"] == ["20 more common props, such as style80"]
+
+
+def test_each_folder_may_be_an_entry_beside_a_bundle(read):
+    files = {"all.js": "const a=1;export{a as Button};", "button/package.json": {"types": "b.d.ts"}}
+    button = read(files | {"button/b.d.ts": BUTTON}, module="all.js")["Button"]
+    assert (button["module"], button["extraction"]) == ("kit/button", "dts")
+
+
+def test_generic_and_installable_vue_components(read):
+    declared = """
+import { CreateComponentPublicInstanceWithMixins as Instance, Plugin, VNode } from 'vue';
+export declare const Plain: { new (): Instance<{ size: 1 }, 1, 2, 3, 4, 5, 6, 7, 8, { size: 1 }> } & Plugin;
+export declare const Generic: <T>(props: any, context?: any, expose?: any,
+  setup?: Promise<{ props: { value: T; onPick?: () => any }; slots: { row(p: T): any } }>) => VNode;
+"""
+    found = read({"index.d.ts": declared})
+    assert names(found["Plain"]["props"]) == "size"
+    assert [names(found["Generic"][key]) for key in ("props", "events", "slots")] == ["value!", "pick", "row"]
 
 
 def test_loops_and_broken_files_cost_only_themselves(read):

@@ -116,7 +116,8 @@ class Declared(Resolver):
     def utility(self, shape: tuple[Any, ...], scope: Scope, depth: int) -> Members | None:
         name = self.plain_name(shape[1], scope)
         if name in _RUNTIME_PROPS:
-            return self.runtime_props(self.expand(shape[2][0], scope, depth))
+            options = self.expand(shape[2][0], scope, depth).items()
+            return self.runtime_props({key: {**one, "required": False} for key, one in options})
         if name == "VariantProps":
             return self._variants(shape[2][0], scope, depth)
         return super().utility(("ref", name, shape[2]), scope, depth)

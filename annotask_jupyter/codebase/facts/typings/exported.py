@@ -41,13 +41,14 @@ class Exported:
 
     def read(self) -> list[Entry]:
         self._entry(".")
-        for subpath in self._package.subpaths(unlisted=not self._described()):
+        # A package that describes its components does not mean its other exports to be some.
+        names, self._found = self._found, {entry["name"]: entry for entry in self._described()}
+        for subpath in self._package.subpaths(unlisted=not self._found):
             self._entry(subpath)
         # These come last, so that `Button.Group` is only another name of `ButtonGroup` where both exist.
         for name, module, member in self._parts:
             self._part(name, module, member)
-        # A package that describes its components does not mean its other exports to be some.
-        return self._described() or list(self._found.values())
+        return self._described() or list((self._found | names).values())
 
     def _described(self) -> list[Entry]:
         return [entry for entry in self._found.values() if entry["extraction"] != "name-only"]
@@ -97,7 +98,11 @@ class Exported:
         known, parts = self._declared(symbol)
         if file.endswith(_TYPED):
             beside = file.removesuffix(".d.ts")
-            if known and beside.endswith(SINGLE_FILE) and (facts := self._source(beside)):
+            if (
+                known
+                and beside.endswith(SINGLE_FILE)
+                and (facts := shipped.source_facts(beside, shipped.DEFAULTS))
+            ):
                 known = shipped.with_defaults(known, facts["defined"]["default"])
             return known or element(self._types, symbol), parts
         if file.endswith(shipped.SOURCES):

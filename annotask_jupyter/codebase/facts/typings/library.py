@@ -1,6 +1,7 @@
 """From a package's folder to its components."""
 
 import os
+import re
 from collections import Counter
 from typing import Any
 
@@ -11,6 +12,10 @@ from annotask_jupyter.codebase.facts.typings.manifests import custom_elements, p
 
 # How many components with the same props make an icon set: if the package says that it is one, and if not.
 _ICONS_IF_SAID, _ICONS = 50, 500
+_LISTENER_OR_ARIA = re.compile(r"on[A-Z]|aria-")
+_FEW_PROPS, _MOST_COMMON_PROPS = 30, 80
+_COMMON = 10
+"""So many components have the very same prop."""
 
 
 def _filled(declared: list[Entry], documented: list[Entry]) -> list[Entry]:
@@ -52,6 +57,20 @@ def _shared(entries: list[Entry]) -> list[Entry]:
     return entries
 
 
+def _put_own_props_first(entries: list[Entry]) -> None:
+    """Some libraries give every component hundreds of props for styles or listeners."""
+    users = Counter(id(prop) for entry in entries for prop in entry["props"])
+    for entry in entries:
+        if len(props := entry["props"]) > _FEW_PROPS:
+            own = [prop for prop in props if users[id(prop)] < _COMMON]
+            own.sort(key=lambda prop: bool(_LISTENER_OR_ARIA.match(prop["name"])))
+            common = [prop for prop in props if users[id(prop)] >= _COMMON]
+            entry["props"] = own + common[:_MOST_COMMON_PROPS]
+            if left_out := common[_MOST_COMMON_PROPS:]:
+                note = f"{len(left_out)} more common props, such as {left_out[0]['name']}"
+                entry["inherits"] = [*entry.get("inherits", ()), note]
+
+
 def read_library(folder: str, name: str) -> dict[str, Any]:
     """`name` is the one that it is installed under."""
     try:
@@ -62,7 +81,7 @@ def read_library(folder: str, name: str) -> dict[str, Any]:
     about = str([name, package.manifest.get("keywords"), package.manifest.get("description")]).lower()
     least = _ICONS_IF_SAID if "icon" in about else _ICONS
     alike = Counter(id(entry["props"]) for entry in entries)
-    return {
-        "components": [entry for entry in entries if alike[id(entry["props"])] < least],
-        "icons": [entry for entry in entries if alike[id(entry["props"])] >= least],
-    }
+    icons = [entry for entry in entries if alike[id(entry["props"])] >= least]
+    components = [entry for entry in entries if alike[id(entry["props"])] < least]
+    _put_own_props_first(components)
+    return {"components": components, "icons": icons}

@@ -9,6 +9,8 @@ from annotask_jupyter.codebase.facts.types import tidy
 from annotask_jupyter.codebase.facts.typings.entries import Entry
 from annotask_jupyter.codebase.facts.typings.files import Installed, read_json
 
+_MOST_PARENTS = 8
+
 
 def pascal_case(name: str) -> str:
     return "".join(word[:1].upper() + word[1:] for word in re.split(r"[-_ ]", name))
@@ -77,11 +79,24 @@ def _shipped(package: Installed, path: object) -> dict[str, Any]:
     return read_json(file) if file.startswith(package.folder + os.sep) else {}
 
 
+def _with_inherited(own: dict[str, Any], by_name: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """Some manifests list a member only with the class that declares it."""
+    line = [own]
+    while len(line) < _MOST_PARENTS and isinstance(named := line[-1].get("superclass"), dict):
+        if not (parent := by_name.get(str(named.get("name")))):
+            break
+        line.append(parent)
+    keys = ("attributes", "members", "events", "slots")
+    return own | {key: [item for one in line for item in _objects(one, key)] for key in keys}
+
+
 def custom_elements(package: Installed) -> list[Entry]:
     manifest = _shipped(package, package.manifest.get("customElements") or "custom-elements.json")
-    found = []
-    for one in (one for module in _objects(manifest, "modules") for one in _named(module, "declarations")):
-        if isinstance(tag := one.get("tagName"), str) and tag:
+    declared = [one for module in _objects(manifest, "modules") for one in _named(module, "declarations")]
+    found, by_name = [], {one["name"]: one for one in declared}
+    for own in declared:
+        if isinstance(tag := own.get("tagName"), str) and tag:
+            one = _with_inherited(own, by_name)
             attributes = _named(one, "attributes")
             taken = {str(attribute.get(key)) for attribute in attributes for key in ("name", "fieldName")}
             fields = [

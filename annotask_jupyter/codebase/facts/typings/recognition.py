@@ -7,12 +7,19 @@ from typing import Any
 from annotask_jupyter.codebase.facts.type_members import Members, Scope, Shape
 from annotask_jupyter.codebase.facts.typings.declared import Bound, Declared
 
-_TAKES_PROPS = re.compile(r"V?FC|SFC|\w*Component(?:Type|Class|Typed)?")
+_TAKES_PROPS = re.compile(r"V?FC|SFC|\w*Component(?:Type|Class|Typed)?|CreateComponentPublicInstance\w*")
 _RENDERED = re.compile(r"\w*Element|React(?:Node|Portal)|VNode\w*|ComponentChild\w*")
 _PROPS_OF = re.compile(r"(?:Custom)?ComponentProps(?:With(?:out)?Ref)?")
-# The places of events and slots among the type arguments.
-_VUE = {"DefineComponent": (7, 12), "DefineSetupFnComponent": (1, 2), "FunctionalComponent": (1, 2)}
-_VUE_PROPS, _VUE_DEFAULTS = 10, 11
+# The places of events, slots and defaults among the type arguments.
+_VUE = {
+    "DefineComponent": (7, 12, 11),
+    "CreateComponentPublicInstance": (7, 12, 9),
+    "CreateComponentPublicInstanceWithMixins": (7, 12, 9),
+    "DefineSetupFnComponent": (1, 2, 99),
+    "FunctionalComponent": (1, 2, 99),
+}
+_VUE_PROPS = 10
+_LISTENER = re.compile(r"on([A-Z])(.*)")
 _SVELTE = ("SvelteComponent", "SvelteComponentTyped")
 
 
@@ -63,9 +70,16 @@ class Recogniser(Declared):
         return Signature(framework, self.expand(next(iter(shape[1]), None), scope, depth))
 
     def _of_parts(self, parts: Members, prefix: str, depth: int) -> Signature:
-        return Signature(
-            "vue", *(self.inside(parts.get(prefix + key), depth) for key in ("props", "emit", "slots"))
+        props, events, slots = (
+            self.inside(parts.get(prefix + key), depth) for key in ("props", "emit", "slots")
         )
+        if not events:  # the compiler declares a listener for each event
+            listeners = {
+                found[0]: found[1].lower() + found[2] for found in map(_LISTENER.match, props) if found
+            }
+            events = {event: {**props[name], "name": event} for name, event in listeners.items()}
+            props = {name: prop for name, prop in props.items() if name not in listeners}
+        return Signature("vue", props, events, slots)
 
     def _renders(self, result: Bound, depth: int) -> str | None:
         for shape, scope in self.leaves(*result, depth):
@@ -86,7 +100,10 @@ class Recogniser(Declared):
             return Signature("svelte", argument(0), argument(1), argument(2))
         if found.name not in _VUE or found.framework != "vue":
             return Signature(found.framework, argument(0))
-        props = self.runtime_props(argument(0)) or argument(_VUE_PROPS)
-        for name in props.keys() & argument(_VUE_DEFAULTS).keys():
+        props = self.runtime_props(argument(0))
+        if not props and found.name == "DefineComponent":
+            props = dict(argument(_VUE_PROPS))
+        events, slots, defaults = map(argument, _VUE[found.name])
+        for name in props.keys() & defaults.keys():
             props[name] = {**props[name], "required": False}
-        return Signature("vue", props, *map(argument, _VUE[found.name]))
+        return Signature("vue", props, events, slots)

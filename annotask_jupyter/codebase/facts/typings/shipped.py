@@ -1,6 +1,7 @@
 """Components that a package ships as source. They are read as the project's own are."""
 
 import os
+import re
 from typing import Any
 
 from annotask_jupyter.codebase.facts import components
@@ -12,13 +13,16 @@ from annotask_jupyter.codebase.facts.typings.files import SINGLE_FILE
 from annotask_jupyter.codebase.facts.typings.recognition import Recogniser, Signature
 
 SOURCES = (*SINGLE_FILE, ".tsx", ".jsx")
+DEFAULTS = re.compile(rb"export let|let\s*\{|[dD]efault")
+"""A file without this gives no prop a default."""
 
 
-def source_facts(file: str) -> Any:
+def source_facts(file: str, needs: re.Pattern[bytes] | None = None) -> Any:
     if not os.path.isfile(file) or os.path.getsize(file) > MAX_CODE_BYTES:
         return None
     with open(file, "rb") as opened:
-        return components.extract(Source(file, opened.read()))
+        data = opened.read()
+    return components.extract(Source(file, data)) if needs is None or needs.search(data) else None
 
 
 def from_source(types: Recogniser, file: str, facts: Any, name: str) -> Entry | None:
