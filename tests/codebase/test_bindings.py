@@ -231,6 +231,21 @@ def test_an_edge_names_the_prop_and_the_child(desk, indexed):
     assert places(desk.user("data.bindings", name="getUsers")) == {("Page.tsx", 8), ("Page.tsx", 17)}
 
 
+def test_an_app_does_not_feed_another_through_a_package_that_they_share(desk, indexed):
+    page = "import { state } from 'shared';\nexport const Page = () => <p>{state.users}</p>;\n"
+    indexed(
+        {
+            "package.json": '{"workspaces": ["*"]}',
+            "shared/package.json": '{"name": "shared"}',
+            "shared/index.ts": "export const state = defineStore({actions: {setAll(a) {this.users = a}}})",
+            "a/api.ts": f"import {{ state }} from 'shared';\n{API}state().setAll(await getUsers());",
+        }
+        | {f"{app}/Page.jsx": page for app in "ab"}
+        | {f"{app}/package.json": f'{{"name": "{app}", "dependencies": {{"shared": "*"}}}}' for app in "ab"}
+    )
+    assert places(desk.user("data.bindings", name="getUsers")) == {("a/Page.jsx", 2)}
+
+
 def test_a_python_source_has_sites_too(desk, indexed):
     indexed(STREAMLIT)
     (entry,) = desk.user("data.sources")["project_entries"]
@@ -267,9 +282,12 @@ export const App = () => <Tree node={getUsers()} />;
     assert (places(found), found["partial"]) == ({("Tree.jsx", 2), ("Tree.jsx", 3)}, False)
 
 
-@pytest.mark.parametrize(("limit", "said"), [("MOST_FILES", "over 2 files"), ("MOST_STEPS", "after 2 steps")])
-def test_the_work_is_bounded(desk, indexed, monkeypatch, limit, said):
-    monkeypatch.setattr(graph, limit, 2)
+@pytest.mark.parametrize(
+    ("limit", "value", "said"),
+    [("MOST_FILES", 2, "over 2 files"), ("MOST_CPU_SECONDS", -1, "seconds of work")],
+)
+def test_the_work_is_bounded(desk, indexed, monkeypatch, limit, value, said):
+    monkeypatch.setattr(graph, limit, value)
     indexed(REACT)
     found = desk.user("data.bindings", name="getUsers")
     assert found["partial"]

@@ -116,6 +116,10 @@ class Document:
         return syntax.function_in(field(declared, "value") if is_variable else declared)
 
     def reads(self, variable: Variable) -> Iterator[Node]:
+        return (name for name in self.mentions(variable) if self.variable(name) == variable)
+
+    def mentions(self, variable: Variable) -> Iterator[Node]:
+        """Its name in its scope, also where an inner variable hides it."""
         word = variable.name.encode()
         for root in [variable.scope] if variable.scope else self.roots:
             data, at = root.text or b"", -1
@@ -123,7 +127,7 @@ class Document:
                 start = root.start_byte + at
                 node = root.descendant_for_byte_range(start, start + len(word))
                 is_name = node and node.type in _READS and node.text in (word, b"$" + word)
-                if node and is_name and not syntax.is_page_tag(node) and self.variable(node) == variable:
+                if node and is_name and not syntax.is_page_tag(node):
                     yield node
 
     def sink(self, holder: Node) -> Sink | None:

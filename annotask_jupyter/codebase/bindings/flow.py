@@ -38,7 +38,6 @@ _KEEPS_SHAPE = re.compile(
     r"|use(?:State|Memo|Callback|Ref|Context)?|create(?:Memo|Signal)?|define\w+|withDefaults|writable"
     r"|resolve|freeze|map|then"
 )
-_SETTER = re.compile(r"(?:set|add|update)[A-Z]\w*|dispatch|commit|\$?emit")
 _CLIENT = re.compile(r"\w*(?:[rR]equest|[hH]ttp|[aA]pi|[qQ]uery)Client|axios\w*|http")
 _VUE_OPTIONS = ("setup", "data", "computed", "methods")
 
@@ -49,12 +48,22 @@ class Flow:
         self.document, self._requests = document, requests
         self._pending = deque[tuple[Node, Trace]]()
         self._seen: set[tuple[Node | Variable, Trace]] = set()
+        self._stored: list[tuple[Variable, Trace]] = []
         self._events: list[Event] = []
 
     def steps(self) -> Iterator[Event | None]:
-        """None for a step that found nothing, so that the caller can count them."""
-        while self._events or self._pending:
-            yield self._events.pop() if self._events else self._climb(*self._pending.popleft())
+        """None for a step that found nothing, so that the caller can stop at any."""
+        while self._events or self._pending or self._stored:
+            if self._events:
+                yield self._events.pop()
+            elif self._pending:
+                yield self._climb(*self._pending.popleft())
+            else:
+                variable, trace = self._stored.pop()
+                for name in self.document.mentions(variable):
+                    if self.document.variable(name) == variable:
+                        self.reach(name, trace._replace(through=text(name)))
+                    yield None
 
     def reach(self, node: Node | None, trace: Trace) -> None:
         if node and (node, trace) not in self._seen:
@@ -65,8 +74,7 @@ class Flow:
         if (variable, trace := trace._replace(through=variable.name)) in self._seen:
             return
         self._seen.add((variable, trace))
-        for read in self.document.reads(variable):
-            self.reach(read, trace._replace(through=text(read)))
+        self._stored.append((variable, trace))
         if variable.scope is not None:
             if variable.scope.type == "variable_declarator":  # a store's `this`
                 self.assign(field(variable.scope, "name"), trace)
@@ -99,7 +107,7 @@ class Flow:
                 self.assign(pair.named_child(0), trace.returned())  # `const [state, setState] = …`
             elif defined := self.document.function(variable):
                 self.hand(defined, place, trace._replace(argument_of=defined))
-            elif _SETTER.fullmatch(variable.name):
+            elif syntax.may_keep(variable.name):
                 self._events.append(Handed(function, place, trace.path))
         elif function and function.type in FUNCTIONS:
             for parameter in syntax.parameters(function)[place : place + 1]:
@@ -187,7 +195,7 @@ class Flow:
             self.hand(given[1], 0, trace.returned())
         elif name in ("provide", "setContext") and place == 1:
             self._events.append(Provided(given[0], trace.path))
-        elif callee and receiver and _SETTER.fullmatch(name) and not syntax.is_built_in_setter(name):
+        elif callee and receiver and syntax.may_keep(name):
             self._events.append(Handed(callee, place, trace.path))
         else:
             self.hand(callee, place, trace)

@@ -1,6 +1,7 @@
 """Follows a JavaScript source's value across files, through imports, props, contexts and stores."""
 
 import re
+import time
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -20,7 +21,7 @@ from annotask_jupyter.codebase.modules import Modules, Origin
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.redaction import redact_text
 
-MOST_FILES, MOST_STEPS = 300, 100_000
+MOST_FILES, MOST_CPU_SECONDS = 300, 5
 _MOST_NOTES, _LONGEST_EXPRESSION = 50, 120
 _CONTEXT = re.compile(r"(\w+)\.Provider|(\w+Context)")
 _NOT_SHOWN = re.compile(r"(?:on|set)[A-Z].*|on(?:[a-z]{3,})(?<!line)(?<!only)|key|ref|this")
@@ -39,6 +40,7 @@ class Graph:
     def __init__(self, code: Code) -> None:
         self._code, self._modules = code, code.table(Modules)
         self._flows: dict[str, Flow] = {}
+        self._apps: set[str | None] = set()
         self._active: dict[str, Flow] = {}
         self._sites: dict[tuple[str, int, str], set[str]] = {}
         self._edges: dict[tuple[str, int, str, str], Json] = {}
@@ -46,6 +48,7 @@ class Graph:
 
     def start(self, entry: Json) -> None:
         file, uses = entry["file"], catalog.uses(self._code, entry)
+        self._apps.add(links.app_of(self._code, file))
         if entry["kind"] == "loader":
             for page in self._open(*(use.file for use in uses)):
                 entrances.loaded(page, entry["name"])
@@ -78,8 +81,8 @@ class Graph:
                     flow.store(Variable(None, local), Trace((name, *path)))
 
     def finish(self) -> Json:
-        steps = 0
-        while self._active and steps < MOST_STEPS:
+        deadline = time.thread_time() + MOST_CPU_SECONDS
+        while self._active:
             flow = self._active.pop(next(iter(self._active)))
             for event in flow.steps():
                 if isinstance(event, Shown):
@@ -90,8 +93,9 @@ class Graph:
                     self._provide(flow.document, *event)
                 elif isinstance(event, Handed):
                     self._hand(flow.document, *event)
-                if (steps := steps + 1) >= MOST_STEPS:
-                    self._note(flow.document, f"Stopped after {MOST_STEPS:,} steps.")
+                if time.thread_time() > deadline:
+                    self._note(flow.document, f"Stopped after {MOST_CPU_SECONDS} seconds of work.")
+                    self._active.clear()
                     break
         sites = [
             {"file": file, "line": line, "tag": tag, "tainted_symbols": sorted(names)}
@@ -119,9 +123,15 @@ class Graph:
     def _note(self, document: Document, note: str) -> None:
         self._notes[document.path, note] = document.analyzer
 
+    def _is_other_app(self, exporter: str, user: str) -> bool:
+        """Apps that share a package each have their own copy of its state."""
+        if not self._apps or None in self._apps or links.app_of(self._code, exporter):
+            return False
+        return links.app_of(self._code, user) not in (None, *self._apps)
+
     def _export(self, file: str, name: str, path: Path) -> None:
         for user, local in links.importers(self._code, name, file):
-            origin = self._modules.origin(user, local)
+            origin = None if self._is_other_app(file, user) else self._modules.origin(user, local)
             if origin and origin.file == file and origin.name in (name, "*"):
                 for flow in self._open(user):
                     flow.store(Variable(None, local), Trace((name, *path) if origin.name == "*" else path))

@@ -7,6 +7,7 @@ from annotask_jupyter.codebase.bindings.directives import camel
 from annotask_jupyter.codebase.bindings.document import Document, Variable
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.modules import Modules, Origin
+from annotask_jupyter.codebase.workspace import Workspace
 
 
 def _importers(code: Code) -> dict[str, list[tuple[str, str]]]:
@@ -38,6 +39,17 @@ def importers(code: Code, name: str, file: str = "") -> list[tuple[str, str]]:
     """The files that may import that name, or that file as a whole, with the name that each gives it."""
     found = code.table(_importers)
     return [*found.get(name, ()), *found.get(_stem(file), ())]
+
+
+def _libraries(code: Code) -> frozenset[str]:
+    return frozenset(name for one in code.table(Workspace).packages.values() for name in one.dependencies)
+
+
+def app_of(code: Code, file: str) -> str | None:
+    """The folder of the workspace's member that holds it, if no other package depends on that."""
+    package = code.table(Workspace).package_of(file)
+    is_app = package.is_member and package.folder != "." and package.name not in code.table(_libraries)
+    return package.folder if is_app else None
 
 
 def child(code: Code, document: Document, tag: str) -> Origin | None:

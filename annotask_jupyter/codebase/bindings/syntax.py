@@ -15,6 +15,10 @@ CALL = "()"
 """The key for what a function returns."""
 TAGS = ("jsx_opening_element", "jsx_self_closing_element")
 _GIVES_DATA = re.compile(r"queryFn|mutationFn|fetcher|get|api|query|request|select|load|loader")
+_SETTER = re.compile(
+    r"(?:set|add|update)(?!Item$|Attribute|Property|Timeout|Interval|EventListener|\w+Interceptor)[A-Z]\w*"
+    r"|dispatch|commit|\$?emit"
+)
 _BOXES = ("value", "current")
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 
@@ -156,11 +160,9 @@ def is_exported(declaration: Node) -> bool:
     return any(one.type == "export_statement" for one in islice(ancestors(declaration), 2))
 
 
-def is_built_in_setter(name: str) -> bool:
-    """Those of the browser's own objects, which keep nothing for a component."""
-    return name.startswith(
-        ("setItem", "setAttribute", "setProperty", "setTimeout", "setInterval", "addEvent")
-    )
+def may_keep(function: str) -> bool:
+    """By its name, whether a function stores what it is given. The browser's own keep nothing to render."""
+    return _SETTER.fullmatch(function) is not None
 
 
 def is_incidental(path: Path) -> bool:
