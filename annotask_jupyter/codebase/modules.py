@@ -52,6 +52,8 @@ class Modules:
         self._code = code
         self._imports = code.of("imports")
         self._workspace = code.table(Workspace)
+        self._configured = {posixpath.dirname(path) or "." for path in code.of("manifest")}
+        self._configured |= {".", code.join(".", posixpath.relpath(code.base, code.root))}
         self._aliases = cache(self._find_aliases)
         self._resolved = cache(self._resolve)
         self._starred = cache(self._find_starred)
@@ -113,7 +115,7 @@ class Modules:
             yield join(folder, module)
             return
         for pattern, target in self._aliases(folder):
-            if expanded := _expand(pattern, target, module):
+            if pattern[:1] in (module[:1], "*") and (expanded := _expand(pattern, target, module)):
                 yield join(".", expanded)
         if package := self._workspace.by_name.get(name := package_name(module)):
             subpath = f".{module.removeprefix(name)}"
@@ -125,6 +127,8 @@ class Modules:
     def _find_aliases(self, folder: str) -> Aliases:
         """The nearest first. Their targets are paths of the index."""
         join = self._code.join
+        if folder not in self._configured:
+            return self._aliases(join(folder, ".."))
         found = [
             alias for name in (*ALIAS_FILES, "package.json") for alias in self._declared(join(folder, name))
         ]

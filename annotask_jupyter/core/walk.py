@@ -48,7 +48,7 @@ def _reason_to_skip(path: str, logins: tuple[str, ...]) -> Reason | None:
     if os.path.isdir(path) and not os.path.islink(path):
         if not os.access(path, os.R_OK | os.X_OK):
             return "unreadable"
-        marked = any(os.path.exists(f"{path}/{mark}") for mark in _ENVIRONMENT_MARKS)
+        marked = any(os.access(f"{path}/{mark}", os.F_OK) for mark in _ENVIRONMENT_MARKS)
         if marked or os.path.basename(path) in _ENVIRONMENTS:
             return "environment"
     return None
@@ -64,10 +64,20 @@ def _obeys_parents(root: Path) -> bool:
 def _not_ignored(root: Path, limit: int, logins: tuple[str, ...]) -> set[str]:
     import rignore
 
-    def prune(path: Path) -> bool:
-        return path != root and (_is_noise(path.name) or _reason_to_skip(str(path), logins) is not None)
+    kept, top, folders = set(), str(root), 0
 
-    kept, files = set(), 0
+    # It sees each entry that no rule ignores, so the entries are gathered here, where their kind is known.
+    def prune(entry: Path) -> bool:
+        nonlocal folders
+        if (path := str(entry)) != top:
+            is_folder = os.path.isdir(path)
+            may_skip = is_folder or logins
+            if _is_noise(os.path.basename(path)) or (may_skip and _reason_to_skip(path, logins)):
+                return True
+            kept.add(path)
+            folders += is_folder
+        return False
+
     walker = rignore.walk(
         root,
         ignore_hidden=False,
@@ -76,10 +86,8 @@ def _not_ignored(root: Path, limit: int, logins: tuple[str, ...]) -> set[str]:
         require_git=False,
         should_exclude_entry=prune,
     )
-    for path in walker:
-        kept.add(str(path))
-        files += not os.path.isdir(path)
-        if files > limit or len(kept) > 4 * limit:
+    for _ in walker:
+        if len(kept) - folders > limit or len(kept) > 4 * limit:
             raise TooManyFiles
     return kept
 
@@ -93,7 +101,7 @@ def walk(root: Path, limit: int) -> Listing:
     while pending:
         folder = pending.pop()
         try:
-            entries = list(os.scandir(root / folder))
+            entries = list(os.scandir(os.path.join(root, folder) if folder else root))
         except (FileNotFoundError, NotADirectoryError):
             continue
         for entry in entries:
@@ -106,7 +114,7 @@ def walk(root: Path, limit: int) -> Listing:
             except FileNotFoundError:
                 continue
             # A name that is not UTF-8 cannot be put in JSON, so it is listed under a readable one.
-            name = os.fsencode(entry.name).decode(errors="replace")
+            name = entry.name if entry.name.isascii() else os.fsencode(entry.name).decode(errors="replace")
             path = f"{folder}/{name}" if folder else name
             if name != entry.name:
                 listing.left_out[path] = "unreadable", found

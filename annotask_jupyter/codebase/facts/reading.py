@@ -1,9 +1,11 @@
 """From a file on disk to all its facts."""
 
+import os
 from importlib import import_module
 from typing import Any
 
 from annotask_jupyter.codebase.facts.kinds import KINDS, SCHEMA_FILES, SCRIPTS
+from annotask_jupyter.codebase.facts.lines import with_line_feeds
 from annotask_jupyter.codebase.facts.source import Source, Unusable
 
 Facts = dict[str, Any]
@@ -22,13 +24,13 @@ def _limit(path: str) -> int:
 
 def _load(file: str, path: str) -> Source:
     limit = _limit(path.lower())
-    with open(file, "rb") as opened:
-        data = opened.read(limit + 1)
-    if len(data) > limit:
-        raise Unusable(f"larger than {limit // _MIB} MiB")
+    with open(file, "rb", buffering=0) as opened:
+        if os.fstat(opened.fileno()).st_size > limit:
+            raise Unusable(f"larger than {limit // _MIB} MiB")
+        data = opened.read()
     if b"\0" in data[:1000]:
         raise Unusable("binary, or not UTF-8")
-    source = Source(path, data)
+    source = Source(path, data := with_line_feeds(data))
     is_dense = len(data) > _MINIFIED_BYTES and len(data) > _MINIFIED_LINE * (data.count(b"\n") + 1)
     if source.suffix in SCRIPTS and is_dense:
         raise Unusable("minified")

@@ -5,7 +5,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 UNASKED_SECONDS = 600
 
@@ -16,7 +15,7 @@ Changed = Callable[[set[str] | None], None]
 class Follower:
     """It watches each folder by itself, since a recursive watch would take in `node_modules` and `.git`."""
 
-    def __init__(self, folders: frozenset[Path], changed: Changed, asked_at: Callable[[], float]) -> None:
+    def __init__(self, folders: frozenset[str], changed: Changed, asked_at: Callable[[], float]) -> None:
         self.folders = folders
         self.is_watching = False
         self._changed = changed

@@ -19,7 +19,7 @@ _CLOCK_TICK_NS, _COARSE_TICK_NS = 20_000_000, 2_000_000_000
 @dataclass
 class Listing:
     paths: frozenset[str]
-    folders: frozenset[Path]
+    folders: frozenset[str]
     readable: dict[str, Signature | None] = field(default_factory=dict)
     """The files that some extractor reads."""
     skipped: dict[str, str] = field(default_factory=dict)
@@ -39,9 +39,9 @@ def list_files(root: Path, base: Path) -> Listing:
     except walk.TooManyFiles:
         message = f"{base} has over {MAX_FILES:,} files. Open a smaller folder, or add to its .gitignore."
         raise AnnotaskError("validation_failed", message) from None
-    readable, skipped, files = {}, {}, []
+    readable, skipped, files, is_top = {}, {}, [], base == root
     for name, found in walked.files.items():
-        path = name if base == root else os.path.relpath(base / name, root).replace(os.sep, "/")
+        path = name if is_top else os.path.relpath(base / name, root).replace(os.sep, "/")
         is_read = f"/{path.lower()}".endswith(_ENDINGS)
         if "env" in path.lower() and paths.is_secret(path):
             continue
@@ -51,4 +51,5 @@ def list_files(root: Path, base: Path) -> Listing:
                 readable[path] = settled(found)
         elif is_read or os.path.isdir(root / path) or not os.path.exists(root / path):
             skipped[path] = "a symbolic link, which is not followed"
-    return Listing(frozenset(files), frozenset(base / folder for folder in walked.folders), readable, skipped)
+    folders = frozenset(os.path.join(base, folder).rstrip(os.sep) for folder in walked.folders)
+    return Listing(frozenset(files), folders, readable, skipped)

@@ -6,7 +6,6 @@ import stat
 import threading
 import time
 from contextlib import suppress
-from pathlib import Path
 
 from annotask_jupyter.codebase.index import cache, listing
 from annotask_jupyter.codebase.index.following import Follower
@@ -124,7 +123,7 @@ class Index:
             try:
                 found = os.lstat(file)
             except OSError:
-                if path in known.paths or path in known.skipped or Path(file) in known.folders:
+                if path in known.paths or path in known.skipped or file in known.folders:
                     return None
                 continue  # the temporary file of a save
             if path not in known.paths or not stat.S_ISREG(found.st_mode) or path.endswith(".gitignore"):
@@ -160,7 +159,7 @@ class Index:
         facts = self._facts | {path: {"problem": reason} for path, reason in found.skipped.items()}
         return {path: facts[path] for path in sorted(facts) if facts[path]}
 
-    def _follow(self, folders: frozenset[Path]) -> None:
+    def _follow(self, folders: frozenset[str]) -> None:
         old = self._follower
         if not self.follows or self._is_closed or (old and old.folders == folders and not old.has_ended):
             return

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from annotask_jupyter.codebase.facts.lines import with_line_feeds
 from annotask_jupyter.core.models import now_ms
 
 T = TypeVar("T")
@@ -57,6 +58,6 @@ class Code:
     def read(self, path: str) -> bytes:
         """Empty for a path that is not in the index, so a request cannot lead anywhere else."""
         try:
-            return (self.root / path).read_bytes() if path in self.paths else b""
+            return with_line_feeds((self.root / path).read_bytes()) if path in self.paths else b""
         except OSError:
             return b""
