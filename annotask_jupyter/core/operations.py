@@ -36,6 +36,7 @@ class RunRights:
     """They are taken out of what its agent writes to a task."""
     wanted_status: str | None = None
     has_resolution: bool = False
+    has_waited_for_grant: bool = False
     work: set[threading.Event] = field(default_factory=set)
     """For each long operation under way, the event that stops it."""
 

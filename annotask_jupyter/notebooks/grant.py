@@ -1,5 +1,7 @@
 """The user's leave for agents to run cells. It is in the private folder, where no repository can set it."""
 
+import threading
+import time
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ from annotask_jupyter.core.operations import Call, Command, Route, operation
 from annotask_jupyter.core.project import Project
 
 REQUEST_FILE = "run-request.json"
+_ANSWER_SECONDS, _POLL_SECONDS = 60, 0.1
 
 
 class SetGrant(Model):
@@ -38,11 +41,30 @@ def announce_requests(project: Project) -> None:
     project.events.subscribe(on_event)
 
 
+def _ask(project: Project, path: str) -> None:
+    project.ensure_store()
+    documents.write_json(project.store / REQUEST_FILE, {"requestedFor": path})
+
+
+def wait_for_answer(call: Call, path: str) -> bool:
+    """A run would end before the reviewer could answer, so it waits, once. Returns whether it did."""
+    run, file = call.caller.run, _file(call.project)
+    if not run or run.has_waited_for_grant or documents.read_model(file, Grant).allow is not None:
+        return False
+    run.has_waited_for_grant = True
+    ended, deadline = threading.Event(), time.monotonic() + _ANSWER_SECONDS
+    with call.ending_with_run(ended):
+        _ask(call.project, path)
+        while documents.read_model(file, Grant).allow is None and time.monotonic() < deadline:
+            if ended.wait(_POLL_SECONDS):
+                raise AnnotaskError("conflict", "The run ended before the reviewer answered.")
+    return True
+
+
 def require(call: Call, path: str) -> None:
     allow = call.caller.role == "user" or documents.read_model(_file(call.project), Grant).allow
     if allow is None:
-        call.project.ensure_store()
-        documents.write_json(call.project.store / REQUEST_FILE, {"requestedFor": path})
+        _ask(call.project, path)
         raise AnnotaskError(
             "forbidden",
             "Running cells needs the reviewer's leave. They are being asked in Jupyter, and can also run"

@@ -99,6 +99,8 @@ def run_cells(call: Call, args: RunCells) -> Ran:
     chosen = {view.cell(key, "cell_ids").id for key in args.cell_ids or [cell.id for cell in code]}
     if not (cells := [cell for cell in code if cell.id in chosen]):
         raise AnnotaskError("validation_failed", "cell_ids: there is no code cell among them")
+    if grant.wait_for_answer(call, view.path):
+        return run_cells.run(call, args)  # the cells may have been edited meanwhile
     grant.require(call, view.path)
     from annotask_jupyter.notebooks import running
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -11,7 +12,7 @@ from annotask_jupyter.core.project import Project
 from annotask_jupyter.tasks.store import TaskStore
 from tests.agents.staging import DONE, SECRET
 from tests.support.notebooks import as_lab, notebook
-from tests.support.server import failure
+from tests.support.server import failure, wait_for
 
 EDIT = {"path": "a.ipynb", "cell_id": "a", "source": "x = 2"}
 ANNOTASK = f'{sys.executable!r}, "-m", "annotask_jupyter.cli"'
@@ -22,6 +23,24 @@ def book(stage):
     (file := stage.root / "a.ipynb").write_text(as_lab(notebook("x = 1")))
     stage.user.put("notebooks/grant", json={"allow": True}).raise_for_status()
     return file
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("answer", ["allow", "refuse", "stop"])
+def test_a_run_waits_for_the_leave_to_run_cells(stage, answer):
+    (file := stage.root / "a.ipynb").write_text(as_lab(notebook("print('old')")))
+    stage.script("pause()")
+    run = stage.start(stage.create())
+    with stage.as_run() as agent, ThreadPoolExecutor() as pool:
+        asking = pool.submit(agent.post, "notebooks/run", json={"path": "a.ipynb"})
+        wait_for(lambda: stage.get("notebooks/grant").get("requestedFor"), "the request")
+        file.write_text(as_lab(notebook("print(6 * 7)")))
+        if answer == "stop":
+            stage.stop(run)
+        else:
+            stage.user.put("notebooks/grant", json={"allow": answer == "allow"}).raise_for_status()
+        expected = {"allow": '"42\\n"', "refuse": "does not let agents", "stop": "The run ended"}
+        assert expected[answer] in asking.result().text
 
 
 def test_a_plan_run_edits_and_runs_no_cell(stage, book):
