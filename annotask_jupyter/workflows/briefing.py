@@ -55,17 +55,21 @@ def first_prompt(project: Project, task: Json) -> str:
         evidence("What was marked", _facts(task), _FACT_CHARACTERS),
         *_source(project, task),
         *_earlier_rounds(project, task),
+        *_failed_check(project, task, 0),
         *_answers(task, 0),
         *_messages(project, task, 0),
     )
     return "\n\n".join(parts)
 
 
-def follow_up(project: Project, task: Json, since_ms: int) -> str:
+def follow_up(project: Project, task: Json, since_ms: int, *, ends_planning: bool = False) -> str:
     """For an agent that resumes its session, and last heard of the task at `since_ms`."""
     decisions = [as_object(entry) for entry in task.get("decisions") or ()]
     actions = [entry.get("action") for entry in decisions if entry.get("at", 0) >= since_ms]
     news = [*_answers(task, since_ms), *_messages(project, task, since_ms)]
+    news += _failed_check(project, task, since_ms)
+    if ends_planning:
+        news.append("Planning is over and you may edit. Carry out your plan, with any later feedback.")
     if "denied" in actions:
         feedback = str(task.get("feedback") or "No reason was given.")
         news.insert(0, quoted("The reviewer denied your last attempt", feedback, _REVIEWER_CHARACTERS))
@@ -135,6 +139,14 @@ def _earlier_rounds(project: Project, task: Json) -> Iterator[str]:
     feedback = str(task.get("feedback") or "")
     if feedback and not any(feedback in (earlier.feedback or "") for earlier in rounds):
         yield quoted("The reviewer's feedback", feedback, _REVIEWER_CHARACTERS)
+
+
+def _failed_check(project: Project, task: Json, since_ms: int) -> Iterator[str]:
+    """Most agents can run no command, so they cannot find this out for themselves."""
+    rounds = project.service(Histories).load(task["id"]).rounds
+    check = next((one.check for one in reversed(rounds) if one.check), None)
+    if check and check.failed and (check.endedAt or 0) >= since_ms:
+        yield evidence("The project's check after the last attempt", f"{check.summary}\n\n{check.output}")
 
 
 def _answers(task: Json, since_ms: int) -> Iterator[str]:

@@ -22,6 +22,8 @@ class SavedSession(Model):
     memory: Json = Field(default_factory=dict)
     heardAt: int = 0
     """The agent knows what happened to the task until then."""
+    wasPlanning: bool = False
+    """The agent was last told that it may only plan."""
 
 
 class Record(Model):

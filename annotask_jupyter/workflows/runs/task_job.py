@@ -8,7 +8,6 @@ from annotask_jupyter.agents import settings
 from annotask_jupyter.agents.events import Event, Notice, Problem
 from annotask_jupyter.agents.model import Run
 from annotask_jupyter.agents.provider import Launch, Mode
-from annotask_jupyter.agents.quoting import evidence
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import now_ms
 from annotask_jupyter.core.operations import Caller
@@ -154,7 +153,7 @@ class TaskJob(RecordedJob):
             self._session.id = event.id
             self.save()
         elif event.kind in ("text", "tool_call"):
-            self._session.heardAt = self._began_at
+            self._session.heardAt, self._session.wasPlanning = self._began_at, self.rights.is_read_only
 
     def on_tick(self) -> None:
         self.transcript.show()
@@ -181,7 +180,8 @@ class TaskJob(RecordedJob):
         task = self._task()
         # A session that never got as far as an answer may not have the task in it.
         if session.id and session.heardAt:
-            prompt = briefing.follow_up(project, task, session.heardAt)
+            ends_planning = session.wasPlanning and self.chosen.mode != "plan"
+            prompt = briefing.follow_up(project, task, session.heardAt, ends_planning=ends_planning)
         else:
             prompt = briefing.first_prompt(project, task)
         instructions = briefing.instructions(project, task, self.chosen.mode)
@@ -232,5 +232,4 @@ class TaskJob(RecordedJob):
             return ""
         attempt = f"{failures + 1} of {limits.checkRetries}"
         self.transcript.add(Notice(f"{check.summary} It goes back to the agent ({attempt})."))
-        output = evidence("Its output", check.output or "")
-        return f"The project's check failed after your change. {check.summary} Mend the cause.\n\n{output}"
+        return "The project's check failed after your change. Mend the cause."
