@@ -168,9 +168,35 @@ def test_a_failed_check_goes_back_a_bounded_number_of_times(stage):
     task = stage.create()
     assert stage.run(task)["state"] == "done"
     _, retry = stage.starts
-    assert "2 tests failed" in retry["prompt"]
+    assert "2 tests failed" in retry["prompt"].splitlines()
     assert stage.status(task) == "review"
     assert "check_failed" in [warning["code"] for warning in stage.get(f"tasks/{task}/review")["warnings"]]
+
+
+@pytest.mark.full
+def test_a_denial_brings_the_output_of_the_failed_check(stage):
+    stage.script(f"{EDIT}; {DONE}")
+    stage.settings(checkCommand="test -f 1.txt || { echo 2 tests failed; exit 1; }")
+    stage.run(task := stage.create())
+    for _ in range(2):
+        stage.update(task, status="denied", feedback="See to the tests")
+        stage.run(task)
+    assert ["2 tests failed" in one["prompt"].splitlines() for one in stage.starts] == [False, True, False]
+
+
+@pytest.mark.full
+def test_the_agent_hears_once_that_planning_is_over(stage):
+    task = stage.create()
+    for mode in ("plan", "plan", "default", "default"):
+        stage.run(task, mode=mode, message="Go on")
+    assert ["Carry out your plan" in one["prompt"] for one in stage.starts] == [False, False, True, False]
+
+
+@pytest.mark.full
+def test_a_tools_line_names_a_file_from_the_projects_root(stage):
+    stage.script(f'use_tool(str(Path.cwd() / "static/site.css"), ""); {DONE}')
+    stage.run(task := stage.create())
+    assert stage.messages(task)[0]["blocks"][0]["summary"] == "static/site.css"
 
 
 @pytest.mark.full

@@ -1,5 +1,6 @@
 """Turns a run's events into its task's conversation. Nothing leaves here before it is redacted."""
 
+import os
 import time
 from collections.abc import Callable
 from typing import Any
@@ -27,6 +28,7 @@ class Transcript:
     ) -> None:
         self._threads = project.service(Threads)
         self._task_id = task_id
+        self._folder = f"{project.root}{os.sep}"
         self._signature = {"runId": run.id, "providerId": run.providerId, "model": run.model or None}
         self._secrets = secrets
         self._session: str | None = None
@@ -97,7 +99,7 @@ class Transcript:
         fields = self._cleaned(call.input, MAX_DEPTH)
         about = next(filter(None, map(as_object(fields).get, _TELLING_FIELDS)), "")
         block = {"kind": "tool_call", "id": call.id[:200], "name": call.name[:200], "input": fields}
-        self._blocks.append(block | {"summary": _one_line(str(about))})
+        self._blocks.append(block | {"summary": _one_line(str(about).removeprefix(self._folder))})
 
     def _add_result(self, result: ToolResult) -> None:
         output = self._clean(result.output, MAX_OUTPUT)

@@ -25,7 +25,10 @@ export function textOf(value: unknown): string {
 function callOf({ id, name, input, summary }: Fields): ToolUse {
   const subject = SUBJECTS.map((field) => (input as Fields | null)?.[field]).find((value) => typeof value === 'string');
   const short = textOf(name).replace(/^annotask_/, '');
-  return { kind: 'tool', id, name: short, input, summary: textOf(subject ?? (summary === name ? '' : summary)) };
+  const given = summary === name ? '' : textOf(summary);
+  // The server's summary has a path from the project's root, whose file name fits on the line.
+  const shown = subject === undefined || (given && subject.endsWith(`/${given}`)) ? given : subject;
+  return { kind: 'tool', id, name: short, input, summary: shown };
 }
 
 function questionsIn({ name, input, result }: ToolUse): string[] {
