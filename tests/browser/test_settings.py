@@ -2,8 +2,10 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.agents.model import ScriptedModel
 from tests.support.server import wait_for
 
 KEY = "made-up-key-3c1e77b0"
@@ -46,6 +48,23 @@ def test_each_setting_is_saved_and_bypass_takes_a_second_step(studio, page):
     expect(analyst.locator("summary")).to_contain_text("Directions · Low")
     stored = studio.get("agent-configs")["agents"]["analyst"]
     assert stored == {"projectDirections": "Use polars.\nNo pies.", "effort": "low"}
+
+
+@pytest.mark.full
+def test_a_refused_key_is_not_called_ready(studio, page):
+    studio.open_shell(page="settings")
+    studio.button("Set up OpenAI-compatible server").click()
+    row = page.get_by_role("group", name="OpenAI-compatible server")
+    with ScriptedModel(key=KEY) as model:
+        row.get_by_label("Base URL").fill(f"{model.url}/v1")
+        row.get_by_label("API key").fill("not-the-key")
+        page.keyboard.press("Enter")
+        expect(row.get_by_role("alert")).to_contain_text("refused the key")
+        expect(row.locator(".at-badge")).to_have_text("Check the connection")
+        row.get_by_label("API key").fill(KEY)
+        page.keyboard.press("Enter")
+        expect(row.get_by_label("Model")).to_contain_text("m2")
+        expect(row.locator(".at-badge")).to_have_text("Ready")
 
 
 def test_a_key_never_comes_back(studio, page):

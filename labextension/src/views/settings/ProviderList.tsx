@@ -12,7 +12,8 @@ import { useProviders } from './providers';
 
 const KINDS = { cli: 'Programs on the server', api: 'APIs, with your own key' };
 
-function stateOf({ kind, ready, found, loggedIn }: ProviderState): [string, Tone] {
+function stateOf({ kind, ready, found, loggedIn }: ProviderState, failing: boolean): [string, Tone] {
+  if (ready && failing && kind === 'api') return ['Check the connection', 'attention'];
   if (ready) return [kind === 'cli' && loggedIn == null ? 'Installed' : 'Ready', 'success'];
   if (kind === 'api') return ['Not set up', 'neutral'];
   return found ? ['Not logged in', 'attention'] : ['Not installed', 'neutral'];
@@ -22,10 +23,11 @@ interface SetupProps {
   provider: ProviderState;
   connection: Connection | undefined;
   onSaved: () => void;
+  onFailing: (failing: boolean) => void;
   onLack?: (lack: string | null) => void;
 }
 
-function Setup({ provider: { id, hint, binPath, found, ready }, connection, onSaved, onLack }: SetupProps) {
+function Setup({ provider: { id, hint, binPath, found, ready }, connection, onSaved, onFailing, onLack }: SetupProps) {
   const { workspace, notices } = useView();
   const [saves, setSaves] = useState(0);
   const models = workspace.agentSettings.now.value?.models ?? {};
@@ -63,6 +65,7 @@ function Setup({ provider: { id, hint, binPath, found, ready }, connection, onSa
           none={connection?.needsModel ? 'Choose a model' : ownDefault}
           version={saves}
           onChange={setModel}
+          onFailing={onFailing}
         />
       )}
     </div>
@@ -81,6 +84,7 @@ export function ProviderList({ onLack }: Pick<SetupProps, 'onLack'>) {
   const group = useId();
   const chosen = workspace.agentSettings.now.value?.providerId;
   const [opened, setOpened] = useState<ProviderId | null>();
+  const [failing, setFailing] = useState<Partial<Record<ProviderId, boolean>>>({});
   const open = opened === undefined ? chosen : opened;
   const choose = (providerId: ProviderId): void => {
     setOpened(providerId);
@@ -92,7 +96,7 @@ export function ProviderList({ onLack }: Pick<SetupProps, 'onLack'>) {
   };
   const row = (provider: ProviderState) => {
     const { id, label, version } = provider;
-    const [state, tone] = stateOf(provider);
+    const [state, tone] = stateOf(provider, failing[id] ?? false);
     return (
       <div key={id} class="at-provider" role="group" aria-label={label} data-chosen={id === chosen}>
         <header>
@@ -116,6 +120,7 @@ export function ProviderList({ onLack }: Pick<SetupProps, 'onLack'>) {
             provider={provider}
             connection={connections.data?.connections.find(({ providerId }) => providerId === id)}
             onSaved={onSaved}
+            onFailing={(fails) => setFailing((now) => ({ ...now, [id]: fails }))}
             onLack={onLack}
           />
         )}

@@ -18,6 +18,8 @@ interface ModelProps {
   /** The list is read again when this changes. */
   version?: unknown;
   onChange: (model: string) => void;
+  /** Hears whether the provider failed to list its models. */
+  onFailing?: (failing: boolean) => void;
 }
 
 function TypedModel({ onDone }: { onDone: (model: string) => void }) {
@@ -46,11 +48,13 @@ function TypedModel({ onDone }: { onDone: (model: string) => void }) {
   );
 }
 
-export function ModelChoice({ providerId, value, none, version, onChange }: ModelProps) {
+export function ModelChoice({ providerId, value, none, version, onChange, onFailing }: ModelProps) {
   const { client } = useView();
   const [typing, setTyping] = useState(false);
   const { data, error } = useRemote(() => client.call('agents.models', { cli: providerId }), [providerId, version]);
   const listing = data?.cli === providerId ? data : undefined;
+  const failure = error ?? listing?.error ?? undefined;
+  useLayoutEffect(() => onFailing?.(failure !== undefined), [failure]);
   const models = new Map([['', none]]);
   if (value) models.set(value, value);
   for (const { id, label } of listing?.models ?? []) if (id) models.set(id, label);
@@ -66,7 +70,8 @@ export function ModelChoice({ providerId, value, none, version, onChange }: Mode
       label="Model"
       value={value}
       options={[...models, [OTHER, 'Another…']]}
-      hint={error ?? (listing ? listing.error : 'Listing the models…')}
+      hint={!listing && 'Listing the models…'}
+      error={failure}
       onChange={(model) => (model === OTHER ? setTyping(true) : onChange(model))}
     />
   );

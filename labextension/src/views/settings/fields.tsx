@@ -104,12 +104,13 @@ interface SelectProps<Value extends string> {
   value: Value;
   options: [Value, string][];
   hint?: ComponentChildren;
+  error?: string;
   onChange: (value: Value) => void;
 }
 
-export function Select<Value extends string>({ label, value, options, hint, onChange }: SelectProps<Value>) {
+export function Select<Value extends string>({ label, value, options, hint, error, onChange }: SelectProps<Value>) {
   return (
-    <Field label={label} hint={hint}>
+    <Field label={label} hint={hint} error={error}>
       {(named) => (
         <select
           {...named}
