@@ -118,6 +118,8 @@ def test_lab_tells_of_new_needs_that_are_not_on_screen(studio, page):
 
     toasts = page.locator(".jp-toast-message")
     expect(toasts).to_have_text(["The agent is blocked: Out of sight"])
+    toast, accept = page.locator(".Toastify__toast").bounding_box(), studio.button("Accept").bounding_box()
+    assert toast["y"] + toast["height"] < accept["y"]
     page.locator(".jp-toast-button", has_text="Open").click()
     expect(page.get_by_text("There is no data.")).to_be_visible()
     expect(toasts).to_have_count(0)

@@ -60,6 +60,7 @@ function notify(workspace: Workspace, open: (taskId?: string) => void): () => vo
     if (!workspace.tasks.loaded.value || !workspace.runs.loaded.value) return;
     const now = needs.value;
     const opened = workspace.cards.value.length > 0;
+    document.body.classList.toggle('at-has-card', opened);
     for (const [key, id] of shown) {
       const need = now.get(key);
       if (need && !(opened && isOnScreen(workspace, need.task.id))) continue;
