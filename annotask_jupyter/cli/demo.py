@@ -20,6 +20,7 @@ from annotask_jupyter.cli.output import say
 _GUIDE = """
 In the notebook, press Pin, drag over March in the chart, type "Why is March doubled?" and press Enter.
 A scripted agent, with no model behind it, makes the change once you allow it to run cells.
+It needs no Run: that button hands a task to a real agent of your own.
 Open the task to compare the charts, then accept, deny or undo it. A web app is in the next tab.
 """
 
@@ -51,7 +52,7 @@ def demo(no_browser: bool, port: int | None, folder: Path | None, no_agent: bool
         say("" if no_agent else _GUIDE)
         # Under `make demo` this environment is not on the user's PATH.
         program = shutil.which("annotask", path=os.path.dirname(sys.executable)) or "annotask"
-        say(f"To connect a real agent: {shlex.join([program, 'init-mcp', f'--root={stage.root}'])}")
+        say(f"To connect your editor's agent: {shlex.join([program, 'init-mcp', f'--root={stage.root}'])}")
         say("Ctrl-C ends the demo" + (".\n" if folder else " and removes that folder.\n"))
         if not no_browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[stage.opener.as_uri()], daemon=True).start()

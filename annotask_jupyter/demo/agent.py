@@ -19,7 +19,9 @@ POLL_SECONDS = 0.5
 WORK_SECONDS = 1.0
 _LABEL = "(A scripted edit, with no model behind it.)"
 _QUESTION_ID = "scripted-choice"
-_FOR_A_REAL_AGENT = "I have left this task for a real agent; `annotask init-mcp` connects one."
+_FOR_A_REAL_AGENT = (
+    "I have left this task for a real agent: press Run, or connect one with `annotask init-mcp`."
+)
 _UNKNOWN = (
     "I am a script, and know only the sample's planted flaws. Pin the headline with “Fix the typo”, "
     f"or the faint button with “Hard to read”. {_FOR_A_REAL_AGENT}"
@@ -29,7 +31,7 @@ _UNKNOWN_CELL = (
     f"doubled?”, or the table with “These are minutes, not hours”. {_FOR_A_REAL_AGENT}"
 )
 _UNSEEN = "I will start once this task has its before picture, which is taken when you open it."
-_WAITING = "I will start once you have said whether I may run cells."
+_WAITING = "I will start once you have said whether I may run cells. You need not press Run."
 
 
 class _NotYetError(Exception):
