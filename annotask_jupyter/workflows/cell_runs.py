@@ -95,12 +95,12 @@ def run_cells(call: Call, args: RunCells) -> Ran:
     After an edit, run the cell and those that depend on it, or the reviewer is warned of stale outputs.
     """
     view, kernels = call.project.service(Notebooks).open(args.path), call.project.service(Kernels)
+    if grant.wait_for_answer(call, view.path):
+        view = call.project.service(Notebooks).open(args.path)  # it may have been edited meanwhile
     code = [cell for cell in view.cells if cell.type == "code"]
     chosen = {view.cell(key, "cell_ids").id for key in args.cell_ids or [cell.id for cell in code]}
     if not (cells := [cell for cell in code if cell.id in chosen]):
         raise AnnotaskError("validation_failed", "cell_ids: there is no code cell among them")
-    if grant.wait_for_answer(call, view.path):
-        return run_cells.run(call, args)  # the cells may have been edited meanwhile
     grant.require(call, view.path)
     from annotask_jupyter.notebooks import running
 
