@@ -85,6 +85,7 @@ export declare function List<T>(props: { items: T[] } & ComponentProps<typeof Bo
 export declare class Old extends Base<{ a?: 1 }> { static Part: React.FC<{ b: 1 }>; }
 export declare const Menu: import('react').FC<import('./props').MenuProps> & { Box: typeof Box };
 export declare const Theme: Context<{ dark: boolean }>;
+export declare function Redirect(props: { to: string }): null;
 export declare class Store { size: number; }
 export declare function Make(options: { a: 1 }): Store;
 export declare enum Size { Small }
@@ -99,6 +100,7 @@ export type Alias = React.FC<{ a: 1 }>;
         "Menu": "open",
         "Old": "a",
         "Old.Part": "b!",
+        "Redirect": "to!",
     }
     assert found["Box"]["tags"] == ["Menu.Box"]
 

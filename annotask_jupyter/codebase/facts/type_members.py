@@ -10,7 +10,8 @@ Shape = tuple[Any, ...] | None
 
 `("members", [Member])`, `("all", [Shape])` for `&` and `extends`, `("any", [Shape])` for `|`,
 `("ref", name, [Shape])` where the name may be `A.B` or `typeof a`, `("literal", text)`, `("keys", Shape)`,
-`("index", Shape, Shape)`, `("mapped", keys, Member)`, `("call" or "new", [Shape], result, type parameters)`.
+`("index", Shape, Shape)`, `("mapped", keys, Member)`, `("null",)`,
+`("call" or "new", [Shape], result, type parameters)`.
 """
 Definition = tuple[list[tuple[str, Shape]], Shape]
 """Type parameters with their defaults, and the type."""

@@ -65,6 +65,8 @@ def shape_of(node: Node | None, deep: bool = False) -> Shape:
     if not (parts := _parts(node)):
         return None
     if kind == "literal_type":
+        if parts[0].type == "null":
+            return ("null",) if deep else None
         return ("literal", text(node)[1:-1]) if parts[0].type == "string" else None
     if kind == "type_query":
         return "ref", "typeof " + text(parts[0]).partition("<")[0], []

@@ -82,6 +82,8 @@ class Recogniser(Declared):
         return Signature("vue", props, events, slots)
 
     def _renders(self, result: Bound, depth: int) -> str | None:
+        if result[0] == ("null",):
+            return "react"
         for shape, scope in self.leaves(*result, depth):
             found = self.foreign(shape[1], scope) if shape[0] == "ref" else None
             if found and _RENDERED.fullmatch(found.name):
