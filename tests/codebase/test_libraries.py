@@ -86,6 +86,7 @@ export declare class Old extends Base<{ a?: 1 }> { static Part: React.FC<{ b: 1 
 export declare const Menu: import('react').FC<import('./props').MenuProps> & { Box: typeof Box };
 export declare const Theme: Context<{ dark: boolean }>;
 export declare function Redirect(props: { to: string }): null;
+export declare const Tabs: <T>(props: { tabs: T }) => ReturnType<typeof Menu>;
 export declare class Store { size: number; }
 export declare function Make(options: { a: 1 }): Store;
 export declare enum Size { Small }
@@ -101,6 +102,7 @@ export type Alias = React.FC<{ a: 1 }>;
         "Old": "a",
         "Old.Part": "b!",
         "Redirect": "to!",
+        "Tabs": "tabs!",
     }
     assert found["Box"]["tags"] == ["Menu.Box"]
 

@@ -7,7 +7,9 @@ from typing import Any
 from annotask_jupyter.codebase.facts.type_members import Members, Scope, Shape
 from annotask_jupyter.codebase.facts.typings.declared import Bound, Declared
 
-_TAKES_PROPS = re.compile(r"V?FC|SFC|\w*Component(?:Type|Class|Typed)?|CreateComponentPublicInstance\w*")
+_TAKES_PROPS = re.compile(
+    r"V?FC|SFC|JSXElementConstructor|\w*Component(?:Type|Class|Typed)?|CreateComponentPublicInstance\w*"
+)
 _RENDERED = re.compile(r"\w*Element|React(?:Node|Portal)|VNode\w*|ComponentChild\w*")
 _PROPS_OF = re.compile(r"(?:Custom)?ComponentProps(?:With(?:out)?Ref)?")
 # The places of events, slots and defaults among the type arguments.
@@ -84,6 +86,9 @@ class Recogniser(Declared):
     def _renders(self, result: Bound, depth: int) -> str | None:
         if result[0] == ("null",):
             return "react"
+        if result[0] and result[0][:2] == ("ref", "ReturnType") and result[0][2]:
+            other = self.signature(result[0][2][0], result[1], depth)
+            return other.framework if other else None
         for shape, scope in self.leaves(*result, depth):
             found = self.foreign(shape[1], scope) if shape[0] == "ref" else None
             if found and _RENDERED.fullmatch(found.name):
