@@ -15,6 +15,7 @@ from annotask_jupyter.core.project import Project
 _PREFIX = f"mcp__{SERVER}__"
 # Its own plan mode refuses our tools for asking the reviewer, and asks a service which commands are safe.
 _PERMISSION_MODES = {"plan": "dontAsk", "default": "acceptEdits", "bypass": "bypassPermissions"}
+_NOT_APPROVED = "\nNobody is asked in a run. Allow it in Claude Code's user settings, or use bypass mode."
 _STREAMED = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 _TOTALLED = ("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
 
@@ -176,6 +177,8 @@ class _Reader(CliReader):
                     yield ToolCall(str(block.get("id")), name, block.get("input"))
                 case "tool_result":
                     output = as_text(block.get("content"))
+                    if block.get("is_error") and "requires approval" in output:
+                        output += _NOT_APPROVED
                     yield ToolResult(str(block.get("tool_use_id")), output, bool(block.get("is_error")))
 
     def _result(self, line: Json) -> Iterator[Event]:

@@ -96,7 +96,10 @@ class TaskJob(RecordedJob):
     def __init__(self, project: Project, chosen: Chosen, task: Json) -> None:
         super().__init__(project, chosen, task)
         self.rights.keeps_claim = True
-        self._session = self.record.sessions.setdefault(chosen.provider, SavedSession())
+        saved = self.record.sessions.get(chosen.provider)
+        # A session that never got as far as an answer has nothing to resume.
+        self._session = saved if saved and saved.heardAt else SavedSession()
+        self.record.sessions[chosen.provider] = self._session
         self.run.resumed = bool(self._session.id)
         self._queued_as = task.get("status")
         self._holds_claim = False
@@ -152,8 +155,9 @@ class TaskJob(RecordedJob):
         if event.kind == "session" and event.id != self._session.id:
             self._session.id = event.id
             self.save()
-        elif event.kind in ("text", "tool_call"):
+        elif event.kind in ("text", "tool_call") and self._session.heardAt != self._began_at:
             self._session.heardAt, self._session.wasPlanning = self._began_at, self.rights.is_read_only
+            self.save()
 
     def on_tick(self) -> None:
         self.transcript.show()
@@ -178,7 +182,6 @@ class TaskJob(RecordedJob):
         with self._guard:
             self._has_follow_up, self._began_at = False, now_ms()
         task = self._task()
-        # A session that never got as far as an answer may not have the task in it.
         if session.id and session.heardAt:
             ends_planning = session.wasPlanning and self.chosen.mode != "plan"
             prompt = briefing.follow_up(project, task, session.heardAt, ends_planning=ends_planning)
