@@ -21,7 +21,7 @@ import { Row } from './parts';
 const shout = (words) => words.toUpperCase();
 export function Page({ tags }) {
   const { users: people, page } = useUsers();
-  const total = useMemo(() => people.length, [people]);
+  const total = useMemo(() => people.length, [people]), dialog = useDialog({ modal: total });
   return <main>
     <h1 /* SHOWN */
       className="title">
@@ -30,7 +30,7 @@ export function Page({ tags }) {
     <h2>{shout('page')} {page}</h2>
     {total > 0 && <hr />}
     <button onClick={() => alert(total)}>people</button>
-    {tags.map((people) => <i>{people}</i>)}
+    {dialog.title}{tags.map((people) => <i>{people}</i>)}
     {people.map((person) => (
       <Row key={person.id} user={person} note="x" /* SHOWN */ />
     ))}
@@ -125,8 +125,11 @@ getUsers().then((found) => users.set(found));
 """,
 }
 ROUTES = {
-    "routes/+page.server.ts": "export async function load() {\n  return { posts: [] };\n}\n",
-    "routes/+page.svelte": "<script>export let data, form;</script>\n<p>{data.posts}</p> SHOWN\n<p>{form}",
+    "routes/+layout.server.ts": "export async function load() {\n  return { posts: [] };\n}\n",
+    "routes/blog/+page.svelte": """<script>export let data, form;</script>
+<p>{data.posts}</p> SHOWN
+<p>{form} {data.own}</p>
+""",
 }
 INLINE = {
     "App.jsx": """export class App extends Component {

@@ -8,8 +8,9 @@ from tree_sitter import Node
 from annotask_jupyter.codebase.bindings import syntax
 from annotask_jupyter.codebase.bindings.document import Document, Variable
 from annotask_jupyter.codebase.bindings.flow import Flow
+from annotask_jupyter.codebase.bindings.syntax import Path
 from annotask_jupyter.codebase.bindings.traces import Trace
-from annotask_jupyter.codebase.facts.data.file import ancestors, field, line_of
+from annotask_jupyter.codebase.facts.data.file import ancestors, bare, field, line_of
 from annotask_jupyter.codebase.facts.source import text
 
 INJECTORS = ("inject", "getContext")
@@ -92,11 +93,40 @@ def action(flow: Flow, store: str, name: str, place: int, trace: Trace) -> bool:
     return False
 
 
-def loaded(flow: Flow, loader: str) -> None:
+def loaded_keys(document: Document, loader: str) -> list[Path]:
+    """The keys of what a loader returns. An empty path stands for those that are not written out."""
+    function = document.function(Variable(None, loader))
+    results = [bare(field(function, "body"))]
+    if function and results[0] and results[0].type == "statement_block":
+        spans = (found.span() for found in re.finditer(rb"\breturn\b", function.text or b""))
+        words = (
+            function.descendant_for_byte_range(*(function.start_byte + at for at in span)) for span in spans
+        )
+        own = (
+            word
+            for word in words
+            if word and word.type == "return" and syntax.function_around(word) == function
+        )
+        results = [bare(one) for word in own for one in syntax.parts(word.parent)]
+    members = [
+        one
+        for found in results
+        for one in (syntax.parts(found) if found and found.type == "object" else [None])
+    ]
+    return [
+        (syntax.key_of(field(one, "key") or one),)
+        if one and one.type.startswith(("pair", "shorthand"))
+        else ()
+        for one in members
+    ]
+
+
+def loaded(flow: Flow, loader: str, path: Path = ()) -> None:
     """The page gets what its loader returned."""
     document = flow.document
     if document.suffix == ".svelte":
-        props(flow, "default", Trace(("data",)))
+        props(flow, "default", Trace(("data", *path)))
+        flow.store(Variable(None, "page"), Trace(("data", *path)))
     elif loader.endswith("Props"):
         props(flow, "default", Trace())
     else:

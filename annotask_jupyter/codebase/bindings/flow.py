@@ -205,7 +205,7 @@ class Flow:
             kept = trace if name == "useCallback" else trace.returned()
             is_dependency = place > 0 and name.startswith("use")
             self.reach(None if is_dependency else call, kept.inside("0") if name == "useState" else kept)
-        elif not syntax.is_incidental(trace.path):
+        elif not syntax.is_incidental(trace.path, name):
             self.reach(call, trace.at(()))
 
     def _literal(self, node: Node, outer: Node, trace: Trace) -> None:

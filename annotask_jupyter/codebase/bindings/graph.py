@@ -23,6 +23,7 @@ from annotask_jupyter.core.redaction import redact_text
 
 MOST_FILES, MOST_CPU_SECONDS = 300, 5
 _MOST_NOTES, _LONGEST_EXPRESSION = 50, 120
+_KIT_PAGE = re.compile(r"\+(?:page|layout)\.svelte$")
 _CONTEXT = re.compile(r"(\w+)\.Provider|(\w+Context)")
 _NOT_SHOWN = re.compile(r"(?:on|set)[A-Z].*|on(?:[a-z]{3,})(?<!line)(?<!only)|key|ref|this")
 # What a shared child does with these says nothing of the data, and would mark the child everywhere.
@@ -50,8 +51,7 @@ class Graph:
         file, uses = entry["file"], catalog.uses(self._code, entry)
         self._apps.add(links.app_of(self._code, file))
         if entry["kind"] == "loader":
-            for page in self._open(*(use.file for use in uses)):
-                entrances.loaded(page, entry["name"])
+            self._start_at_loader(entry["name"], file, [use.file for use in uses])
             return
         lines = [use.line for use in uses]
         if "display_name" not in entry:
@@ -63,6 +63,16 @@ class Graph:
         for flow in self._open(file):
             for line in lines:
                 entrances.request(flow, line, entry.get("via", ""))
+
+    def _start_at_loader(self, name: str, file: str, pages: list[str]) -> None:
+        """SvelteKit merges what each layout loads into the `data` of all the pages under it."""
+        folder, is_layout, _ = file.rpartition("+layout")
+        routes = (path for path in self._code.facts if path.startswith(folder) and _KIT_PAGE.search(path))
+        under = list(routes) if is_layout else []
+        for home in self._open(file):
+            for path in entrances.loaded_keys(home.document, name) if name == "load" else [()]:
+                for page in self._open(*pages, *(under if path else ())):
+                    entrances.loaded(page, name, path)
 
     def start_at_name(self, name: str, path: Path, home: str | None, users: list[str]) -> None:
         """`home` is the file that defines it, or None for a library's."""

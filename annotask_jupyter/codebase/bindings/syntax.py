@@ -19,6 +19,10 @@ _SETTER = re.compile(
     r"(?:set|add|update)(?!Item$|Attribute|Property|Timeout|Interval|EventListener|\w+Interceptor)[A-Z]\w*"
     r"|dispatch|commit|\$?emit"
 )
+_MAKES_AN_OBJECT = re.compile(r"(?:use|create)?[A-Z]\w*")
+_HOLDS_DATA = re.compile(
+    r"(?i).*(?:data|items|list|rows|values?|state|schema|columns|options|text|source)|\d+"
+)
 _BOXES = ("value", "current")
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 
@@ -165,8 +169,10 @@ def may_keep(function: str) -> bool:
     return _SETTER.fullmatch(function) is not None
 
 
-def is_incidental(path: Path) -> bool:
-    """Whether an option such as `onSuccess` or `queryKey` holds the value, so that the result does not."""
+def is_incidental(path: Path, callee: str) -> bool:
+    """Whether the value is only in an option, such as `onSuccess` or `queryKey`, and so not in the result."""
     if CALL in path[1:]:
         return not _GIVES_DATA.fullmatch(path[path.index(CALL, 1) - 1])
-    return path[:1] in (("queryKey",), ("enabled",))
+    if not path or path[0] == CALL or not _MAKES_AN_OBJECT.fullmatch(callee):
+        return False
+    return not (_HOLDS_DATA.fullmatch(path[0]) or _GIVES_DATA.fullmatch(path[0]))

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from annotask_jupyter.codebase.bindings.syntax import CALL, Path
 from annotask_jupyter.codebase.bindings.translation import Sink
 
-LONGEST_PATH = 6
+LONGEST_PATH = 8
 
 
 class Trace(NamedTuple):

@@ -41,6 +41,8 @@ def classify(file: str, code: str, line: int, tag: str | None) -> Json:
     if loop := verdict.loop:
         named = {"iterable": loop.iterable, "alias": loop.alias}
         known["loop"] = {
-            key: verdicts.shown(value) for key, value in named.items() if value or key == "iterable"
+            key: verdicts.shown(" ".join(value.split()))
+            for key, value in named.items()
+            if value or key == "iterable"
         }
     return {"tag": verdict.tag, "props": verdict.props, "text": verdict.text} | known
