@@ -10,6 +10,24 @@ from tests.browser.frameworks.js_projects import add_app, node_modules  # noqa: 
 from tests.browser.highlights import await_outlines, on_page
 
 TIP = "{# Shows a <b>tip</b>. #}\n{% macro tip(text, tone='calm') %}<aside>{{ text }}</aside>{% endmacro %}\n"
+# For each framework: its app's file, and a component that writes no element of its own.
+WRAPPERS = {
+    "react": (
+        "App.tsx",
+        "Featured.jsx",
+        "import { Card } from './Card';\nexport default function Featured() { return <Card />; }",
+    ),
+    "vue": (
+        "App.vue",
+        "Featured.vue",
+        "<script setup>import Card from './Card.vue';</script>\n<template><Card name='Top' /></template>",
+    ),
+    "svelte": (
+        "App.svelte",
+        "Featured.svelte",
+        "<script>import Card from './Card.svelte';</script>\n<Card name='Top' />",
+    ),
+}
 
 
 def test_a_component_is_found_read_and_highlighted_in_the_app_that_annotate_shows(studio, page):
@@ -87,21 +105,28 @@ def test_with_no_app_a_long_list_has_the_whole_width_and_is_filtered(studio, pag
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(
-    ("framework", "library"), [("react", "Mountain"), ("vue", "RouterLink"), ("svelte", None)]
-)
-def test_a_vite_apps_components_are_highlighted(studio, page, node_modules, framework, library):  # noqa: F811
+@pytest.mark.parametrize("framework", WRAPPERS)
+def test_a_vite_apps_components_are_highlighted(studio, page, node_modules, framework):  # noqa: F811
     add_app(studio.root, f"vite-{framework}", node_modules)
+    app, wrapper, text = WRAPPERS[framework]
+    write(studio, {f"web/src/{wrapper}": text})
+    studio.edit(f"web/src/{app}", "</main>", "<Featured /></main>")
+    opening = "import {" if framework == "react" else "import Card"
+    source = studio.read(f"web/src/{app}").replace(
+        opening, f"import Featured from './{wrapper}';{opening}", 1
+    )
+    write(studio, {f"web/src/{app}": source})
     show(studio, command=["npm", "run", "dev"], cwd="web")
     studio.button("Design").click()
-    studio.row("web/src/Card.").click()
-    expect(on_page(page)).to_have_text("3 elements on this page")
-    await_outlines(studio, studio.app.locator("article"))
-    if library:
+    expected = {"Card": ("4 elements", "article"), "Featured": ("1 element", "main > article")}
+    if framework == "react":
+        expected["Mountain"] = ("1 element", ".library")
+    for name, (count, selector) in expected.items():
+        page.get_by_label("Search components").fill(name)
+        page.keyboard.press("Enter")
+        expect(on_page(page)).to_have_text(f"{count} on this page")
+        await_outlines(studio, studio.app.locator(selector))
         page.keyboard.press("Escape")
-        studio.row(library).click()
-        expect(on_page(page)).to_have_text("1 element on this page")
-        await_outlines(studio, studio.app.locator(".library"))
 
 
 @pytest.mark.full

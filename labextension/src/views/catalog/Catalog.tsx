@@ -77,6 +77,19 @@ export function Catalog<Item extends Entry>(props: Props<Item>) {
     if (!twoColumns) setOpenId(undefined);
     setFocus({ on: '[type=search]' });
   };
+  // Enter in the search box opens the first match, which may not have come yet.
+  const beforeTyping = useRef<Item[]>(undefined);
+  const [isEntered, setEntered] = useState(false);
+  useLayoutEffect(() => {
+    if (!isEntered || entries.data === beforeTyping.current) return;
+    setEntered(false);
+    show(items[0]);
+  }, [isEntered, entries.data]);
+  const type = (text: string): void => {
+    beforeTyping.current = entries.data;
+    setEntered(false);
+    filters.set('search', text);
+  };
   const step = (by: number): void => show(items[index + by]);
   useShortcuts({ j: () => step(1), k: () => step(-1) }, { repeat: true });
   useShortcuts({ escape: open && close, '/': search });
@@ -115,8 +128,8 @@ export function Catalog<Item extends Entry>(props: Props<Item>) {
               aria-keyshortcuts="/"
               placeholder={`Search ${noun}s`}
               value={filters.values.search ?? ''}
-              onInput={(event) => filters.set('search', event.currentTarget.value)}
-              onKeyDown={(event) => event.key === 'Enter' && !isComposing(event) && show(items[0])}
+              onInput={(event) => type(event.currentTarget.value)}
+              onKeyDown={(event) => event.key === 'Enter' && !isComposing(event) && setEntered(true)}
             />
           </label>
           {actions}

@@ -39,7 +39,7 @@ export function IndexStatus({ more = [] }: { more?: Problem[] }) {
   const unlisted = index.problemCount - index.problems.length;
   return (
     <span class="at-index">
-      {plural(index.files ?? 0, 'file')} indexed
+      <span class="at-indexed">{plural(index.files ?? 0, 'file')} indexed</span>
       {problems.length > 0 && (
         <Button quiet icon="alert" onClick={() => setListing(true)}>
           {(problems.length + unlisted).toLocaleString()} with problems

@@ -1,3 +1,4 @@
+import { useMemo } from 'preact/hooks';
 import type { Endpoint } from '../../api/generated';
 import { Catalog } from '../catalog/Catalog';
 import { Toggle, useFilters } from '../catalog/filters';
@@ -62,25 +63,29 @@ export function EndpointList() {
   const filters = useFilters();
   const catalog = useEndpoints(filters);
   // By name, or the rows would change places with each call.
-  const data = catalog.data?.endpoints
-    ?.map((endpoint) => {
-      const { method, origin, pattern, count, handler, matchedSources } = endpoint;
-      const title = origin + readableRoute(pattern);
-      return {
-        id: `${title} ${method}`,
-        title,
-        subtitle: [matchedSources?.join(', '), handler && placeText(handler)].filter(Boolean).join(' → '),
-        before: <Method method={method} />,
-        after: (
-          <>
-            {!matchedSources?.length && <Orphan />}
-            <span class="at-time">{plural(count, 'call')}</span>
-          </>
-        ),
-        endpoint,
-      };
-    })
-    .sort((a, b) => (a.id < b.id ? -1 : 1));
+  const data = useMemo(
+    () =>
+      catalog.data?.endpoints
+        ?.map((endpoint) => {
+          const { method, origin, pattern, count, handler, matchedSources } = endpoint;
+          const title = origin + readableRoute(pattern);
+          return {
+            id: `${title} ${method}`,
+            title,
+            subtitle: [matchedSources?.join(', '), handler && placeText(handler)].filter(Boolean).join(' → '),
+            before: <Method method={method} />,
+            after: (
+              <>
+                {!matchedSources?.length && <Orphan />}
+                <span class="at-time">{plural(count, 'call')}</span>
+              </>
+            ),
+            endpoint,
+          };
+        })
+        .sort((a, b) => (a.id < b.id ? -1 : 1)),
+    [catalog.data],
+  );
   return (
     <Catalog
       noun="endpoint"

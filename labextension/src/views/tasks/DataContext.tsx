@@ -1,5 +1,5 @@
 import type { ContextSource, ObservedRequest, Task } from '../../api/generated';
-import { Listing, PlaceLink, Request, Tag, type CodePlace } from '../catalog/parts';
+import { Listing, PlaceLink, Request, Tag } from '../catalog/parts';
 import { useIndexed } from '../catalog/useIndexed';
 import { useView } from '../common/context';
 
@@ -9,7 +9,7 @@ function Served({ handler, response_schema_ref }: ContextSource | ObservedReques
       {response_schema_ref && <code class="at-type">{response_schema_ref}</code>}
       {handler && (
         <span class="at-hint">
-          served by <PlaceLink place={handler as CodePlace} />
+          served by <PlaceLink place={handler} />
         </span>
       )}
     </>
