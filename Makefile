@@ -59,7 +59,8 @@ clean:
 	.venv/bin/pip uninstall --quiet --yes rfc3987-syntax
 	rm -rf $(LAB_LINK) && mkdir -p $(dir $(LAB_LINK))
 	ln -s ../../../../annotask_jupyter/labextension $(LAB_LINK)
-	touch $@
+	@# The other extras include the demo's.
+	touch $@ .venv/.demo
 
 labextension/node_modules/.package-lock.json: labextension/package-lock.json
 	@sh scripts/need.sh node

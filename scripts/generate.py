@@ -92,8 +92,21 @@ def reference() -> str:
     return "\n".join([*head, *map(row, OPERATIONS)]) + "\n"
 
 
+def places() -> str:
+    found = {
+        one.name: f"{one.run.__module__.removeprefix('annotask_jupyter.')}:{one.run.__name__}"
+        for one in OPERATIONS
+    }
+    commands = {one.command.name: found[one.name] for one in OPERATIONS if one.command}
+    return json.dumps({"notice": NOTICE, "operations": found, "commands": commands}, indent=2) + "\n"
+
+
 def outputs() -> dict[Path, str]:
-    return {ROOT / "labextension/src/api/generated.ts": typescript(), ROOT / "docs/reference.md": reference()}
+    return {
+        ROOT / "labextension/src/api/generated.ts": typescript(),
+        ROOT / "docs/reference.md": reference(),
+        ROOT / "annotask_jupyter/workflows/places.json": places(),
+    }
 
 
 if __name__ == "__main__":

@@ -27,9 +27,9 @@ _MODULES = {
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        from annotask_jupyter.cli import generated
+        from annotask_jupyter.workflows.lookup import BY_COMMAND
 
-        return [*_MODULES, *generated.declared(), *self.commands]
+        return [*_MODULES, *BY_COMMAND, *self.commands]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _MODULES:

@@ -13,7 +13,7 @@ from annotask_jupyter.cli.common import Options, project_command
 from annotask_jupyter.cli.editors import EDITORS
 from annotask_jupyter.cli.output import say
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.workflows.registry import BY_NAME
+from annotask_jupyter.workflows.lookup import BY_NAME
 from annotask_jupyter.workflows.session import Session
 
 _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}

@@ -11,15 +11,11 @@ from annotask_jupyter.cli.common import Options, project_command
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.operations import Operation
-from annotask_jupyter.workflows.registry import OPERATIONS
-
-
-def declared() -> dict[str, Operation]:
-    return {operation.command.name: operation for operation in OPERATIONS if operation.command}
+from annotask_jupyter.workflows.lookup import BY_COMMAND
 
 
 def command(name: str) -> click.Command | None:
-    operation = declared().get(name)
+    operation = BY_COMMAND.get(name)
     if operation is None or operation.command is None:
         return None
     fields, positional = operation.input.model_fields, operation.command.positional

@@ -14,7 +14,7 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.operations import Call, plain_result
 from annotask_jupyter.design import tokens
-from annotask_jupyter.workflows.registry import BY_NAME
+from annotask_jupyter.workflows.lookup import BY_NAME
 
 _POLL_SECONDS = 0.03
 _ACTIONS = {"create": "Creates", "replace": "Replaces", "keep": "Keeps"}

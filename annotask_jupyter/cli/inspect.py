@@ -8,7 +8,7 @@ import click
 from annotask_jupyter.cli.common import Options, project_command
 from annotask_jupyter.cli.output import say
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.workflows.registry import BY_NAME
+from annotask_jupyter.workflows.lookup import BY_NAME
 
 
 @project_command("status")

@@ -9,7 +9,7 @@ from mcp import Client, types
 from mcp.client.streamable_http import streamable_http_client
 
 from annotask_jupyter import __version__
-from annotask_jupyter.workflows.registry import BY_NAME
+from annotask_jupyter.workflows.lookup import BY_NAME
 from annotask_jupyter.workflows.remote import Server
 
 

@@ -10,7 +10,7 @@ from annotask_jupyter.cli.generated import present
 from annotask_jupyter.cli.output import harmless, local_time, one_line, say
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.review.history import Check
-from annotask_jupyter.workflows.registry import BY_NAME
+from annotask_jupyter.workflows.lookup import BY_NAME
 
 _SECTIONS = {
     "files": "Changes",

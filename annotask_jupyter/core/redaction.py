@@ -1,7 +1,7 @@
 """Takes secrets out of what is about to be stored."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from urllib.parse import unquote_plus
 
@@ -91,7 +91,7 @@ def redact_text(text: str, secrets: Iterable[str] = ()) -> str:
     return _SECRET_TEXT.sub(_masked, text) if any(cue in lower for cue in _CUES) else text
 
 
-def redact_json(value: Any, secrets: tuple[str, ...]) -> Any:
+def redact_json(value: Any, secrets: Sequence[str]) -> Any:
     if isinstance(value, dict):
         return {key: redact_json(item, secrets) for key, item in value.items()}
     if isinstance(value, list):

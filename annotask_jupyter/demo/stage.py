@@ -23,7 +23,7 @@ from annotask_jupyter.core.credentials import without_credentials
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.demo import copy_sample, tour
 from annotask_jupyter.demo.jobs import JOBS
-from annotask_jupyter.workflows.registry import BY_NAME
+from annotask_jupyter.workflows.lookup import BY_NAME
 from annotask_jupyter.workflows.remote import Server, running_servers, server_for
 from annotask_jupyter.workflows.session import Session
 

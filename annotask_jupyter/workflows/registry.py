@@ -1,7 +1,5 @@
 """Every operation. HTTP routes, MCP tools, CLI commands and the reference are made from this list."""
 
-from types import MappingProxyType
-
 from annotask_jupyter.agents import catalog, personas, playbooks, settings
 from annotask_jupyter.agents.api import connections
 from annotask_jupyter.apps import mounts, suggestions
@@ -93,4 +91,3 @@ OPERATIONS: tuple[Operation, ...] = (
     *init.OPERATIONS,
     describe,
 )
-BY_NAME = MappingProxyType({declared.name: declared for declared in OPERATIONS})

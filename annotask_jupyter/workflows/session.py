@@ -12,8 +12,8 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.operations import AGENT, USER, Call, Caller, Operation, plain_result
 from annotask_jupyter.core.project import nearest_project
 from annotask_jupyter.workflows import keys
+from annotask_jupyter.workflows.lookup import BY_NAME
 from annotask_jupyter.workflows.projects import open_project
-from annotask_jupyter.workflows.registry import BY_NAME
 from annotask_jupyter.workflows.remote import URL_VARIABLE, Server, named_server, server_for
 
 

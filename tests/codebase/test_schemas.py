@@ -4,7 +4,7 @@ import graphql
 import pytest
 import yaml
 
-from annotask_jupyter.workflows.registry import BY_NAME
+from annotask_jupyter.workflows.lookup import BY_NAME
 from tests.support.projects import refused
 
 PETS = """\

@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from annotask_jupyter.workflows import checks
-from annotask_jupyter.workflows.registry import BY_NAME
+from annotask_jupyter.workflows.lookup import BY_NAME
 from tests.support.projects import Desk, codes, paths, refused
 from tests.support.server import JupyterServer, wait_for
 

@@ -7,7 +7,6 @@ import uuid
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -15,20 +14,12 @@ from annotask_jupyter.agents.api.conversation import Entry, Reply, Result
 from annotask_jupyter.agents.api.failures import Stop
 from annotask_jupyter.agents.events import Problem
 from annotask_jupyter.core import documents, jsonio
-from annotask_jupyter.core.redaction import redact_text
+from annotask_jupyter.core.redaction import redact_json
 
 KEPT_DAYS = 30
 _INTERRUPTED = (
     "The run ended during this call. It may or may not have taken effect, so look before you repeat it."
 )
-
-
-def _redacted(value: Any, secrets: tuple[str, ...]) -> Any:
-    if isinstance(value, dict):
-        return {name: _redacted(item, secrets) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_redacted(item, secrets) for item in value]
-    return redact_text(value, secrets) if isinstance(value, str) else value
 
 
 def _completed(entries: list[Entry]) -> Iterator[Entry]:
@@ -51,7 +42,7 @@ class Transcript:
         self.entries = self._load() if session else self._create()
 
     def add(self, entry: Entry) -> None:
-        line = jsonio.encode(_redacted(entry.model_dump(), self._secrets)) + b"\n"
+        line = jsonio.encode(redact_json(entry.model_dump(), self._secrets)) + b"\n"
         documents.append_bytes(self._file, line, at=self._size)
         self._size += len(line)
         self.entries.append(entry)

@@ -13,7 +13,7 @@ from annotask_jupyter.core import jsonio, paths
 from annotask_jupyter.core.errors import AnnotaskError, invalid_input
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.core.redaction import redact_text
+from annotask_jupyter.core.redaction import redact_json
 from annotask_jupyter.design import tokens
 from annotask_jupyter.workflows.init.model import InitDraft, Prose, SetAside
 
@@ -78,14 +78,6 @@ def prompt(draft: InitDraft, refine: bool, personas: Mapping[str, Persona]) -> s
     )
 
 
-def _redacted(value: object, secrets: Sequence[str]) -> object:
-    if isinstance(value, dict):
-        return {key: _redacted(item, secrets) for key, item in value.items() if item is not None}
-    if isinstance(value, list):
-        return [_redacted(item, secrets) for item in value]
-    return redact_text(value, secrets) if isinstance(value, str) else value
-
-
 def parse(reply: str, secrets: Sequence[str] = ()) -> Answer:
     """The last JSON object in the reply that has one of our keys."""
     decoder, found, end = json.JSONDecoder(strict=False), None, 0
@@ -103,7 +95,8 @@ def parse(reply: str, secrets: Sequence[str] = ()) -> Answer:
         )
     try:
         jsonio.check_depth(found)
-        return Answer.model_validate(_redacted(jsonio.decode(json.dumps(found).encode()), secrets))
+        given = jsonio.without_empties(jsonio.decode(json.dumps(found).encode()))
+        return Answer.model_validate(redact_json(given, secrets))
     except ValidationError as problem:
         cause: Exception = invalid_input(problem)
     except (AnnotaskError, ValueError) as problem:
