@@ -35,6 +35,11 @@ def _ask_all(server: Server) -> None:
         server.request("GET", f"{API}/{question}")
 
 
+def _reconnect(servers: list[Server]) -> None:
+    for server in servers:
+        server.reconnect()
+
+
 def _copy(repository: Path, to: Path) -> Path:
     return shutil.copytree(repository, to, symlinks=True, ignore=shutil.ignore_patterns(".git", ".annotask"))
 
@@ -84,7 +89,7 @@ def _compare(repository: Path, scratch: Path, peer: Path | None) -> None:
         servers = [stack.enter_context(serving(own[0], side)) for own, side in zip(roots, sides, strict=True)]
         for question in QUESTIONS:
             asks = (partial(server.request, "GET", f"{API}/{question}") for server in servers)
-            ours, *theirs = medians(*asks, repeats=15, between=lambda: [one.reconnect() for one in servers])
+            ours, *theirs = medians(*asks, repeats=15, between=partial(_reconnect, servers))
             report(f"{name}: {question}, warm", ours, next(iter(theirs), None), "20x")
         report(
             f"{name}: a saved edit shows",

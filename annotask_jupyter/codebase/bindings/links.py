@@ -64,6 +64,6 @@ def child(code: Code, document: Document, tag: str) -> Origin | None:
         return code.table(Modules).follow(origin.file, member, origin.module) if member else origin
     if document.analyzer == "jsx" and not member and document.declaration(Variable(None, name)):
         return Origin(document.path, name, "")
-    options = code.table(_unimported_components).get(name.lower(), [])
+    options = list(code.table(_unimported_components).get(name.lower(), ()))
     is_found = document.suffix == ".vue" and len(options) == 1
-    return Origin(options[0] if is_found else None, "default", "")
+    return Origin(options.pop() if is_found else None, "default", "")

@@ -46,6 +46,10 @@ _SAME |= {"PropsWithChildren", "PropsWithoutRef", "Simplify", "Prettify", "Expan
 _FILTERS = {"Omit": False, "DistributiveOmit": False, "Pick": True}
 
 
+def _in_scope(member: Member, scope: Scope) -> Member:
+    return {**member, "scope": scope} if "inner" in member else member
+
+
 def _merged(old: Member, new: Member) -> Member:
     filled = old.copy()
     filled["description"] = old["description"] or new["description"]
@@ -115,7 +119,7 @@ class Resolver:
             return {}
         kind, depth = shape[0], depth + 1
         if kind == "members":
-            return {one["name"]: {**one, "scope": scope} if "inner" in one else one for one in shape[1]}
+            return {one["name"]: _in_scope(one, scope) for one in shape[1]}
         if kind == "all":
             found: Members = {}
             for part in sorted(filter(None, shape[1]), key=lambda part: part[0] != "members"):
@@ -129,7 +133,7 @@ class Resolver:
             if shape[1] and shape[1][0] == "keys":
                 found = self.expand(shape[1][1], scope, depth)
                 return found if shape[2]["required"] else _with_required(found, False)
-            model: Member = {**shape[2], "scope": scope} if "inner" in shape[2] else shape[2]
+            model = _in_scope(shape[2], scope)
             return {key: {**model, "name": key} for key in self.keys(shape[1], scope, depth)}
         if kind == "ref" and shape[2] and (utility := self.utility(shape, scope, depth)) is not None:
             return utility
