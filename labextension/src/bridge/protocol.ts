@@ -151,6 +151,8 @@ export interface Sought {
   spots: Spot[];
   /** A component to ask React or Vue for, if no element is written at a spot. */
   name?: string;
+  /** A shape in an SVG stands for the whole drawing. */
+  wholeDrawings?: boolean;
 }
 
 export interface Lit {

@@ -55,7 +55,7 @@ export function prepareToSeek({ spots }: Sought): Promise<void> {
   return prepareReactMakers(selectEverywhere(ELEMENTS), (file) => spotsIn({ file, unsettled: true }).length > 0);
 }
 
-export function seek({ spots, name }: Sought): { elements: Element[]; by: Lit['by'] } {
+export function seek({ spots, name, wholeDrawings }: Sought): { elements: Element[]; by: Lit['by'] } {
   const spotsIn = sortByFile(spots);
   // A line that a framework gives with a doubt may be that of another element.
   const spotOf = (source: Found | undefined): Spot | undefined =>
@@ -67,7 +67,7 @@ export function seek({ spots, name }: Sought): { elements: Element[]; by: Lit['b
     hasSources ||= Boolean(source) || makers.length > 0;
     const sources = [source, ...makers.map((maker) => maker.use && { sourceTag: maker.name, ...maker.use })];
     const spot = sources.map(spotOf).find(Boolean);
-    if (spot && isShown(element)) placed.set(element, spot);
+    if (spot && isShown(element)) placed.set((wholeDrawings && element.closest('svg')) || element, spot);
     if (name && makers.some((maker) => maker.name === name) && isShown(element)) named.set(element, name);
   }
   if (placed.size || !named.size) return { elements: outermost(placed), by: hasSources ? 'source' : 'nothing' };

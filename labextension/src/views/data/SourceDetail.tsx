@@ -8,6 +8,8 @@ import { Fed, FedOnPage, useBindings } from './feeding';
 import { Shape } from './Shape';
 
 const DEFINITION_LINES = 15;
+/** A Python source is one call, which says little without the function around it. */
+const LINES_AROUND = 4;
 
 export function SourceDetail({ source }: { source: DataEntry }) {
   const { client } = useView();
@@ -26,7 +28,10 @@ export function SourceDetail({ source }: { source: DataEntry }) {
   // The excerpt has as many lines before the definition as after it.
   const start = (details?.line ?? 0) - (details?.excerpt_start_line ?? 0);
   const lines = details?.body_excerpt?.split('\n') ?? [];
-  const definition = lines.slice(start, source.end_line && line ? start + source.end_line - line + 1 : undefined);
+  const length = source.end_line && line && !source.python_kind ? source.end_line - line + 1 : undefined;
+  const definition = length
+    ? lines.slice(start, start + length)
+    : lines.slice(Math.max(0, start - LINES_AROUND), start + LINES_AROUND + 1);
   const behind = details?.endpoints ?? [];
 
   return (

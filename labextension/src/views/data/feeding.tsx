@@ -18,7 +18,7 @@ export function useBindings(sources: SourceRef[]): Remote<BindingGraph[]> {
 export function FedOnPage({ bindings: { data, error } }: { bindings: Remote<BindingGraph[]> }) {
   if (error && !data) return null;
   const spots = data?.flatMap(({ sites }) => sites.map(({ file, line, tag }) => ({ file, line, tag })));
-  return <OnPage sought={spots && { spots }} nowhere="No element is known to show this data" />;
+  return <OnPage sought={spots && { spots, wholeDrawings: true }} nowhere="No element is known to show this data" />;
 }
 
 export function Fed({ bindings: { data = [], error, reload } }: { bindings: Remote<BindingGraph[]> }) {
