@@ -55,6 +55,7 @@ def test_a_suggested_command_starts_the_app_and_its_requests_are_listed(studio, 
     expect(studio.app.locator("h1")).to_have_text("Second")
 
 
+@pytest.mark.full
 def test_another_app_gives_no_after_picture_and_does_not_hide_the_command_box(studio, page):
     write(studio, {"site/index.html": "<h1>Other</h1>"})
     own = studio.start_app()

@@ -212,6 +212,7 @@ def test_outputs_from_the_file_are_not_trusted_even_where_the_user_trusted_the_c
     assert page.evaluate("window.ran") is None
 
 
+@pytest.mark.full
 def test_an_open_notebook_makes_no_store_and_is_followed_after_a_rename(analyst, page):
     shutil.rmtree(analyst.root / ".annotask")
     (analyst.root / ".git").mkdir()
@@ -229,6 +230,7 @@ def test_an_open_notebook_makes_no_store_and_is_followed_after_a_rename(analyst,
     assert not (analyst.root / ".annotask").exists()
 
 
+@pytest.mark.full
 def test_unsaved_outputs_outlive_a_rewritten_file_and_an_agents_undone_delete(analyst, page):
     analyst.write("print('mine')", "two = 2")
     analyst.open()

@@ -1,5 +1,6 @@
 """The review loop in the standalone shell."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.studio import CARD, FIXED, HOME, STYLE, TYPO
@@ -158,6 +159,7 @@ def test_keys_work_through_the_queue(studio, page):
     expect(page.locator(".at-row .at-badge")).to_have_text(["To review", "Denied", "Pending"])
 
 
+@pytest.mark.full
 def test_the_after_picture_waits_for_the_app(studio, page):
     task = studio.create("Fix the typo", file=HOME, line=7, route="/")
     app = studio.start_app()
@@ -190,6 +192,7 @@ def test_a_double_click_accepts_one_task(studio, page):
     expect(page.get_by_role("group", name="Your feedback")).to_contain_text("Not this one")
 
 
+@pytest.mark.full
 def test_an_app_that_reloads_its_python(studio, page):
     studio.edit("app.py", "app.run(", "app.run(use_reloader=True, ")
     studio.edit("app.py", "trails=trails,", 'word="trial", trails=trails,')

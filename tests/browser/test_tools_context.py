@@ -111,7 +111,7 @@ def test_a_viewport_is_scaled_to_fit_and_a_hash_route_has_its_own_marks(studio, 
     card, address = studio.app.locator(".third"), page.get_by_role("textbox", name="Address")
     page.get_by_role("combobox", name="Viewport").select_option("Phone")
     wait_for(lambda: card.evaluate("() => [innerWidth, innerHeight]") == [390, 844])
-    page.get_by_role("spinbutton", name="Width").fill("2000")
+    page.get_by_role("spinbutton", name="Width").fill("1600")
     page.keyboard.press("Enter")
     expect(page.get_by_role("combobox", name="Viewport")).to_have_value("Custom")
     assert page.locator("iframe").bounding_box()["width"] < page.locator(".at-stage").bounding_box()["width"]
@@ -119,7 +119,7 @@ def test_a_viewport_is_scaled_to_fit_and_a_hash_route_has_its_own_marks(studio, 
     card.evaluate("() => { location.hash = '/walks'; }")
     expect(address).to_have_value("/#/walks")
     task = studio.pin(card, "Too wide")
-    assert (task["viewport"], task["route"]) == ({"width": 2000, "height": 844}, "/#/walks")
+    assert (task["viewport"], task["route"]) == ({"width": 1600, "height": 844}, "/#/walks")
     assert task["context"]["element_text"] == "Coast"
     mark = await_mark_on(studio, task, card)
     card.evaluate("() => { location.hash = '/maps'; }")

@@ -211,6 +211,7 @@ def test_it_leaves_nothing_behind(tmp_path, ending):
     assert [*folders["TMPDIR"].iterdir(), *folders["JUPYTER_DATA_DIR"].glob("annotask/*")] == []
 
 
+@pytest.mark.full
 def test_a_folder_with_the_users_files_and_a_taken_port_are_refused(root):
     (root / "app.py").write_text("mine")
     assert "is not empty" in Cli(root)(*demo_command(), "--dir=.", code=1).stderr
@@ -220,6 +221,7 @@ def test_a_folder_with_the_users_files_and_a_taken_port_are_refused(root):
         assert f"port {port} is" in Cli(root)("demo", "--no-browser", f"--port={port}", code=1).stderr
 
 
+@pytest.mark.full
 def test_a_named_folder_is_kept_and_taken_up_again(root):
     listings = []
     for _ in range(2):

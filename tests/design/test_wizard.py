@@ -75,7 +75,7 @@ def test_a_scan_reports_its_progress_and_only_a_commit_writes(site):
     assert any(statuses(state)["themes"] == "running" for state in seen)
     assert list(statuses(seen[-1]).values()) == ["success"] * 2 + ["skipped"] * 2 + ["success"] * 3
     assert seen[-1]["result"] == "awaiting_review"
-    assert not (site.root / ".annotask").exists()
+    assert not (site.root / SPEC).exists()
 
     assert post(site, "commit")["result"] == "success"
     spec = site.user.get("design-spec").json()
@@ -226,7 +226,7 @@ def test_the_command_needs_no_server_and_saves_only_when_told_to(root):
     shown = cli("init").stdout
     assert "white (light), black (dark)" in shown
     assert "Nothing was saved" in shown
-    assert not (root / ".annotask").exists()
+    assert not (root / SPEC).exists()
     assert cli.json("init", "--yes", "--pretty")["saved"]
     assert roles(json.loads((root / SPEC).read_text())) == ["bg", "ink", "debug"]
 

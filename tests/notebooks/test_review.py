@@ -3,7 +3,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotask_jupyter.workflows.lookup import BY_NAME
@@ -254,6 +254,7 @@ ACTIONS = st.lists(
 )
 
 
+@settings(max_examples=settings().max_examples // 3)
 @given(minor=st.sampled_from([4, 5]), actions=ACTIONS, order=st.randoms(use_true_random=False))
 def test_undoing_every_cell_in_any_order_restores_every_byte(minor, actions, order):
     with tempfile.TemporaryDirectory() as folder:

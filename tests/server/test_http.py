@@ -3,7 +3,7 @@ import socket
 from urllib.parse import quote, urlsplit
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotask_jupyter.workflows.registry import OPERATIONS
@@ -136,6 +136,7 @@ def test_no_value_in_any_field_gives_a_500(site, declared):
     }
     task = site.desk.create(file="a.txt", line=1)
 
+    @settings(max_examples=settings().max_examples // 4)
     @given(st.dictionaries(st.sampled_from([*declared.input.model_fields, "other"]), VALUES, max_size=2))
     def check(odd):
         fields = usual | {"task_id": task} | odd

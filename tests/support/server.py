@@ -15,6 +15,9 @@ import httpx
 
 from tests.support.ports import free_port
 
+# It is plain HTTP, and loading the certificates for each client would take longer than most tests.
+LOOPBACK = {"trust_env": False, "verify": False}
+
 
 def wait_for(condition, what="a condition", timeout=60):
     deadline = time.monotonic() + timeout
@@ -58,13 +61,13 @@ class JupyterServer:
         assert self.process.poll() is None, self.log.read_text()
         try:
             url = json.loads((self._runtime / f"jpserver-{self.process.pid}.json").read_text())["url"]
-            return url if httpx.get(f"{url}api", trust_env=False).is_success else None
+            return url if httpx.get(f"{url}api", **LOOPBACK).is_success else None
         except (OSError, ValueError, httpx.TransportError):
             return None
 
     def client(self, token=None, **params):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        return httpx.Client(base_url=self.api, headers=headers, params=params, timeout=60, trust_env=False)
+        return httpx.Client(base_url=self.api, headers=headers, params=params, timeout=60, **LOOPBACK)
 
     def agent_key(self, project="."):
         """The project must have been written to: until then it has no server.json."""
@@ -85,7 +88,7 @@ class JupyterServer:
         headers = {"Authorization": f"Bearer {token or self.agent_key()}"}
         url = f"{self.url}__annotask/mcp?project={quote(project)}"
         async with (
-            httpx2.AsyncClient(headers=headers, timeout=90, trust_env=False) as http,
+            httpx2.AsyncClient(headers=headers, timeout=90, **LOOPBACK) as http,
             Client(streamable_http_client(url, http_client=http), **options) as client,
         ):
             yield client
