@@ -25,8 +25,11 @@ from annotask_jupyter.workflows.registry import OPERATIONS
 from annotask_jupyter.workflows.session import Session
 
 Context = ServerRequestContext[Any, Any]
-# A run is handed its task, so these would only cost it tokens.
-_NOT_LISTED_IN_RUNS = ("tasks.list", "tasks.create", "tasks.delete", "messages.wait")
+# A run is handed its task and has a reading tool of its own, so these would only cost it tokens.
+_NOT_LISTED_IN_RUNS = (
+    *("tasks.list", "tasks.create", "tasks.delete", "messages.wait", "messages.list", "messages.post"),
+    *("agents.playbook", "agents.configs", "code.excerpt"),
+)
 
 
 def _simplified(schema: Any, named: Json) -> Any:
