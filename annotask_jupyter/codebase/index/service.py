@@ -18,6 +18,8 @@ from annotask_jupyter.core.project import Project
 from annotask_jupyter.core.watcher import needs_polling
 
 PROGRESS_SECONDS = 0.2
+# While a watch is being set, the last look stands for this long.
+RECENT_SECONDS = 0.2
 
 
 class Index:
@@ -33,7 +35,7 @@ class Index:
         self._listing: listing.Listing | None = None
         self._touched: list[set[str] | None] = []
         self._follower: Follower | None = None
-        self._asked_at = self._told_at = 0.0
+        self._asked_at = self._told_at = self._looked_at = 0.0
         self._is_closed = False
         self._refreshing = threading.Lock()
         self._workers = Workers()
@@ -77,7 +79,8 @@ class Index:
         with self._refreshing:
             is_followed = self._follower is not None and self._follower.is_watching
             touched = [self._touched.pop() for _ in range(len(self._touched))]
-            if self.latest and is_followed and not touched:
+            is_recent = self.follows and time.monotonic() - self._looked_at < RECENT_SECONDS
+            if self.latest and (is_followed or is_recent) and not touched:
                 return self.latest
             try:
                 return self._update(touched if is_followed else [None])
@@ -109,7 +112,7 @@ class Index:
         if self.latest is None or stale or gone or not is_same:
             self.latest = Code(root, base, found.paths, self._all_facts(found))
             self._project.events.emit("components:updated", {"scannedAt": self.latest.scanned_at})
-        self._listing = found
+        self._listing, self._looked_at = found, time.monotonic()
         self._follow(found.folders)
         return self.latest
 
