@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import statistics
 import sys
 import tempfile
@@ -94,9 +93,6 @@ def _round_trip(kernel: ClientConnection) -> float:
     time.sleep(0.005)  # Jupyter drops output past 1,000 messages a second
     began = time.perf_counter()
     kernel.send(json.dumps(request))
-    if sys.platform == "linux":
-        # Or Jupyter's socket holds the reply for a delayed acknowledgement, and those 40 ms hide all else.
-        kernel.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
     while json.loads(kernel.recv())["msg_type"] != "execute_reply":
         pass
     return 1000 * (time.perf_counter() - began)
