@@ -120,3 +120,27 @@ def test_it_reads_no_secret_and_nothing_outside(desk, file):
     desk.write(".env", "KEY=1\n")
     with pytest.raises(AnnotaskError, match=r"secrets|outside the project"):
         classify(desk, file, 1)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "read_sql('select 1', 'mysql://ann:p@ss/hunter@db/shop')",
+        "create_engine('UID=ann;PWD=hunter')",
+        "connect(user='ann', password='hunter')",
+        "get('/shop', auth=('ann', 'hunter'))",
+        "connect(**{'user': 'ann', 'password': 'hunter'})",
+    ],
+)
+def test_a_password_is_left_out(desk, call):
+    desk.write("app.py", call)
+    found = str(classify(desk, "app.py", 1))
+    assert "ann" in found
+    assert "hunter" not in found
+
+
+def test_a_password_that_is_computed_is_still_named(desk):
+    desk.write("app.py", "Field('Password:', type='password', password=form.password)")
+    found = classify(desk, "app.py", 1)
+    assert found["text"]["source"] == "Password:"
+    assert kinds(found) == [("type", "literal", "password"), ("password", "bound", "form.password")]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.bindings.directives import Loop
+from annotask_jupyter.codebase.facts.python.passwords import without_passwords
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.redaction import redact_text
 
 _LONGEST_SOURCE = 1000
 _CONSTANTS = frozenset(
@@ -54,8 +54,11 @@ class NoElement(Exception):
         super().__init__(f"line {line} has no {tag or 'element'}" + (f", only {listed}" if listed else ""))
 
 
-def shown(source: str) -> str:
-    return redact_text(source.strip())[:_LONGEST_SOURCE]
+def shown(source: str, name: str = "", quote: str = '"') -> str:
+    """A password is known by the name and the quotes around it, so they are put back for the search."""
+    head = f"{name}={quote}"
+    safe = without_passwords(f"{head}{source.strip()}{quote}")
+    return safe.removeprefix(head).removesuffix(quote)[:_LONGEST_SOURCE]
 
 
 def is_constant(node: Node) -> bool:
@@ -70,17 +73,17 @@ def is_constant(node: Node) -> bool:
 
 
 def literal(name: str, value: str) -> Json:
-    return {"name": name, "kind": "literal", "source": shown(value)}
+    return {"name": name, "kind": "literal", "source": shown(value, name)}
 
 
 def coded(name: str, source: str, is_literal: bool) -> Json:
     """A prop that is written as code."""
-    prop = literal(name, source)
-    return prop | {"expression_literal": True} if is_literal else prop | {"kind": "bound"}
+    prop: Json = {"name": name, "kind": "bound", "source": shown(source, name, quote="")}
+    return prop | {"kind": "literal", "expression_literal": True} if is_literal else prop
 
 
 def unknown(name: str, source: str, reason: str) -> Json:
-    return literal(name, source) | {"kind": "unknown", "reason": reason}
+    return coded(name, source, False) | {"kind": "unknown", "reason": reason}
 
 
 def spread(source: str) -> Json:
