@@ -228,6 +228,10 @@ CONNECTIONS = [
     "'''-----BEGIN PRIVATE KEY-----\nhunter\n-----END PRIVATE KEY-----'''",
     "requests.get('https://shop.test/a?page=1&api_key=hunter')",
     "environ.get('DB_PASSWORD', 'hunter')",
+    "environ.get('SECRET_KEY', 'hunter')",
+    "app.secret_key = 'hunter'",
+    "{'X-Api-Key': 'hunter'}",
+    "Client(access_token='hunter')",
     "requests.get('https://ann:hunter@shop.test/a', auth=('ann', 'hunter'))",
 ]
 
