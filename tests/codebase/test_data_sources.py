@@ -188,3 +188,18 @@ def test_filters_and_the_calls_seen_at_run_time(desk):
     assert names(kind="composable") == names(mfe="cart") == names(offset=2, limit=1) == ["useCart"]
     assert names(search="API/ORD") == ["orders.list", "orders.drop"]
     assert len(desk.agent("data.sources", include_runtime=True)["runtime_endpoints"]) == 2
+
+
+def test_a_method_is_found_without_its_class(desk):
+    client = "export class Items {\n  static readAll() { return fetch('/api/items'); }\n}\n"
+    listed(desk, {"sdk.ts": client, "page.ts": "import { Items } from './sdk';\nItems.readAll();\n"})
+    assert desk.agent("data.examples", name="readAll")["total_found"] == 1
+    assert desk.agent("data.details", name="readAll")["name"] == "Items.readAll"
+    listed(desk, {"users.ts": "export function readAll() { return fetch('/api/users'); }"})
+    assert desk.agent("data.details", name="readAll")["file"] == "users.ts"
+
+
+def test_a_search_reads_what_the_list_shows_of_a_python_source(desk):
+    files = {"a.py": "import pandas as pd\na = pd.read_sql('select 1 from t', db)\nb = pd.read_csv('b.csv')"}
+    for search, name in {"sql": "a", "reader": "b"}.items():
+        assert [one["name"] for one in listed(desk, files, search=search)] == [name]

@@ -29,7 +29,11 @@ def _by_name(code: Code) -> dict[str, list[Json]]:
     for entry in entries(code):
         for name in {entry["name"], entry.get("display_name") or entry["name"]}:
             found.setdefault(name, []).append(entry)
-    return found
+    methods: dict[str, list[Json]] = {}
+    for entry in entries(code):
+        if "." in entry["name"]:
+            methods.setdefault(entry["name"].rpartition(".")[2], []).append(entry)
+    return methods | found
 
 
 def find(
@@ -40,7 +44,7 @@ def find(
     method: str | None = None,
     line: int | None = None,
 ) -> list[Json]:
-    """The entries with that name or display name, narrowed by whatever else is given."""
+    """The entries with that name or display name, or else that method, narrowed by whatever else is given."""
     wanted = {"kind": kind, "file": file, "method": method, "line": line}
     return [
         entry

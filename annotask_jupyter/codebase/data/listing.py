@@ -10,7 +10,7 @@ from annotask_jupyter.codebase.workspace import Workspace
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.project import Project
 
-_SEARCHED = ("name", "display_name", "endpoint", "resolved_endpoint")
+_SEARCHED = ("name", "display_name", "endpoint", "resolved_endpoint", "query", "python_kind")
 
 
 def _as_entry(row: Endpoint) -> Json:

@@ -12,7 +12,7 @@ class ListSources(Model):
     library: str | None = None
     """It narrows only `libraries`."""
     search: str | None = None
-    """Text in a name or an endpoint."""
+    """Text in a name, an endpoint, a query or `python_kind`."""
     used_only: bool = False
     mfe: str | None = None
     """An MFE id, or the name of a package."""

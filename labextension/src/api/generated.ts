@@ -1336,7 +1336,7 @@ export interface ListSources {
   kind?: "composable" | "signal" | "store" | "fetch" | "graphql" | "loader" | "rpc" | null;
   /** It narrows only `libraries`. */
   library?: string | null;
-  /** Text in a name or an endpoint. */
+  /** Text in a name, an endpoint, a query or `python_kind`. */
   search?: string | null;
   used_only?: boolean;
   /** An MFE id, or the name of a package. */
