@@ -27,7 +27,10 @@ class SourceResult(Record):
 class SourceResults(Records[SourceResult]):
     noun = "data sources"
     shown = ("name", "kind", "method", "endpoint", "location", "used_count")
-    columns = ("name", "kind", "method", "endpoint", "via", "file", "cell", "line", "used_count", "mfe")
+    columns = (
+        *("name", "kind", "python_kind", "method", "endpoint", "query", "via"),
+        *("file", "cell", "line", "used_count", "mfe"),
+    )
 
 
 class DataSources:

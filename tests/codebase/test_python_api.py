@@ -58,3 +58,9 @@ def test_a_call_is_joined_with_its_source(wb):
     wb._session.call("endpoints.ingest", calls=[{"method": "GET", "pathNoQuery": "/api/users"}])
     assert wb.endpoints.to_frame()["sources"].tolist() == [["loadUsers"]]
     assert "loadUsers" in wb.endpoints._repr_html_()
+
+
+def test_a_frame_says_what_a_query_reads(wb, desk):
+    desk.write("orders.py", "import pandas as pd\nrows = pd.read_sql('select id from orders', db)\n")
+    frame = wb.data_sources.to_frame(search="orders")
+    assert frame[["python_kind", "query"]].values.tolist() == [["sql", "select id from orders"]]
