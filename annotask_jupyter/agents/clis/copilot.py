@@ -2,6 +2,7 @@
 
 import os
 import re
+import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from types import MappingProxyType
@@ -62,7 +63,11 @@ class Copilot(Cli):
             args.append(f"--model={turn.model}")
         if turn.effort != "auto":
             args += ["--reasoning-effort", "low" if turn.effort == "minimal" else turn.effort]
-        return [*args, f"--resume={turn.session}"] if turn.session else args
+        if turn.session:
+            return [*args, f"--resume={turn.session}"]
+        # It names its session only in its last line, which a run that is stopped may never print.
+        turn.memory["session"] = str(uuid.uuid4())
+        return [*args, f"--session-id={turn.memory['session']}"]
 
     def environment(self, turn: Turn) -> dict[str, str]:
         return {} if turn.mode == "bypass" else {"COPILOT_ALLOW_ALL": "false"}
@@ -86,6 +91,7 @@ class _Reader(CliReader):
         self._streamed: set[object] = set()
 
     def events(self, line: Json) -> Iterator[Event]:
+        yield from self.session(self.turn.session or self.turn.memory.get("session"))
         data = inner(line, "data")
         if data.get("parentToolCallId"):
             return  # a subagent's; its report comes back as a tool's result
@@ -112,7 +118,6 @@ class _Reader(CliReader):
                 yield self.problem(str(data.get("message", "")), data.get("statusCode"))
             case "result":
                 self.ended = True
-                yield from self.session(line.get("sessionId"))
 
     def last_events(self) -> Iterator[Event]:
         try:
