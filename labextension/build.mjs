@@ -42,7 +42,12 @@ const results = await Promise.all([
     },
     outdir: STATIC,
   }),
-  build({ ...common, entryPoints: { 'bridge-capture': 'src/bridge/capture.ts' }, outdir: STATIC }),
+  build({
+    ...common,
+    entryPoints: ['src/bridge/capture.ts', 'src/bridge/probes/*.ts'],
+    entryNames: 'bridge-[name]',
+    outdir: STATIC,
+  }),
   build({
     ...split,
     define,

@@ -8,6 +8,7 @@ import { Overlay } from './overlay';
 import { currentRoute, reloadsItself } from './page';
 import { Picker } from './picker';
 import { figureOf, subjectOf, type Placed } from './placing';
+import { Probes } from './probing';
 import { receive, send, type FromBridge, type Point, type ToBridge } from './protocol';
 import { restage } from './restage';
 import { allRoots, lineageOf } from './roots';
@@ -20,7 +21,7 @@ type CaptureRequest = Extract<ToBridge, { type: 'capture' }>;
 /** How the bridge of a frame inside the app hands its requests to the bridge around it. */
 const CALLS_EVENT = 'annotask:calls';
 
-function start(shellOrigin: string, captureUrl: string): void {
+function start(shellOrigin: string, scriptUrl: string): void {
   const tell = (message: FromBridge): void => send(parent, shellOrigin, message);
   const announce = (): void =>
     tell({
@@ -42,6 +43,7 @@ function start(shellOrigin: string, captureUrl: string): void {
   const freezer = new Freezer();
   const marks = new Marks(overlay, (id) => tell({ type: 'mark-clicked', id }));
   const spotlight = new Spotlight(overlay, (request, lit) => tell({ type: 'lit', request, lit }));
+  const probes = new Probes(scriptUrl, overlay, tell);
   watchKeys(() => (picker.picked ? 'noting' : picking ? 'aiming' : 'idle'), tell);
   watchActions((action) => tell({ type: 'acted', action, secretNames: secretNames() }));
   observeNetwork(tellCalls);
@@ -57,16 +59,16 @@ function start(shellOrigin: string, captureUrl: string): void {
   async function capture({ request, target }: CaptureRequest): Promise<void> {
     try {
       const placed = target ? await restage(target) : picker.picked;
-      const library = (await import(captureUrl)) as typeof import('./capture');
+      const library = (await import(new URL('bridge-capture.js', scriptUrl).href)) as typeof import('./capture');
       const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
       const figure = placed ? figureOf(placed) : {};
       const rect = placed && subjectOf(placed);
       findSecrets();
       const page = await library.capture(new Set(placed?.elements.flatMap(lineageOf)), redact);
       const status = navigation?.responseStatus;
-      tell({ type: 'captured', request, capture: { ...page, figure, rect, status } });
+      tell({ type: 'answer', request, result: { ...page, figure, rect, status } });
     } catch (error) {
-      tell({ type: 'capture-failed', request, reason: error instanceof Error ? error.message : String(error) });
+      tell({ type: 'failed', request, reason: error instanceof Error ? error.message : String(error) });
     }
   }
 
@@ -96,6 +98,8 @@ function start(shellOrigin: string, captureUrl: string): void {
         return location.reload();
       case 'capture':
         return void capture(message);
+      case 'ask':
+        return void probes.answer(message);
     }
   });
 
@@ -118,6 +122,6 @@ const script = document.currentScript;
 // Outside a frame there is no view to talk to, and the page is left as it is.
 if (script instanceof HTMLScriptElement && script.dataset.shellOrigin && parent !== window) {
   const outer = outermost(window);
-  if (outer === window) start(script.dataset.shellOrigin, new URL('bridge-capture.js', script.src).href);
+  if (outer === window) start(script.dataset.shellOrigin, script.src);
   else observeNetwork((detail) => outer.dispatchEvent(new CustomEvent(CALLS_EVENT, { detail })));
 }

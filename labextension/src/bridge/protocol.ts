@@ -179,7 +179,8 @@ export type ToBridge =
   | { type: 'spotlight-next' }
   | { type: 'reload' }
   /** Without `target`, captures the pick where it stands. */
-  | { type: 'capture'; request: number; target?: Stage };
+  | { type: 'capture'; request: number; target?: Stage }
+  | { type: 'ask'; request: number; probe: string; method: string; args: unknown[] };
 
 export type FromBridge =
   /** `load` differs for each load of a page, and stays the same while scripts change its route. */
@@ -199,8 +200,10 @@ export type FromBridge =
   | { type: 'typed'; letter: string }
   | { type: 'mark-clicked'; id: string }
   | { type: 'lit'; request: number; lit: Lit }
-  | { type: 'captured'; request: number; capture: Capture }
-  | { type: 'capture-failed'; request: number; reason: string };
+  | { type: 'probe'; probe: string; event: unknown }
+  /** To a `capture` or an `ask`. */
+  | { type: 'answer'; request: number; result: unknown }
+  | { type: 'failed'; request: number; reason: string };
 
 export function send(to: Window, origin: string, message: ToBridge | FromBridge): void {
   to.postMessage({ annotask: message }, origin);

@@ -7,9 +7,10 @@ import { EarlierPasswords } from './passwords';
 /** Everything but navigating the page that frames the app. */
 const SANDBOX =
   'allow-scripts allow-same-origin allow-forms allow-modals allow-popups allow-popups-to-escape-sandbox allow-downloads';
-const CAPTURE_LIMIT_MS = 30_000;
+const ANSWER_LIMIT_MS = 30_000;
 
 type CaptureTarget = Extract<ToBridge, { type: 'capture' }>['target'];
+type Question = { type: 'capture'; target: CaptureTarget } | Omit<Extract<ToBridge, { type: 'ask' }>, 'request'>;
 
 /** An iframe that shows an app through its proxy, and the line to the bridge inside it. */
 export class AppFrame {
@@ -25,15 +26,13 @@ export class AppFrame {
   private origin = '';
   private opened = 0;
   private requests = 0;
-  private readonly captures = new Map<number, (result: Capture | Error) => void>();
+  private readonly waiting = new Map<number, (result: unknown, failure?: string) => void>();
+  private readonly listeners = new Set<(message: FromBridge) => void>();
   private readonly passwords = new EarlierPasswords();
   private readonly listening = new AbortController();
 
-  constructor(
-    client: Client,
-    appId: string,
-    private readonly onMessage: (message: FromBridge) => void = () => undefined,
-  ) {
+  constructor(client: Client, appId: string, onMessage?: (message: FromBridge) => void) {
+    if (onMessage) this.listen(onMessage);
     const { signal } = this.listening;
     this.mounting = new Mounting(client, appId);
     this.element.setAttribute('sandbox', SANDBOX);
@@ -66,29 +65,39 @@ export class AppFrame {
   }
 
   capture(target?: CaptureTarget): Promise<Capture> {
+    return this.request({ type: 'capture', target });
+  }
+
+  request<Answer>(question: Question): Promise<Answer> {
     const request = ++this.requests;
     return new Promise((resolve, reject) => {
-      const settle = (result: Capture | Error): void => {
+      const settle = (result: unknown, failure?: string): void => {
         clearTimeout(timer);
-        this.captures.delete(request);
-        if (result instanceof Error) reject(result);
-        else resolve(result);
+        this.waiting.delete(request);
+        if (failure === undefined) resolve(result as Answer);
+        else reject(new Error(failure));
       };
-      const timer = setTimeout(() => settle(new Error('The page did not answer in time.')), CAPTURE_LIMIT_MS);
-      this.captures.set(request, settle);
-      this.send({ type: 'capture', request, target });
+      const timer = setTimeout(() => settle(null, 'The page did not answer in time.'), ANSWER_LIMIT_MS);
+      this.waiting.set(request, settle);
+      this.send({ ...question, request });
     });
+  }
+
+  /** Returns the way to stop. */
+  listen(hear: (message: FromBridge) => void): () => void {
+    this.listeners.add(hear);
+    return () => void this.listeners.delete(hear);
   }
 
   dispose(): void {
     this.listening.abort();
     this.mounting.dispose();
     this.element.remove();
-    this.abandonCaptures();
+    this.abandonRequests();
   }
 
-  private abandonCaptures(): void {
-    for (const settle of this.captures.values()) settle(new Error('The page went away before its picture was taken.'));
+  private abandonRequests(): void {
+    for (const settle of this.waiting.values()) settle(null, 'The page went away before it answered.');
   }
 
   private onLoad(): void {
@@ -105,13 +114,13 @@ export class AppFrame {
     if (!received) return;
     const message = this.passwords.screen(received);
     if (message.type === 'page') {
-      if (message.load !== this.load.peek()) this.abandonCaptures();
+      if (message.load !== this.load.peek()) this.abandonRequests();
       this.load.value = message.load;
       this.route.value = String(message.route).replace(this.mounting.prefix, '');
       this.connected.value = true;
     }
-    if (message.type === 'captured') this.captures.get(message.request)?.(message.capture);
-    if (message.type === 'capture-failed') this.captures.get(message.request)?.(new Error(message.reason));
-    this.onMessage(message);
+    if (message.type === 'answer') this.waiting.get(message.request)?.(message.result);
+    if (message.type === 'failed') this.waiting.get(message.request)?.(null, String(message.reason));
+    for (const hear of this.listeners) hear(message);
   }
 }
