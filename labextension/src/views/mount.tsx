@@ -1,6 +1,7 @@
 /** Puts a view into any element. To add a view, give it a line in `VIEWS`. */
 import { render, type ComponentChildren, type ComponentType } from 'preact';
 import { messageOf } from '../api/client';
+import type { View } from './common/context';
 import { ViewFrame } from './common/ViewFrame';
 import type { ViewOptions } from './host';
 import { Notices } from './state/notices';
@@ -27,7 +28,7 @@ export interface Mounted {
 /** Gives `element` the views' styles and context, so that any of their parts can be shown in it. */
 export function mountParts(element: HTMLElement, { client, host, place }: ViewOptions): Mounted {
   const { workspace, release } = openWorkspace(client);
-  const view = { client, host, place, workspace, root: element, notices: new Notices() };
+  const view: View = { client, host, place, workspace, root: element, notices: new Notices(), commands: new Set() };
   let mounted = true;
   adoptStyles(element);
   element.classList.add('at-root');
@@ -49,7 +50,7 @@ export function mountView(name: ViewName, element: HTMLElement, options: ViewOpt
   const { show, unmount } = mountParts(element, options);
   element.tabIndex = -1;
   VIEWS[name]().then(
-    (View) => show(<View />),
+    (Content) => show(<Content />),
     (error) => (element.textContent = `Annotask could not load this view: ${messageOf(error)}`),
   );
   return unmount;

@@ -6,11 +6,14 @@ import type { Place, ViewOptions } from '../host';
 import type { Notices } from '../state/notices';
 import type { Workspace } from '../state/workspace';
 import type { PageName } from '../workbench/pages';
+import type { Command } from './commands';
 
 export interface View extends ViewOptions {
   workspace: Workspace;
   notices: Notices;
   root: HTMLElement;
+  /** Each gives the commands of one part of the view, or none while that part is hidden. */
+  commands: Set<() => Command[]>;
   /** Opens another page. A view that is mounted alone has none. */
   go?: (page: PageName, place?: Place) => void;
   page?: ReadonlySignal<PageName>;

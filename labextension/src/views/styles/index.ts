@@ -1,3 +1,4 @@
+/** The styles that every host starts with. A view that loads on demand passes its own to `addStyles`. */
 import annotate from './annotate.css';
 import apps from './apps.css';
 import base from './base.css';
@@ -9,20 +10,11 @@ import mount from './mount.css';
 import review from './review.css';
 import runs from './runs.css';
 import settings from './settings.css';
+import { addStyles } from './sheet';
 import tasks from './tasks.css';
 import usage from './usage.css';
 import workbench from './workbench.css';
 
-const sheet = new CSSStyleSheet();
-sheet.replaceSync(
-  [base, controls, workbench, tasks, runs, settings, review, cells, apps, annotate, init, usage, mount, catalog].join(
-    '\n',
-  ),
-);
+addStyles(base, controls, workbench, tasks, runs, settings, review, cells, apps, annotate, init, usage, mount, catalog);
 
-/** A constructed sheet needs no `unsafe-inline`, and also reaches hosts that render in a shadow root. */
-export function adoptStyles(element: HTMLElement): void {
-  const root = element.getRootNode();
-  const owner = root instanceof ShadowRoot ? root : document;
-  if (!owner.adoptedStyleSheets.includes(sheet)) owner.adoptedStyleSheets.push(sheet);
-}
+export { addStyles, adoptStyles } from './sheet';
