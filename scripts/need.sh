@@ -26,7 +26,10 @@ node)
     has npm || missing "npm, to build the front end" npm
     node -e 'process.exit(+(parseInt(process.versions.node) < 20))' || missing "Node.js 20 or newer" nodejs
     ;;
+chromium-package)
+    has chromium || install_as_root chromium || true
+    ;;
 chromium)
-    has chromium || install_as_root chromium || playwright install chromium || missing Chromium chromium
+    has chromium || playwright install chromium || missing Chromium chromium
     ;;
 esac

@@ -1,6 +1,9 @@
 import os
+import secrets
 import sys
+from contextlib import contextmanager
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -60,6 +63,38 @@ def server(root):
     """A server of the test's own on `root`, under the base URL /user/a/."""
     with JupyterServer(root) as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def shared_server(tmp_path_factory):
+    with JupyterServer(tmp_path_factory.mktemp("projects")) as running:
+        yield running
+
+
+@contextmanager
+def _new_site(server):
+    name = f"team/é {secrets.token_hex(4)}"
+    (server.root / name).mkdir(parents=True)
+    desk = Desk(server.root / name)
+    desk.project.ensure_store()
+    key = server.agent_key(name)
+    with server.client(server.token, project=name) as user, server.client(key) as agent:
+        yield SimpleNamespace(server=server, name=name, desk=desk, user=user, agent=agent, key=key)
+    desk.close()
+
+
+@pytest.fixture
+def site(shared_server):
+    """A new project on a server that holds many. `desk` works on it from this process."""
+    with _new_site(shared_server) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def common_site(shared_server):
+    """One `site` for all the rows of a table."""
+    with _new_site(shared_server) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

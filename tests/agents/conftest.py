@@ -26,12 +26,6 @@ def model():
         yield scripted
 
 
-@pytest.fixture(scope="module")
-def shared_server(tmp_path_factory):
-    with JupyterServer(tmp_path_factory.mktemp("projects")) as running:
-        yield running
-
-
 @pytest.fixture
 def connected(shared_server, model):
     """A project of the test's own, whose runs go to `model` through `openai-compatible`."""

@@ -13,16 +13,10 @@ from tests.agents.connecting import KEY, connect
 from tests.agents.model import Fail, Hang, ScriptedModel, call
 from tests.cli.program import Cli
 from tests.support.projects import tree
-from tests.support.server import JupyterServer, failure, wait_for
+from tests.support.server import failure, wait_for
 
 SHEET = ":root {\n  --bg: white;\n  --ink: navy;\n  --debug: lime;\n}\n.dark { --bg: black }\n"
 SPEC, GUIDE, AGENTS = ".annotask/design-spec.json", ".annotask/STYLE_GUIDE.md", ".annotask/agents.json"
-
-
-@pytest.fixture(scope="module")
-def shared_server(tmp_path_factory):
-    with JupyterServer(tmp_path_factory.mktemp("projects")) as running:
-        yield running
 
 
 @pytest.fixture

@@ -38,20 +38,20 @@ def send(client, declared, task_id, **options):
 
 
 @pytest.mark.parametrize("declared", ROUTED, ids=lambda declared: declared.name)
-def test_every_operation_with_no_login_with_the_agent_key_and_as_the_user(site, declared):
+def test_every_operation_with_no_login_with_the_agent_key_and_as_the_user(common_site, declared):
+    site = common_site
+    task = site.desk.create()
     for token in (None, "wrong", site.key[:-1] + "x", site.key[:-48] + "0" * 48):
         with site.server.client(token, project=site.name) as stranger:
-            assert failure(send(stranger, declared, site.desk.create()))[:2] == (403, "unauthorized")
+            assert failure(send(stranger, declared, task))[:2] == (403, "unauthorized")
     as_agent, as_user = (send(client, declared, site.desk.create()) for client in (site.agent, site.user))
-    assert as_user.status_code == 200 or failure(as_user)[0] in (400, 404, 409)
+    assert as_user.is_success or failure(as_user)[0] in (400, 404, 409)
     if declared.name in OPEN_TO_AGENTS:
         assert as_agent.status_code == as_user.status_code
     else:
         assert failure(as_agent)[:2] == (403, "forbidden")
     if declared.route.method != "GET":
-        foreign = send(
-            site.user, declared, site.desk.create(), headers={"Origin": "https://elsewhere.example"}
-        )
+        foreign = send(site.user, declared, task, headers={"Origin": "https://elsewhere.example"})
         assert failure(foreign)[:2] == (403, "forbidden_origin")
 
 

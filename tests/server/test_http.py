@@ -124,7 +124,8 @@ VALUES = st.recursive(
 @pytest.mark.parametrize(
     "declared", [one for one in OPERATIONS if one.route and not one.live], ids=lambda one: one.name
 )
-def test_no_value_in_any_field_gives_a_500(site, declared):
+def test_no_value_in_any_field_gives_a_500(common_site, declared):
+    site = common_site
     site.desk.write("a.txt", "a\n")
     usual = NEW_TASK | {
         "role": "user",
@@ -149,7 +150,7 @@ def test_no_value_in_any_field_gives_a_500(site, declared):
         reply = site.user.request(
             declared.route.method, f"../{declared.route.template.format(**names)}", **options
         )
-        assert reply.status_code == 200 or failure(reply)[0] < 500
+        assert reply.is_success or failure(reply)[0] < 500
 
     check()
 
