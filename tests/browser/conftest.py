@@ -8,6 +8,8 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser.analyst import EXPOSE_APP, Analyst
+from tests.browser.designing import ViteStudio
+from tests.browser.frameworks.js_projects import install_packages
 from tests.browser.studio import Studio, launch_chromium
 from tests.support.server import JupyterServer
 
@@ -58,6 +60,14 @@ def page(browser):
 @pytest.fixture
 def studio(lab_server, page):
     opened = Studio(lab_server, page, f"café trails {next(_numbers)}")
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def vite_studio(lab_server, page, pytestconfig):
+    opened = ViteStudio(lab_server, page, f"vite trails {next(_numbers)}")
+    opened.add_vite_app(install_packages(pytestconfig.cache.mkdir("js-packages").parent))
     yield opened
     opened.close()
 
