@@ -21,6 +21,8 @@ export interface Client {
   call<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>>;
   /** Events before a `connected` may have been missed, so read again after each. Returns the way to stop. */
   subscribe(listener: Listener): () => void;
+  /** Sends an event over a subscription's socket. With none open it is dropped, so send it again on `connected`. */
+  tell?(event: ServerEvent): void;
 }
 
 export interface ErrorBody {

@@ -21,6 +21,8 @@ async function errorOf(response: Response): Promise<ApiError> {
 }
 
 export function httpClient(connection: Connection, project?: string): Client {
+  const sockets = new Set<WebSocket>();
+
   function urlOf(path: string): URL {
     const url = new URL(path, connection.url);
     if (project !== undefined) url.searchParams.set('project', project);
@@ -63,10 +65,12 @@ export function httpClient(connection: Connection, project?: string): Client {
       socket = connection.openSocket(url);
       socket.onopen = () => {
         delay = FIRST_RETRY_MS;
+        sockets.add(socket);
         listener({ event: 'connected' });
       };
       socket.onmessage = ({ data }: MessageEvent<string>) => listener(JSON.parse(data) as ServerEvent);
       socket.onclose = () => {
+        sockets.delete(socket);
         retry = window.setTimeout(connect, delay);
         delay = Math.min(delay * 2, LONGEST_RETRY_MS);
         listener({ event: 'disconnected' });
@@ -75,10 +79,12 @@ export function httpClient(connection: Connection, project?: string): Client {
     connect();
     return () => {
       clearTimeout(retry);
+      sockets.delete(socket);
       socket.onopen = socket.onmessage = socket.onclose = null;
       socket.close();
     };
   }
 
-  return { call: call as Client['call'], subscribe, project };
+  const tell = (event: ServerEvent): void => [...sockets][0]?.send(JSON.stringify(event));
+  return { call: call as Client['call'], subscribe, tell, project };
 }

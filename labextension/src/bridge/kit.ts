@@ -2,6 +2,7 @@
 import { describe, resolveSources } from './describe';
 import { locate, locatorOf } from './locate';
 import { onLayout, type Overlay } from './overlay';
+import { Picker } from './picker';
 import { allRoots, listenEverywhere, selectEverywhere } from './roots';
 import { findSecrets, redact } from './secrets';
 import { resolveSource, sourceOf } from './source';
@@ -14,6 +15,7 @@ const SHARED = {
   locate,
   locatorOf,
   onLayout,
+  Picker,
   redact,
   resolveSource,
   resolveSources,
