@@ -101,6 +101,8 @@ class ReviewResult(Review):
         if check := self.rounds[-1].check if self.rounds else None:
             output = f"<pre>{escape(check.output)}</pre>"
             parts.append(f"<details><summary>{escape(check.summary)}</summary>{output}</details>")
+        if recheck := self.rounds[-1].recheck if self.rounds else None:
+            parts.append(f"<p>{'<br>'.join(map(escape, recheck.lines))}</p>")
         parts += [_diff_html(file) for file in self.files] or ["<p>No changes.</p>"]
         if self.unattributed:
             parts += ["<h4>Unattributed</h4>", *map(_diff_html, self.unattributed)]

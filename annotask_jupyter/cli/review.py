@@ -10,6 +10,7 @@ from annotask_jupyter.cli.generated import present
 from annotask_jupyter.cli.output import harmless, local_time, one_line, say
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.review.history import Check
+from annotask_jupyter.review.verdicts import Recheck
 from annotask_jupyter.workflows.lookup import BY_NAME
 
 _SECTIONS = {
@@ -52,6 +53,8 @@ def _show(task: Json, evidence: Json) -> None:
                 _quote(f"{label}: {round_[field]}")
         if round_["check"]:
             _show_check(Check.model_validate(round_["check"]), is_last=round_ is evidence["rounds"][-1])
+        if round_["recheck"]:
+            _quote("\n".join(Recheck.model_validate(round_["recheck"]).lines))
     for warning in evidence["warnings"]:
         say(f"\nWarning ({warning['code']}): {one_line(warning['message'], 2000)}", fg="yellow")
     for section, title in _SECTIONS.items():

@@ -17,7 +17,7 @@ def snapshot_now(project: Project) -> Snapshot | None:
     return found if isinstance(found, Snapshot) else None
 
 
-def _digest(snapshot: Snapshot) -> str:
+def digest(snapshot: Snapshot) -> str:
     return hashlib.sha256(jsonio.encode(snapshot.files)).hexdigest()[:20]
 
 
@@ -25,7 +25,7 @@ def with_files(check: Check, before: Snapshot | None, after: Snapshot | None) ->
     if not before or not after:
         return check
     changed = sorted({path for path, _ in before.files.items() ^ after.files.items()})
-    return check.model_copy(update={"files": _digest(after), "changedMeanwhile": changed[:_CHANGED_LISTED]})
+    return check.model_copy(update={"files": digest(after), "changedMeanwhile": changed[:_CHANGED_LISTED]})
 
 
 def attach(
@@ -46,7 +46,7 @@ def attach(
 def load(project: Project, task_id: str, *, compare: bool) -> History:
     """The task's history, in which no check waits or runs unless a process is seeing to it.
 
-    With `compare`, the last round's check says whether the files have changed since.
+    With `compare`, the last round's check and recheck say whether the files have changed since.
     """
     histories = project.service(Histories)
     history = histories.load(task_id)
@@ -57,7 +57,9 @@ def load(project: Project, task_id: str, *, compare: bool) -> History:
         for check in checks[: -1 if is_alive else None]:
             if check.is_pending:
                 check.state, check.message = "not_run", "Jupyter stopped before the check was over."
-    last = history.rounds[-1].check if history.rounds else None
-    if compare and last and last.files and (now := snapshot_now(project)):
-        last.changedSince = _digest(now) != last.files
+    last = history.rounds[-1] if compare and history.rounds else None
+    dated = [one for one in (last.check, last.recheck) if one and one.files] if last else []
+    if dated and (now := snapshot_now(project)):
+        for one in dated:
+            one.changedSince = digest(now) != one.files
     return history

@@ -14,10 +14,11 @@ from annotask_jupyter.core.project import Project
 from annotask_jupyter.core.walk import Reason
 from annotask_jupyter.notebooks.store import Run
 from annotask_jupyter.review.snapshots import Snapshot, Version
+from annotask_jupyter.review.verdicts import Recheck
 from annotask_jupyter.tasks.files import ChangeFeed, task_file
 
 Doubt = Literal["overlap", "git", "mixed", "before_agent"]
-Action = Literal["round", "progress", "revert", "redo", "keep", "picture", "verify", "check"]
+Action = Literal["round", "progress", "revert", "redo", "keep", "picture", "verify", "check", "recheck"]
 # Rounds count from 1, so a step "undone" after round 0 is never standing and never redone.
 SUPERSEDED = 0
 
@@ -131,6 +132,7 @@ class RoundFacts(Model):
     picture: Picture | None = None
     verification: Verification | None = None
     check: Check | None = None
+    recheck: Recheck | None = None
     before: str | None = None
     after: str | None = None
     """The newest snapshot that the round has been followed to."""

@@ -13,6 +13,7 @@ from annotask_jupyter.review.diffs import FileChange
 from annotask_jupyter.review.history import Check, Histories, Picture, RoundFacts
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.review.snapshots import Snapshot, Snapshots, Unavailable
+from annotask_jupyter.review.verdicts import Recheck
 from annotask_jupyter.review.verify import Progress, Verifications
 from annotask_jupyter.review.warnings import ReviewWarning
 from annotask_jupyter.tasks import screenshots
@@ -88,6 +89,10 @@ def _present(review: Json, args: object) -> Json:
             else None
         )
         round_["check"] = {"state": found.state, "summary": found.summary, "output": output}
+    for round_, whole in zip(rounds, review["rounds"], strict=True):
+        if whole["recheck"]:
+            recheck = Recheck.model_validate(whole["recheck"])
+            round_["recheck"] = {"state": recheck.state, "summary": "\n".join(recheck.lines)}
     return {"rounds": rounds} | {
         name: review[name] for name in ("files", "unattributed", "undone", "warnings")
     }

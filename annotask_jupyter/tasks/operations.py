@@ -58,6 +58,13 @@ def get_task(call: Call, args: GetTask) -> Stored[Task]:
     return Stored(call.project.service(TaskStore).get(args.task_id, archived=args.archived).data)
 
 
+def fields_of(args: CreateTask) -> jsonio.Json:
+    fields = {name: value for name, value in args if value is not None and (name, value) != ("file", "")}
+    if args.cell:
+        fields["cell"] = args.cell.model_dump(exclude_none=True)
+    return fields
+
+
 @operation(
     "tasks.create",
     access="agent",
@@ -78,10 +85,7 @@ def create_task(call: Call, args: CreateTask) -> Stored[Task]:
     """Make a pending task. With a file and a line, it follows that line as the code moves."""
     if call.caller.role == "agent" and not args.description.strip():
         raise AnnotaskError("validation_failed", "description: must say what should change")
-    fields = {name: value for name, value in args if value is not None and (name, value) != ("file", "")}
-    if args.cell:
-        fields["cell"] = args.cell.model_dump(exclude_none=True)
-    return Stored(call.project.service(TaskStore).create(fields, call.caller).data)
+    return Stored(call.project.service(TaskStore).create(fields_of(args), call.caller).data)
 
 
 @operation(

@@ -18,7 +18,7 @@ from annotask_jupyter.core.project import Project
 from annotask_jupyter.design import report, spec
 from annotask_jupyter.insights import operations as usage
 from annotask_jupyter.notebooks import grant, reading, tabs
-from annotask_jupyter.review import code_context, replay, verify
+from annotask_jupyter.review import code_context, findings, replay, verify
 from annotask_jupyter.review import operations as review
 from annotask_jupyter.tasks import messages, screenshots, sidecars
 from annotask_jupyter.tasks import operations as tasks
@@ -58,6 +58,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *messages.OPERATIONS,
     *code_context.OPERATIONS,
     *review.OPERATIONS,
+    *findings.OPERATIONS,
     *replay.OPERATIONS,
     *verify.OPERATIONS,
     *checks.OPERATIONS,

@@ -6,6 +6,19 @@ export interface AddPicture {
   task_id: string;
 }
 
+export interface AddRecheck {
+  /** For a style, token or wireframe task, `gone` means that the page shows what was asked for. */
+  state: "gone" | "still_there" | "unchecked";
+  /** What was seen, or why nothing could be. */
+  message: string;
+  parts?: VerdictPart[];
+  task_id: string;
+  /** The round whose work the page was showing. */
+  round: number;
+  /** All that the check sees now, old or new. */
+  found?: Sighting[];
+}
+
 export interface AgentConfig {
   projectDirections?: string;
   providerId?: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip" | null;
@@ -600,6 +613,42 @@ export interface ContextSource {
   handler?: Record<string, unknown> | null;
 }
 
+export interface CreateFinding {
+  /** The micro-frontend that the task belongs to. */
+  mfe?: string | null;
+  screenshot?: string | null;
+  intent?: string | null;
+  action?: string | null;
+  /** Facts about the target, such as `element_tag` and `element_text`. */
+  context?: Record<string, unknown> | null;
+  viewport?: Record<string, unknown> | null;
+  color_scheme?: Record<string, unknown> | string | null;
+  interaction_history?: Record<string, unknown> | null;
+  data_context?: Record<string, unknown> | null;
+  screenshot_meta?: Record<string, unknown> | null;
+  permissionMode?: "default" | "plan" | "bypass" | null;
+  /** The source file, relative to the project. */
+  file?: string | null;
+  /** Counted from 1; 0 means unknown. */
+  line?: number | null;
+  /** Whether `line` is known to be where the pinned element was written. */
+  precision?: "exact" | "approximate" | null;
+  /** Why it is approximate. */
+  precision_note?: string | null;
+  cell?: CellTarget | null;
+  component?: string | null;
+  route?: string | null;
+  placement?: unknown;
+  visual?: Record<string, unknown> | null;
+  type: "a11y_fix" | "error_fix" | "perf_fix";
+  /** What should change, in Markdown. */
+  description: string;
+  /** What makes two findings the same one. Each has one open task at most. */
+  key: string;
+  /** The keys of all that the check sees now. Without them, no later finding is called new. */
+  known?: string[] | null;
+}
+
 export interface CreateTask {
   /** The micro-frontend that the task belongs to. */
   mfe?: string | null;
@@ -967,6 +1016,12 @@ export interface FileProblem {
 export interface FileText {
   content: string;
   path: string;
+}
+
+export interface FindingTask {
+  task: Task;
+  /** False if the finding had an open task already. */
+  created: boolean;
 }
 
 export interface Findings {
@@ -1750,6 +1805,26 @@ export interface Readiness {
   message?: string | null;
 }
 
+export interface Recheck {
+  /** For a style, token or wireframe task, `gone` means that the page shows what was asked for. */
+  state: "gone" | "still_there" | "unchecked";
+  /** What was seen, or why nothing could be. */
+  message: string;
+  parts?: VerdictPart[];
+  title: string;
+  /** Findings that the page did not have when the task was made. */
+  new?: Sighting[];
+  at: number;
+  /** The snapshot of the source that the page was showing. */
+  snapshot?: string | null;
+  /** A digest of the project's files at that time. */
+  files?: string | null;
+  /** Whether the source had changed since the round ended. */
+  laterEdits?: boolean;
+  /** Whether the files have changed since. Worked out for an open task's last round only. */
+  changedSince?: boolean;
+}
+
 export interface RenderedHtml {
   task_id: string;
   rendered: string | null;
@@ -1814,6 +1889,7 @@ export interface Round {
   picture?: Picture | null;
   verification?: Verification | null;
   check?: Check | null;
+  recheck?: Recheck | null;
   before?: string | null;
   /** The newest snapshot that the round has been followed to. */
   after?: string | null;
@@ -2009,6 +2085,14 @@ export interface ShapeCandidate {
   cell?: string | null;
   endpoint?: string | null;
   method?: string | null;
+}
+
+export interface Sighting {
+  /** The same for the same fault, wherever its line moves. */
+  key: string;
+  title: string;
+  file?: string | null;
+  line?: number | null;
 }
 
 export interface Site {
@@ -2365,6 +2449,13 @@ export interface UsageSummary {
   skipped: number;
 }
 
+/** One element or value, where a task has several. */
+export interface VerdictPart {
+  label: string;
+  state: "gone" | "still_there" | "unchecked";
+  detail?: string | null;
+}
+
 export interface Verification {
   path: string;
   state: "passed" | "differs" | "failed" | "cancelled";
@@ -2481,6 +2572,8 @@ export interface Operations {
   "review.get": { input: GetReview; output: Review };
   "review.add_picture": { input: AddPicture; output: Picture };
   "review.readiness": { input: Empty; output: Readiness };
+  "findings.create": { input: CreateFinding; output: FindingTask };
+  "review.add_recheck": { input: AddRecheck; output: Recheck };
   "review.revert": { input: Selection; output: Outcome };
   "review.redo": { input: Selection; output: Outcome };
   "review.deny": { input: Deny; output: Outcome };
@@ -2604,6 +2697,8 @@ export const routes = {
   "review.get": { method: "GET", path: "api/tasks/{task_id}/review" },
   "review.add_picture": { method: "POST", path: "api/tasks/{task_id}/review/picture" },
   "review.readiness": { method: "GET", path: "api/review-readiness" },
+  "findings.create": { method: "POST", path: "api/findings" },
+  "review.add_recheck": { method: "POST", path: "api/tasks/{task_id}/review/recheck" },
   "review.revert": { method: "POST", path: "api/tasks/{task_id}/revert" },
   "review.redo": { method: "POST", path: "api/tasks/{task_id}/redo" },
   "review.deny": { method: "POST", path: "api/tasks/{task_id}/deny" },
