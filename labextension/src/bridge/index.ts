@@ -5,7 +5,7 @@ import { Freezer } from './freeze';
 import { Marks } from './marks';
 import { observeNetwork, type ObservedCall } from './network';
 import { Overlay } from './overlay';
-import { currentRoute, reloadsItself } from './page';
+import { currentRoute, pageStatus, reloadsItself } from './page';
 import { Picker } from './picker';
 import { figureOf, subjectOf, type Placed } from './placing';
 import { Probes } from './probing';
@@ -30,6 +30,7 @@ function start(shellOrigin: string, scriptUrl: string): void {
       load: performance.timeOrigin,
       hot: reloadsItself(),
       secretNames: secretNames(),
+      status: pageStatus(),
     });
   const tellCalls = (calls: ObservedCall[]): void =>
     tell({ type: 'network', calls: calls.map((call) => ({ ...call, url: redact(call.url) })) });
@@ -60,13 +61,11 @@ function start(shellOrigin: string, scriptUrl: string): void {
     try {
       const placed = target ? await restage(target) : picker.picked;
       const library = (await import(new URL('bridge-capture.js', scriptUrl).href)) as typeof import('./capture');
-      const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
       const figure = placed ? figureOf(placed) : {};
       const rect = placed && subjectOf(placed);
       findSecrets();
       const page = await library.capture(new Set(placed?.elements.flatMap(lineageOf)), redact);
-      const status = navigation?.responseStatus;
-      tell({ type: 'answer', request, result: { ...page, figure, rect, status } });
+      tell({ type: 'answer', request, result: { ...page, figure, rect, status: pageStatus() } });
     } catch (error) {
       tell({ type: 'failed', request, reason: error instanceof Error ? error.message : String(error) });
     }

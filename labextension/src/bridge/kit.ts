@@ -3,6 +3,7 @@ import { describe, resolveSources } from './describe';
 import { locate, locatorOf } from './locate';
 import { onLayout, type Overlay } from './overlay';
 import { Picker } from './picker';
+import { restage } from './restage';
 import { allRoots, listenEverywhere, selectEverywhere } from './roots';
 import { findSecrets, redact } from './secrets';
 import { resolveSource, sourceOf } from './source';
@@ -19,6 +20,7 @@ const SHARED = {
   redact,
   resolveSource,
   resolveSources,
+  restage,
   selectEverywhere,
   sourceOf,
 };

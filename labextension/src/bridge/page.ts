@@ -5,6 +5,11 @@ export function currentRoute(): string {
   return location.pathname + location.search + location.hash;
 }
 
+/** The HTTP status that the page came with, where the browser tells. */
+export function pageStatus(): number | undefined {
+  return (performance.getEntriesByType('navigation') as PerformanceNavigationTiming[])[0]?.responseStatus;
+}
+
 /** Whether a dev server puts edited modules into this page by itself. */
 export function reloadsItself(): boolean {
   const hasVite = document.querySelector('script[src*="/@vite/client"]') !== null;

@@ -4,6 +4,8 @@ import type { Source } from './source/model';
 
 export const TOOL_KEYS = { pin: 'p', arrow: 'w', highlight: 'h', region: 's', select: 'm' } as const;
 export const FREEZE_KEY = 'f';
+/** The `window.name` of a frame that the reviewer never sees. It shows the source as it is, with no preview. */
+export const UNSEEN_NAME = 'annotask-unseen';
 export const SELECTION_LIMIT = 50;
 /** The sidecar's limit on the server. */
 export const HTML_LIMIT = 200_000;
@@ -184,7 +186,7 @@ export type ToBridge =
 
 export type FromBridge =
   /** `load` differs for each load of a page, and stays the same while scripts change its route. */
-  | { type: 'page'; route: string; load: number; hot: boolean; secretNames: string[] }
+  | { type: 'page'; route: string; load: number; hot: boolean; secretNames: string[]; status?: number }
   /** Null when the last element has been taken out of a selection. */
   | { type: 'picked'; picked: Picked | null }
   /** The sources of a pick's elements, once all that can be known of them is. */

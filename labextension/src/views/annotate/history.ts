@@ -1,4 +1,5 @@
 import type { Action } from '../../bridge/protocol';
+import { withoutSecrets } from '../app/passwords';
 
 const ACTION_LIMIT = 50;
 const ROUTE_LIMIT = 20;
@@ -25,12 +26,8 @@ export class InteractionHistory {
     if (from) this.acted({ event: 'navigate', route, timestamp: Date.now(), data: {} });
   }
 
-  /** A form that is sent with GET puts its password in the address. */
   withoutSecrets(route: string): string {
-    return route.replace(/(?<=[?&#])([^=&#?]+)=[^&#]*/g, (pair: string, written: string) => {
-      const [name = ''] = new URLSearchParams(written).keys();
-      return this.secretNames.has(name) ? `${written}=` : pair;
-    });
+    return withoutSecrets(route, this.secretNames);
   }
 
   /** In upstream's shape. */

@@ -21,7 +21,7 @@ export function useEditCount(hot: { readonly current: boolean }): number {
   useServerEvents(({ event, data }) => {
     if (event !== 'review:updated') return;
     const { taskId, reason } = data as { taskId: string; reason: string };
-    if (reason === 'picture') return;
+    if (reason === 'picture' || reason === 'recheck') return;
     const wasHot = hot.current;
     if (reason !== 'round' && !wasHot) add();
     client.call('review.get', { task_id: taskId }).then(

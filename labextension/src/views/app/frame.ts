@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import type { Client } from '../../api/client';
 import { receive, send, type Capture, type FromBridge, type ToBridge } from '../../bridge/protocol';
 import { Mounting } from './mounting';
-import { EarlierPasswords } from './passwords';
+import { EarlierPasswords, withoutSecrets } from './passwords';
 
 /** Everything but navigating the page that frames the app. */
 const SANDBOX =
@@ -22,6 +22,8 @@ export class AppFrame {
   readonly loading = signal(true);
   /** Changes with each page load that has a bridge; 0 before the first. */
   readonly load = signal(0);
+  /** The HTTP status of that page, or 0 where the browser does not tell. */
+  status = 0;
   readonly mounting: Mounting;
   private origin = '';
   private opened = 0;
@@ -39,6 +41,11 @@ export class AppFrame {
     this.element.referrerPolicy = 'no-referrer';
     this.element.addEventListener('load', () => this.onLoad(), { signal });
     addEventListener('message', (event) => this.onEvent(event), { signal });
+  }
+
+  /** The route as it may be stored. */
+  get safeRoute(): string {
+    return withoutSecrets(this.route.value, this.passwords.names);
   }
 
   async open(route: string): Promise<void> {
@@ -115,6 +122,7 @@ export class AppFrame {
     const message = this.passwords.screen(received);
     if (message.type === 'page') {
       if (message.load !== this.load.peek()) this.abandonRequests();
+      this.status = Number(message.status) || 0;
       this.load.value = message.load;
       this.route.value = String(message.route).replace(this.mounting.prefix, '');
       this.connected.value = true;

@@ -78,3 +78,8 @@ export function isSamePage(a: string, b: string): boolean {
   const page = (route: string): string => route.replace(/#(?![/!]).*$|#!?\/$/, '');
   return page(a) === page(b);
 }
+
+/** The part of a scene that the page is told. */
+export function stageOf({ target, scroll, hovered }: Scene): Stage {
+  return { target, scroll, hovered };
+}

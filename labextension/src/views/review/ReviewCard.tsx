@@ -10,6 +10,7 @@ import { Verify } from './cells/Verify';
 import { LastCheck } from './Check';
 import { Files } from './Files';
 import { Screenshot } from './Pictures';
+import { Verdict } from './recheck/Verdict';
 import { Rounds } from './Rounds';
 import type { UndoChoice } from './undo';
 
@@ -124,6 +125,7 @@ export function ReviewCard({ task, review, onUndo, onRedone, onPictured }: Props
             </Callout>
           ),
       )}
+      <Verdict task={task} review={review} />
       <LastCheck task={task} review={review} />
       <Verify task={task} review={review} />
       {isNotebook(task.file) ? null : pictured ? (

@@ -10,6 +10,7 @@ import { VerificationResult } from './cells/Verify';
 import { CHECK_STATES, CheckResult } from './Check';
 import { Files } from './Files';
 import { Screenshot } from './Pictures';
+import { VerdictResult } from './recheck/Verdict';
 
 const OUTCOMES: Record<string, string> = {
   review: 'submitted',
@@ -35,6 +36,7 @@ function RoundEvidence({ taskId, round }: { taskId: string; round: Round }) {
   );
   return (
     <>
+      {round.recheck && <VerdictResult recheck={round.recheck} />}
       {round.check && <CheckResult check={round.check} />}
       {round.verification && <VerificationResult result={round.verification} />}
       {round.picture && <Screenshot filename={round.picture.filename} label={`After round ${round.number}`} />}
@@ -56,6 +58,7 @@ function RoundEntry({ taskId, round }: { taskId: string; round: Round }) {
     agent !== 'mcp' && agent,
     outcome ? (OUTCOMES[outcome] ?? outcome) : 'in progress',
     paths.length ? plural(paths.length, 'file') : 'no changes',
+    round.recheck?.title.toLowerCase(),
     round.check && CHECK_STATES[round.check.state].title.toLowerCase(),
     round.verification && VERDICTS[round.verification.state],
   ];
@@ -66,7 +69,7 @@ function RoundEntry({ taskId, round }: { taskId: string; round: Round }) {
         <span class="at-hint">{facts.filter(Boolean).join(' · ')}</span>
         <Time at={round.endedAt ?? round.startedAt} />
         <span class="at-grow" />
-        {(paths.length > 0 || round.picture || round.verification || round.check) && (
+        {(paths.length > 0 || round.picture || round.verification || round.check || round.recheck) && (
           <Button quiet onClick={() => setOpen(!open)}>
             {open ? 'Hide changes' : 'Show changes'}
           </Button>
