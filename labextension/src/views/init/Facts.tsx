@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import type { Spec, Theme } from './edits';
+import type { Spec, Theme } from '../tokens/spec';
 
 function switchOf({ selector }: Theme): string {
   const { kind, host = '', name, value, media = '' } = selector ?? {};

@@ -4,7 +4,8 @@ import type { CommitPlan, InitDraft, InitState, Persona, StyleGuide } from '../.
 import { useView } from '../common/context';
 import { Button, Callout, Failure, Loading } from '../common/controls';
 import { useAction, useRemote } from '../common/hooks';
-import { CATEGORIES, commitOf, counted, specOf, unedited, type Category, type Edits, type Row } from './edits';
+import { CATEGORIES, type Category } from '../tokens/spec';
+import { commitOf, counted, specOf, unedited, type Edits, type Row } from './edits';
 import { Facts } from './Facts';
 import { Overwrites } from './Overwrites';
 import { Directions, Guide } from './Prose';

@@ -4,9 +4,10 @@ import { useView } from '../common/context';
 import { Button, Callout, Failure, Section } from '../common/controls';
 import { useAction, useRemote } from '../common/hooks';
 import { providerName } from '../common/providers';
-import { CATEGORIES, counted, type Spec } from './edits';
+import { CATEGORIES, type Spec } from '../tokens/spec';
+import { counted } from './edits';
 import { Facts } from './Facts';
-import { Sample } from './Sample';
+import { Sample } from '../tokens/Sample';
 
 const SHOWN_COLOURS = 28;
 

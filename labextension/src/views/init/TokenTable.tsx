@@ -1,8 +1,9 @@
 import { useState } from 'preact/hooks';
 import { useView } from '../common/context';
 import { Button, Section } from '../common/controls';
-import { CATEGORIES, type Category, type Row, type Theme, type Token } from './edits';
-import { Sample } from './Sample';
+import { CATEGORIES, type Category, type Theme, type Token } from '../tokens/spec';
+import { type Row } from './edits';
+import { Sample } from '../tokens/Sample';
 
 const FIRST_ROWS = 40;
 

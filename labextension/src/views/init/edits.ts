@@ -1,43 +1,6 @@
 /** The reviewer's changes to a draft, and the commit that they add up to. */
-import type { CommitInit, InitDraft, SetAside } from '../../api/generated';
-
-export type Category = SetAside['category'];
-
-export interface Token {
-  role: string;
-  values: Record<string, string>;
-  cssVar?: string;
-  source?: string;
-  sourceFile?: string;
-  sourceLine?: number;
-}
-
-export interface Theme {
-  id: string;
-  name?: string;
-  selector?: { kind: string; host?: string; name?: string; value?: string; media?: string };
-}
-
-export interface Spec {
-  framework: { name?: string; version?: string; styling?: string[]; others?: string[]; sourceFile?: string } | null;
-  icons: { library?: string } | null;
-  components: { library?: string } | null;
-  breakpoints?: Record<string, string>;
-  themes: Theme[];
-  defaultTheme: string;
-  colors: Token[];
-  typography: { families: Token[]; scale: Token[]; weights: string[] };
-  spacing: Token[];
-  borders: { radius: Token[] };
-}
-
-export const CATEGORIES: Record<Category, { title: string; of: (spec: Spec) => Token[] }> = {
-  colors: { title: 'Colours', of: (spec) => spec.colors },
-  'typography.families': { title: 'Fonts', of: (spec) => spec.typography.families },
-  'typography.scale': { title: 'Text sizes', of: (spec) => spec.typography.scale },
-  spacing: { title: 'Spacing', of: (spec) => spec.spacing },
-  'borders.radius': { title: 'Corner radii', of: (spec) => spec.borders.radius },
-};
+import type { CommitInit, InitDraft } from '../../api/generated';
+import { CATEGORIES, CATEGORY_NAMES, type Category, type Spec, type Token } from '../tokens/spec';
 
 export interface Row {
   id: number;
@@ -61,7 +24,7 @@ export const specOf = (draft: InitDraft): Spec => draft.spec as unknown as Spec;
 /** A suggestion for a persona in `directed`, which has directions already, starts unticked. */
 export function unedited(draft: InitDraft, directed: string[]): Edits {
   const spec = specOf(draft);
-  const kept = (Object.keys(CATEGORIES) as Category[]).flatMap((category) =>
+  const kept = CATEGORY_NAMES.flatMap((category) =>
     CATEGORIES[category].of(spec).map((token) => ({ category, token, dropped: false })),
   );
   const aside = draft.setAside.map((each) => ({ ...each, token: each.token as unknown as Token, dropped: true }));

@@ -1,10 +1,9 @@
-import type { Category } from './edits';
+import { paintable } from '../../bridge/colors';
+import { addStyles } from '../styles';
+import css from '../styles/samples.css';
+import type { Category } from './spec';
 
-/** Many themes keep a colour as bare channels, such as `222 47% 11%`. */
-function paintable(value: string): string | undefined {
-  if (value.includes('var(')) return undefined;
-  return [value, value.includes('%') ? `hsl(${value})` : `rgb(${value})`].find((each) => CSS.supports('color', each));
-}
+addStyles(css);
 
 /** What a value looks like. It only ever goes into a property that can load nothing. */
 export function Sample({ category, value }: { category: Category; value: string }) {
