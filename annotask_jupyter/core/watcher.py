@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # These do not report what other machines write.
 _NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "fuse", "9p", "lustre", "gpfs", "ceph", "virtiofs")
-_UNWATCHED = ("snapshots", "screenshots", "store.lock")
+_UNWATCHED = ("snapshots", "screenshots", "wireframe-snapshots", "store.lock")
 
 
 def needs_polling(folder: Path) -> bool:

@@ -22,7 +22,14 @@ MAX_FRAME_BYTES = 1024 * 1024
 # A page that has fallen this far behind is dropped; it lists again when it reconnects.
 MAX_BACKLOG_BYTES = 64 * 1024 * 1024
 _TASK_EVENTS = ("tasks:changed", "tasks:reset")
-_UPSTREAM_EVENTS = ("components:updated", "runtime-endpoints:updated", "designspec:updated", "init:progress")
+_UPSTREAM_EVENTS = (
+    "components:updated",
+    "runtime-endpoints:updated",
+    "designspec:updated",
+    "init:progress",
+    "wireframe:updated",
+    "session:updated",
+)
 _RELAY = "socket:relay"
 
 

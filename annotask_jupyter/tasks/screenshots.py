@@ -30,7 +30,7 @@ def folder(project: Project) -> Path:
     return project.store / "screenshots"
 
 
-def save(project: Project, data_url: str) -> str:
+def decode(data_url: str) -> bytes:
     try:
         png = b64decode(data_url.removeprefix(_DATA_URL), validate=True)
     except (binascii.Error, ValueError):
@@ -39,14 +39,18 @@ def save(project: Project, data_url: str) -> str:
         raise AnnotaskError("validation_failed", f"data: must be a PNG, as {_DATA_URL}…")
     if len(png) > MAX_BODY_BYTES:
         raise AnnotaskError("body_too_large", f"data: a picture may not exceed {MAX_BODY_BYTES >> 20} MiB")
-    filename = new_id("screenshot", 16) + ".png"
+    return png
+
+
+def save(project: Project, data_url: str) -> str:
+    png, filename = decode(data_url), new_id("screenshot", 16) + ".png"
     project.ensure_store()
     documents.write_bytes(folder(project) / filename, png)
     return filename
 
 
-def _load(project: Project, filename: str) -> Image:
-    png = documents.read_bytes(paths.inside(folder(project).resolve(), filename, "filename"))
+def load(pictures: Path, filename: str) -> Image:
+    png = documents.read_bytes(paths.inside(pictures.resolve(), filename, "filename"))
     if png is None or not png.startswith(_PNG_SIGNATURE):
         raise AnnotaskError("not_found", f"filename: there is no screenshot {filename}")
     return Image(png)
@@ -61,7 +65,7 @@ def upload(call: Call, args: Upload) -> Screenshot:
 @operation("screenshots.get", access="agent", route=Route("GET", "/screenshots/{filename}"))
 def get(call: Call, args: Screenshot) -> Image:
     """A stored PNG."""
-    return _load(call.project, args.filename)
+    return load(folder(call.project), args.filename)
 
 
 @operation(
@@ -75,7 +79,7 @@ def of_task(call: Call, args: TaskRef) -> Image:
     filename = call.project.service(TaskStore).get(args.task_id, archived=True).task().get("screenshot")
     if not filename:
         raise AnnotaskError("not_found", f"task_id: {args.task_id} has no screenshot")
-    return _load(call.project, str(filename))
+    return load(folder(call.project), str(filename))
 
 
 OPERATIONS = (upload, get, of_task)

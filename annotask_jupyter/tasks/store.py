@@ -35,6 +35,8 @@ class TaskStore:
 
         `task` is None for a new task, and `changes` is None for one that is being removed.
         """
+        self.after_write: Callable[[Json, str], None] = lambda task, event: None
+        """Runs inside the transaction, with the task's new status, "removed" or the action recorded."""
         self._project = project
         self._log = TaskLog(project.store / LOG_FILE, project.changing)
         self._file = project.store / "tasks.json"
@@ -121,7 +123,10 @@ class TaskStore:
             task = {
                 name: value for name, value in (task | changes).items() if changes.get(name, 0) is not None
             }
-            return self._archive(task) if changes.get("status") == "accepted" else self._put(task)
+            entry = self._archive(task) if changes.get("status") == "accepted" else self._put(task)
+            if "status" in changes:
+                self.after_write(task, changes["status"])
+            return entry
 
     def record(self, task_id: str, action: Action, caller: Caller) -> None:
         """Add a decision that changes nothing else in the task, which may be in the archive."""
@@ -131,11 +136,13 @@ class TaskStore:
                 self._put(task)
             else:
                 self._project.service(Archive).write(task)
+            self.after_write(task, action)
 
     def archive(self, task_id: str, caller: Caller) -> None:
         with self.holding(task_id) as task:
             self.before_write(task, None, caller)
             self._archive(task)
+            self.after_write(task, "removed")
 
     def reopen(self, task_id: str, caller: Caller) -> Entry:
         """Bring a task back from the archive. An accepted one is to be reviewed again."""
@@ -155,6 +162,7 @@ class TaskStore:
         with self.holding(task_id) as task:
             self.before_write(task, None, caller)
             self._commit({"remove": task_id})
+            self.after_write(task, "removed")
 
     def close(self) -> None:
         self._checkpoint.close()

@@ -6,6 +6,7 @@ from typing import Any
 
 from annotask_jupyter.agents import personas
 from annotask_jupyter.core.project import Project
+from annotask_jupyter.design.revised import SessionFile, WireframeFile
 from annotask_jupyter.design.spec import SPEC_FILE
 from annotask_jupyter.insights import ledger
 from annotask_jupyter.notebooks import grant
@@ -13,6 +14,7 @@ from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
 from annotask_jupyter.workflows import claims, spending
+from annotask_jupyter.workflows.design_session import effects
 from annotask_jupyter.workflows.mirror.keeping import Mirror
 
 _EDITED_BY_HAND = {
@@ -27,8 +29,11 @@ def open_project(root: Path) -> Project:
     project = Project(root)
     project.service(Mirror)  # first, so that it closes last
     project.service(TaskStore).before_write = partial(claims.before_write, project)
+    project.service(TaskStore).after_write = partial(effects.follow, project)
     project.on_agent_touch = project.service(Rounds).agent_touched
     project.service(Threads).on_usage = partial(spending.record_message, project)
+    for announces_edits in (WireframeFile, SessionFile):
+        project.service(announces_edits)
     grant.announce_requests(project)
 
     def announce_edit(name: str, data: Any) -> None:

@@ -15,7 +15,7 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty, Stored
 from annotask_jupyter.core.operations import Call, Operation, Route, operation
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.design import report, spec
+from annotask_jupyter.design import report, spec, wireframe, wireframe_pictures
 from annotask_jupyter.insights import operations as usage
 from annotask_jupyter.notebooks import grant, reading, tabs
 from annotask_jupyter.review import code_context, findings, replay, verify
@@ -32,6 +32,7 @@ from annotask_jupyter.workflows import (
     openapi,
     removal,
 )
+from annotask_jupyter.workflows.design_session import operations as design_session
 from annotask_jupyter.workflows.init import operations as init
 from annotask_jupyter.workflows.mirror import operations as mirror
 from annotask_jupyter.workflows.runs import operations as runs
@@ -69,6 +70,9 @@ OPERATIONS: tuple[Operation, ...] = (
     *grant.OPERATIONS,
     *spec.OPERATIONS,
     *report.OPERATIONS,
+    *wireframe.OPERATIONS,
+    *wireframe_pictures.OPERATIONS,
+    *design_session.OPERATIONS,
     *apps.OPERATIONS,
     *mounts.OPERATIONS,
     *suggestions.OPERATIONS,

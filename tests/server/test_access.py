@@ -17,6 +17,8 @@ OPEN_TO_AGENTS = {
     *("code.context", "code.excerpt", "code.read_file", "code.anchors"),
     *("data.bindings", "code.classify_binding"),
     *("notebooks.read", "notebooks.edit", "notebooks.insert", "notebooks.delete"),
+    *("wireframes.get", "wireframes.directions", "wireframes.snapshot"),
+    *("design_session.get", "design_session.snapshots"),
     *("index.state", "code.workspace"),
     *("schemas.list", "schemas.operation", "schemas.resolve", "data.shape"),
     *("endpoints.list", "code.resolve_fingerprint"),

@@ -176,6 +176,22 @@ export interface AppLog {
   truncated: boolean;
 }
 
+export interface AppliedBatch {
+  taskId: string;
+  batchId: string;
+  entryIds: string[];
+  instanceIds: string[];
+  undoCoverage: "full";
+}
+
+export interface ApplySession {
+  route: string;
+  /** A picture of the sketch, from `screenshots.upload`. */
+  screenshot?: string | null;
+  /** Take just the route's sketch and placed components, or just the other entries. */
+  only?: "sketch" | "edits" | null;
+}
+
 export interface AskTicket {
   app_id: string;
   /** The origin of the page that will frame the app. The bridge talks to that origin alone. */
@@ -215,6 +231,17 @@ export interface BaseCell {
   settings?: string | null;
 }
 
+export interface BatchFile {
+  /** A file has diverged if it changed after the agent left it. */
+  status: "clean" | "diverged";
+  baseHash: string;
+  lastAppliedHash: string;
+}
+
+export interface BatchRef {
+  batchId: string;
+}
+
 export interface BindingGraph {
   source_name: string;
   sites: Site[];
@@ -222,6 +249,49 @@ export interface BindingGraph {
   /** The value may reach more than `sites`. `diagnostics` says where it was not followed. */
   partial: boolean;
   diagnostics?: Diagnostic[] | null;
+}
+
+export interface BlockAnchor {
+  /** Empty when the source is not known. */
+  file: string;
+  line: number;
+  component?: string | null;
+  sourceTag?: string | null;
+  tag?: string | null;
+  cssClass?: string | null;
+  role?: string | null;
+  mfe?: string | null;
+  fingerprint?: BlockFingerprint | null;
+  fragmentUrl?: string | null;
+  resolvedBy?: string | null;
+}
+
+export interface BlockComponent {
+  tag: string;
+  componentName?: string | null;
+  library?: string | null;
+  module?: string | null;
+  props?: Record<string, unknown> | null;
+  previewProps?: Record<string, unknown> | null;
+  mfe?: string | null;
+}
+
+export interface BlockFingerprint {
+  selector?: string | null;
+  textHead?: string | null;
+  htmlHead?: string | null;
+}
+
+export interface BlockPicture {
+  filename: string;
+}
+
+/** In CSS pixels, from the document's top left corner. */
+export interface BlockRect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
 }
 
 export interface BreakDownUsage {
@@ -238,6 +308,14 @@ export interface Candidates {
   searched_files: number;
   /** Whether the project was too large to search whole. */
   capped: boolean;
+}
+
+export interface CanvasViewport {
+  width: number;
+  height: number;
+  docWidth: number;
+  docHeight: number;
+  scale: number;
 }
 
 export interface Catalog {
@@ -416,6 +494,10 @@ export interface CommitInit {
 export interface CommitPlan {
   files: FilePlan[];
   basis: string;
+}
+
+export interface CompareSketch {
+  canvas: WireframeCanvas;
 }
 
 export interface Component {
@@ -848,6 +930,16 @@ export interface Deny {
   revert?: boolean;
 }
 
+export interface DesignSession {
+  version?: "1.0";
+  updatedAt: number;
+  /** Send the one that you read. The write is refused if another has landed since. */
+  rev?: number | null;
+  sessionId: string;
+  startedAt: number;
+  entries: SessionEntry[];
+}
+
 export interface DesignSpec {
   version: string;
   initialized: boolean;
@@ -860,6 +952,10 @@ export interface DesignSpec {
   borders: Record<string, unknown>;
   icons: Record<string, unknown> | null;
   components: Record<string, unknown> | null;
+}
+
+export interface DetachFile {
+  file: string;
 }
 
 export interface Detect {
@@ -890,6 +986,58 @@ export interface DifferingCell {
   /** Its outputs, unless they were too large to keep. Untrusted: sanitise them. */
   saved?: Record<string, unknown>[] | null;
   fresh?: Record<string, unknown>[] | null;
+}
+
+/** One difference between a sketch and the page that it was captured from. */
+export interface Direction {
+  id: string;
+  type: "wireframe_direction";
+  /** From 1, top to bottom. The picture's badges carry it. */
+  number: number;
+  blockId: string;
+  op: "move" | "resize" | "delete" | "add" | "note";
+  description: string;
+  file: string;
+  line: number;
+  section: "template";
+  block: DirectionBlock;
+  component?: string | null;
+  mfe?: string | null;
+  measured?: DirectionMeasures | null;
+  /** `kind` (component, placeholder or duplicate), `position` beside the anchor, and what to add. */
+  added?: Record<string, unknown> | null;
+  note?: string | null;
+  /** Several blocks come from this line, as in a loop: this is the one meant, from 1. */
+  sharedAnchor?: SharedAnchor | null;
+  fingerprint?: BlockFingerprint | null;
+}
+
+export interface DirectionBlock {
+  label: string;
+  component?: string | null;
+  tag?: string | null;
+}
+
+export interface DirectionMeasures {
+  before?: BlockRect | null;
+  after?: BlockRect | null;
+  dx?: number | null;
+  dy?: number | null;
+  /** 150 is half as wide again. */
+  wPct?: number | null;
+  hPct?: number | null;
+  /** How it lies among its neighbours, in words. */
+  relations?: string[] | null;
+}
+
+export interface Directions {
+  directions: Direction[];
+}
+
+export interface DiscardedSession {
+  revertedFiles: string[];
+  failedFiles: string[];
+  removedInstances: number;
 }
 
 export interface EditCell {
@@ -948,6 +1096,28 @@ export interface EndpointHandler {
   methods?: string[] | null;
   /** Low where a part of the route is known only at run time. */
   confidence?: "high" | "low" | null;
+}
+
+export interface EntryAnchor {
+  file: string;
+  line: number;
+  targetTag?: string | null;
+  component?: string | null;
+  position?: "before" | "after" | "append" | "prepend" | null;
+  mfe?: string | null;
+}
+
+export interface EntryEvidence {
+  classification: "literal" | "bound" | "loop-literal" | "unknown";
+  excerptHash?: string | null;
+  loopCount?: number | null;
+}
+
+export interface EntryState {
+  status: "pending" | "applying" | "written" | "failed";
+  applyBatchId?: string | null;
+  error?: string | null;
+  writtenAt?: number | null;
 }
 
 export interface ErrorDetail {
@@ -1183,6 +1353,11 @@ export interface GetTaskContext {
   refresh?: boolean;
 }
 
+export interface GetWireframe {
+  /** List only this route. */
+  route?: string | null;
+}
+
 export interface Grant {
   /** Null until the user has been asked. */
   allow?: boolean | null;
@@ -1295,6 +1470,25 @@ export interface InsertCell {
   /** The id of the cell to follow. With neither this nor `before`, the new cell goes last. */
   after?: string | null;
   before?: string | null;
+}
+
+export interface InstanceAnchor {
+  file: string;
+  line: number;
+  position: "before" | "after" | "append" | "prepend";
+  component?: string | null;
+  targetTag?: string | null;
+  targetEid?: string | null;
+}
+
+export interface InstanceContent {
+  tag: string;
+  componentName?: string | null;
+  library?: string | null;
+  module?: string | null;
+  props?: Record<string, unknown> | null;
+  classes?: string | null;
+  text_content?: string | null;
 }
 
 export interface Interrupted {
@@ -2017,6 +2211,45 @@ export interface Selection {
   unattributed?: boolean;
 }
 
+export interface SessionBatch {
+  id: string;
+  taskId: string;
+  files: string[];
+  created: string[];
+  startedAt: number;
+  finishedAt?: number | null;
+  /** It is running from when it is applied until its task's agent stops. */
+  status: "running" | "done" | "failed";
+  coverage: "full";
+}
+
+/** A change of the live report, or a direction. Its other fields depend on `type`. */
+export interface SessionChange {
+  type: string;
+}
+
+export interface SessionEntry {
+  id: string;
+  ordinal: number;
+  ts: number;
+  route: string;
+  change: SessionChange;
+  anchor: EntryAnchor;
+  live: EntryState;
+  evidence?: EntryEvidence | null;
+  instanceId?: string | null;
+  eid?: string | null;
+  /** From then on `live` follows that task, whatever its type. */
+  taskId?: string | null;
+  breakpointId?: string | null;
+}
+
+export interface SessionSnapshots {
+  files: Record<string, BatchFile>;
+  /** Oldest first. */
+  batches: SessionBatch[];
+}
+
 export interface SetAside {
   category: "colors" | "typography.families" | "typography.scale" | "spacing" | "borders.radius";
   token: Record<string, unknown>;
@@ -2087,6 +2320,11 @@ export interface ShapeCandidate {
   method?: string | null;
 }
 
+export interface SharedAnchor {
+  ordinal: number;
+  of: number;
+}
+
 export interface Sighting {
   /** The same for the same fault, wherever its line moves. */
   key: string;
@@ -2104,6 +2342,10 @@ export interface Site {
   tag?: string | null;
   /** The names through which the element reads the value. */
   tainted_symbols: string[];
+}
+
+export interface SketchRef {
+  route: string;
 }
 
 export interface SourcePlace {
@@ -2363,6 +2605,12 @@ export interface Totals {
   estimatedTurns?: number;
 }
 
+export interface UndoneBatch {
+  reverted: string[];
+  /** Later edits to these conflict with the undo, so they were left as they are. */
+  skipped: string[];
+}
+
 export interface UnsavedRun {
   outputs: Record<string, unknown>[];
   execution_count: number | null;
@@ -2402,6 +2650,12 @@ export interface UpdateTask {
 export interface Upload {
   /** A PNG as a base64 data URL. */
   data: string;
+}
+
+export interface UploadBlockPicture {
+  /** A PNG as a base64 data URL. */
+  data: string;
+  id: string;
 }
 
 export interface UsageBreakdown {
@@ -2494,6 +2748,74 @@ export interface Ways {
   allowed: boolean;
   /** The scripts from other hosts that it may run there. */
   scripts: string[];
+}
+
+export interface Wireframe {
+  version?: "1.0";
+  updatedAt: number;
+  /** Send the one that you read. The write is refused if another has landed since. */
+  rev?: number | null;
+  routes: WireframeRoute[];
+}
+
+export interface WireframeBlock {
+  id: string;
+  kind: "captured" | "palette" | "placeholder";
+  rect: BlockRect;
+  z: number;
+  createdAt: number;
+  updatedAt?: number | null;
+  /** Where it was captured. A captured block needs it. */
+  originalRect?: BlockRect | null;
+  /** A captured block needs it. */
+  anchor?: BlockAnchor | null;
+  /** A palette block needs it. */
+  component?: BlockComponent | null;
+  /** A placeholder needs it. */
+  label?: string | null;
+  note?: string | null;
+  image?: string | null;
+  deleted?: boolean | null;
+  duplicateOf?: string | null;
+  parentId?: string | null;
+  /** A container that was split into children, which name it as `parentId`. */
+  shell?: boolean | null;
+  clipped?: boolean | null;
+  captureError?: string | null;
+  embedded?: "iframe" | null;
+  fidelity?: "live" | "isolated-preview" | "placeholder" | null;
+  /** What a placeholder should hold, in Markdown. */
+  md?: string | null;
+  data?: Record<string, unknown> | null;
+}
+
+export interface WireframeCanvas {
+  capturedAt: number;
+  viewport: CanvasViewport;
+  blocks: WireframeBlock[];
+  fullImage?: string | null;
+  truncated?: boolean | null;
+  /** The server sets it, and `taskId`, while a task builds the sketch. */
+  status?: "sketch" | "building" | null;
+  taskId?: string | null;
+}
+
+/** Something to insert at a place in the source. */
+export interface WireframeInstance {
+  id: string;
+  kind: "component" | "html" | "layout-preset";
+  anchor: InstanceAnchor;
+  inserted: InstanceContent;
+  status?: "placed" | "building" | "applied" | null;
+  taskId?: string | null;
+  previewProps?: Record<string, unknown> | null;
+}
+
+export interface WireframeRoute {
+  route: string;
+  instances: WireframeInstance[];
+  canvas?: WireframeCanvas | null;
+  updatedAt?: number | null;
 }
 
 export interface WriteHistory {
@@ -2598,6 +2920,20 @@ export interface Operations {
   "design.report": { input: GetReport; output: Report };
   "design.performance": { input: Empty; output: Performance | null };
   "design.store_performance": { input: Performance; output: Ok };
+  "wireframes.get": { input: GetWireframe; output: Wireframe };
+  "wireframes.put": { input: Wireframe; output: Wireframe };
+  "wireframes.directions": { input: SketchRef; output: Directions };
+  "wireframes.compare": { input: CompareSketch; output: Directions };
+  "design_session.get": { input: Empty; output: DesignSession };
+  "design_session.put": { input: DesignSession; output: DesignSession };
+  "wireframes.upload_snapshot": { input: UploadBlockPicture; output: BlockPicture };
+  "wireframes.snapshot": { input: BlockPicture; output: Blob };
+  "wireframes.delete_snapshot": { input: BlockPicture; output: Deleted };
+  "design_session.apply": { input: ApplySession; output: AppliedBatch };
+  "design_session.snapshots": { input: Empty; output: SessionSnapshots };
+  "design_session.undo_batch": { input: BatchRef; output: UndoneBatch };
+  "design_session.detach_file": { input: DetachFile; output: SessionSnapshots };
+  "design_session.discard": { input: Empty; output: DiscardedSession };
   "apps.list": { input: Empty; output: AppList };
   "apps.start": { input: StartApp; output: App };
   "apps.stop": { input: AppId; output: App };
@@ -2723,6 +3059,20 @@ export const routes = {
   "design.report": { method: "GET", path: "api/report" },
   "design.performance": { method: "GET", path: "api/performance" },
   "design.store_performance": { method: "POST", path: "api/performance" },
+  "wireframes.get": { method: "GET", path: "api/wireframe" },
+  "wireframes.put": { method: "PUT", path: "api/wireframe" },
+  "wireframes.directions": { method: "GET", path: "api/wireframe/directions" },
+  "wireframes.compare": { method: "POST", path: "api/wireframe/directions" },
+  "design_session.get": { method: "GET", path: "api/design-session" },
+  "design_session.put": { method: "PUT", path: "api/design-session" },
+  "wireframes.upload_snapshot": { method: "POST", path: "api/wireframe-snapshots" },
+  "wireframes.snapshot": { method: "GET", path: "wireframe-snapshots/{filename}" },
+  "wireframes.delete_snapshot": { method: "DELETE", path: "api/wireframe-snapshots/{filename}" },
+  "design_session.apply": { method: "POST", path: "api/design-session/apply" },
+  "design_session.snapshots": { method: "GET", path: "api/design-session/snapshots" },
+  "design_session.undo_batch": { method: "POST", path: "api/design-session/undo-batch" },
+  "design_session.detach_file": { method: "POST", path: "api/design-session/detach-file" },
+  "design_session.discard": { method: "DELETE", path: "api/design-session" },
   "apps.list": { method: "GET", path: "api/apps" },
   "apps.start": { method: "POST", path: "api/apps" },
   "apps.stop": { method: "DELETE", path: "api/apps/{app_id}" },

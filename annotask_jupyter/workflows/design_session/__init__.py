@@ -1,0 +1,1 @@
+"""Joins the design session to tasks and to the review engine."""
