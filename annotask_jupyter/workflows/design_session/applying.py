@@ -25,6 +25,8 @@ class ApplySession(Model):
     route: str
     screenshot: ScreenshotName | None = None
     """A picture of the sketch, from `screenshots.upload`."""
+    visual: Json | None = None
+    """The task's `visual`: which app shows the route, and how far it is scrolled."""
     only: Literal["sketch", "edits"] | None = None
     """Take just the route's sketch and placed components, or just the other entries."""
 
@@ -136,6 +138,7 @@ def _create(
         "line": max(int(anchor["line"]), 0) if anchor else None,
         "mfe": anchor.get("mfe"),
         "screenshot": args.screenshot,
+        "visual": args.visual,
         "context": context,
     }
     canvas = route_in(call.project.service(WireframeFile).read(), args.route).get("canvas")
