@@ -4,11 +4,11 @@
  */
 import { domToForeignObjectSvg } from 'modern-screenshot';
 import { isElement, isForeignFrame, OVERLAY_TAG } from './nodes';
-import { canBeEmptied, spareRowHeight } from './offscreen';
+import { canBeEmptied, spareRowHeight, type Band } from './offscreen';
 import { colorScheme, pageBackground } from './page';
 import type { Capture } from './protocol';
 
-const RESOURCE_TIMEOUT_MS = 4000;
+export const RESOURCE_TIMEOUT_MS = 4000;
 // eslint-disable-next-line no-control-regex -- XML cannot hold these characters
 const NOT_XML = /[\u0000-\u0008\v\f\u000E-\u001F\uD800-\uDFFF\uFFFE\uFFFF]/gu;
 /** The copier swaps these for other elements. */
@@ -120,12 +120,22 @@ function maskSecrets(copy: Node, redact: (text: string) => string): void {
     copy.setAttribute('value', redact(copy.getAttribute('value') ?? ''));
 }
 
+export function serialize(svg: SVGElement): string {
+  return new XMLSerializer().serializeToString(svg).replace(NOT_XML, '');
+}
+
+/** Computed values need no variables, and a theme's hundreds of them would be copied to every element. */
+export function copiedProperties(): string[] {
+  return [...getComputedStyle(document.documentElement)].filter((name) => !name.startsWith('--'));
+}
+
 /** `kept` has the marked elements and their ancestors, which are copied even when they are out of sight. */
 export async function capture(
   kept: Set<Element>,
   redact: (text: string) => string,
+  band: Band = { top: 0, bottom: innerHeight },
 ): Promise<Pick<Capture, 'svg' | 'width' | 'height'>> {
-  const [width, height] = [innerWidth, innerHeight];
+  const [width, height] = [innerWidth, band.bottom];
   // The copier names an original before its children and its copy after them, so a stack pairs the two.
   const originals: HTMLElement[] = [];
   const lifted: [original: HTMLElement, copy: HTMLElement][] = [];
@@ -136,16 +146,15 @@ export async function capture(
     width: document.documentElement.clientWidth,
     height,
     timeout: RESOURCE_TIMEOUT_MS,
-    // Computed values need no variables, and a theme's hundreds of them would be copied to every element.
-    includeStyleProperties: [...getComputedStyle(document.documentElement)].filter((name) => !name.startsWith('--')),
+    includeStyleProperties: copiedProperties(),
     features: { restoreScrollPosition: true },
     filter: (node) => {
       const parent = node.parentElement;
-      if (parent && canBeEmptied(parent) && !kept.has(parent)) return false;
+      if (parent && canBeEmptied(parent, band) && !kept.has(parent)) return false;
       if (!isHtml(node)) return true;
       if (node.localName === OVERLAY_TAG || node.localName === 'noscript') return false;
       const rowBefore = parent && latestCopies.get(parent);
-      const spare = rowBefore && !kept.has(node) ? spareRowHeight(node) : 0;
+      const spare = rowBefore && !kept.has(node) ? spareRowHeight(node, band) : 0;
       if (rowBefore && spare) {
         rowBefore.style.height = rowBefore.style.blockSize = `${parseFloat(rowBefore.style.height) + spare}px`;
         return false;
@@ -177,5 +186,5 @@ export async function capture(
   for (const pair of lifted) if (page?.parentElement) lift(...pair, page.parentElement);
   svg.setAttribute('width', String(width));
   svg.removeAttribute('viewBox');
-  return { svg: new XMLSerializer().serializeToString(svg).replace(NOT_XML, ''), width, height };
+  return { svg: serialize(svg), width, height };
 }

@@ -3,20 +3,23 @@ import { describe, resolveSources } from './describe';
 import { locate, locatorOf } from './locate';
 import { onLayout, type Overlay } from './overlay';
 import { Picker } from './picker';
-import { restage } from './restage';
+import { quiet, restage } from './restage';
 import { allRoots, listenEverywhere, selectEverywhere } from './roots';
 import { findSecrets, redact } from './secrets';
 import { resolveSource, sourceOf } from './source';
+import { fragmentUrlOf } from './source/fragments';
 
 const SHARED = {
   allRoots,
   describe,
   findSecrets,
+  fragmentUrlOf,
   listenEverywhere,
   locate,
   locatorOf,
   onLayout,
   Picker,
+  quiet,
   redact,
   resolveSource,
   resolveSources,

@@ -2,26 +2,34 @@
 
 type Side = 'above' | 'below' | null;
 
-function sideOf(element: Element): Side {
+/** The part of the page that is pictured, measured from the top of the window. */
+export interface Band {
+  top: number;
+  bottom: number;
+}
+
+function sideOf(element: Element, band: Band): Side {
   const { top, bottom } = element.getBoundingClientRect();
-  return top > (element.ownerDocument.defaultView ?? window).innerHeight ? 'below' : bottom < 0 ? 'above' : null;
+  const view = element.ownerDocument.defaultView ?? window;
+  const seen = view === window ? band : { top: 0, bottom: view.innerHeight };
+  return top > seen.bottom ? 'below' : bottom < seen.top ? 'above' : null;
 }
 
 /** Whether the element is out of sight, and keeps its size when its contents are left out. */
-export function canBeEmptied(element: Element): boolean {
-  return sideOf(element) !== null && getComputedStyle(element).display !== 'inline' && !element.matches('html, body');
+export function canBeEmptied(element: Element, band: Band): boolean {
+  return sideOf(element, band) !== null && getComputedStyle(element).display !== 'inline' && !element.matches('html, body');
 }
 
 /**
  * The height of an unseen row in the middle of a run of like rows, or 0 for any other element.
  * Such a row can be left out, if the row before it grows by that much.
  */
-export function spareRowHeight(element: Element): number {
+export function spareRowHeight(element: Element, band: Band): number {
   const { previousElementSibling: previous, nextElementSibling: next, parentElement: parent } = element;
-  const side = sideOf(element);
+  const side = sideOf(element, band);
   // An ordered list would be numbered anew.
   if (!side || !previous || !next || !parent || parent.localName === 'ol') return 0;
-  const alike = [previous, next].every((other) => other.localName === element.localName && sideOf(other) === side);
+  const alike = [previous, next].every((other) => other.localName === element.localName && sideOf(other, band) === side);
   if (!alike || !['block', 'table-row-group'].includes(getComputedStyle(parent).display)) return 0;
   if (!['block', 'flex', 'grid', 'list-item', 'table-row'].includes(getComputedStyle(element).display)) return 0;
   const [before, own, after] = [previous, element, next].map((row) => row.getBoundingClientRect()) as [

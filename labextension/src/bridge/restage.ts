@@ -33,6 +33,19 @@ async function settled<Found>(find: () => Found, isComplete: (found: Found) => b
   return found;
 }
 
+/** Waits until the page has loaded, is `ready` and has stopped changing, or has had long enough. */
+export async function quiet(ready: () => boolean): Promise<void> {
+  await loaded();
+  await settled(ready, Boolean);
+  finishAnimations();
+}
+
+function finishAnimations(): void {
+  for (const animation of allRoots().flatMap((root) => root.getAnimations())) {
+    if (animation.playbackRate && animation.effect?.getComputedTiming().endTime !== Infinity) animation.finish();
+  }
+}
+
 /** Opens what the browser itself keeps shut around the element. Nothing is clicked, as a click could change data. */
 function uncover(element: Element | null): void {
   for (const node of lineageOf(element).reverse() as HTMLElement[]) {
@@ -51,9 +64,7 @@ export async function restage({ target, scroll, hovered }: Stage): Promise<Place
     ({ elements }) => elements.every(Boolean),
   );
   placed.elements.forEach(uncover);
-  for (const animation of allRoots().flatMap((root) => root.getAnimations())) {
-    if (animation.playbackRate && animation.effect?.getComputedTiming().endTime !== Infinity) animation.finish();
-  }
+  finishAnimations();
   const panes = panesAround(placed.elements[0] ?? null);
   // Paired from the page inwards, since an edit may have added or removed an inner pane.
   panes.forEach((pane, index) => {

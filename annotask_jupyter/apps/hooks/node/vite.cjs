@@ -1,8 +1,9 @@
-// Points Vite's dev server at a config of ours, which loads the user's and puts one plugin before theirs.
+// Points Vite's dev server at a config of ours, which loads the user's and puts our plugins before theirs.
 'use strict';
 const { accessSync } = require('node:fs');
 const { join, resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
+const rendering = require('./rendering.cjs');
 const { SOURCES, stamp, start } = require('./stamper.cjs');
 const { describe, requireMajor } = require('./tools.cjs');
 
@@ -103,7 +104,7 @@ function install(folder) {
   Reflect.set(globalThis, Symbol.for('annotask.viteConfig'), async (/** @type {object} */ environment) => {
     const { loadConfigFromFile } = await import(pathToFileURL(api).href);
     const loaded = await loadConfigFromFile(environment, config, root, undefined, undefined, loader);
-    return { ...loaded?.config, plugins: [plugin(tool, loaded), loaded?.config.plugins] };
+    return { ...loaded?.config, plugins: [plugin(tool, loaded), rendering.plugin(), loaded?.config.plugins] };
   });
   process.argv.splice(2, Infinity, ...kept, '--config', join(__dirname, 'vite.config.cjs'), ...rest);
 }

@@ -2,7 +2,7 @@
 'use strict';
 const { createHash } = require('node:crypto');
 const { readdirSync, statSync } = require('node:fs');
-const { join } = require('node:path');
+const { join, relative } = require('node:path');
 const { SOURCES, start } = require('./stamper.cjs');
 const { describe, notice, requireMajor } = require('./tools.cjs');
 
@@ -31,6 +31,29 @@ function reloadThroughThePage(module) {
 }
 
 /**
+ * Lets the palette draw the components that are in the bundle.
+ * @param {any} compiler
+ */
+function exposeModules(compiler) {
+  const { RuntimeGlobals, RuntimeModule } = compiler.webpack;
+  const { require: load, moduleFactories } = RuntimeGlobals;
+  const root = JSON.stringify(relative(compiler.context, process.env.ANNOTASK_STAMP_ROOT ?? '') || '.');
+  class Exposure extends RuntimeModule {
+    generate() {
+      const bundle = `{ require: ${load}, modules: ${moduleFactories}, root: ${root} }`;
+      return `(globalThis[Symbol.for('annotask.bundles')] ||= []).push(${bundle});`;
+    }
+  }
+  compiler.hooks.thisCompilation.tap('annotask', (/** @type {any} */ compilation) => {
+    const expose = (/** @type {object} */ chunk, /** @type {Set<string>} */ needs) => {
+      needs.add(load).add(moduleFactories);
+      compilation.addRuntimeModule(chunk, Reflect.construct(Exposure, ['annotask']));
+    };
+    compilation.hooks.additionalTreeRuntimeRequirements.tap('annotask', expose);
+  });
+}
+
+/**
  * @param {any} compiler
  * @param {import('./tools.cjs').Tool} tool
  */
@@ -52,6 +75,7 @@ function prepare(compiler, tool) {
     exclude: /\/node_modules\//,
     use: { loader: join(__dirname, 'loader.cjs'), options: String(query) },
   });
+  exposeModules(compiler);
   start(tool);
 }
 

@@ -9,7 +9,7 @@ const SMALLEST_CROP = { w: 480, h: 270 };
 /** Crops up to this many CSS pixels are drawn at twice the size, to stay sharp when enlarged. */
 const SHARP_AREA = 600_000;
 /** Under the server's 4 MiB limit on a request. */
-const DATA_URL_LIMIT = 3_500_000;
+export const DATA_URL_LIMIT = 3_500_000;
 
 export interface Picture {
   data: string;
@@ -77,11 +77,16 @@ function draw(page: HTMLImageElement, figure: Figure, crop: Rect, scale: number)
   return canvas.toDataURL('image/png');
 }
 
-export async function pictureOf(capture: Capture, earlierCrop?: Rect): Promise<Picture> {
-  // As an image, the page's SVG can run no script and fetch nothing.
+/** As an image, the page's SVG can run no script and fetch nothing. */
+export async function imageOf(svg: string): Promise<HTMLImageElement> {
   const page = new Image();
-  page.src = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(capture.svg)}`;
+  page.src = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}`;
   await page.decode();
+  return page;
+}
+
+export async function pictureOf(capture: Capture, earlierCrop?: Rect): Promise<Picture> {
+  const page = await imageOf(capture.svg);
   const crop = cropOf(capture, earlierCrop);
   const figure = capture.figure ?? { boxes: capture.rect ? [capture.rect] : [] };
   for (let scale = crop.w * crop.h <= SHARP_AREA ? 2 : 1; ; scale *= 0.7) {
