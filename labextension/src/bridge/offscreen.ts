@@ -17,7 +17,9 @@ function sideOf(element: Element, band: Band): Side {
 
 /** Whether the element is out of sight, and keeps its size when its contents are left out. */
 export function canBeEmptied(element: Element, band: Band): boolean {
-  return sideOf(element, band) !== null && getComputedStyle(element).display !== 'inline' && !element.matches('html, body');
+  return (
+    sideOf(element, band) !== null && getComputedStyle(element).display !== 'inline' && !element.matches('html, body')
+  );
 }
 
 /**
@@ -29,7 +31,9 @@ export function spareRowHeight(element: Element, band: Band): number {
   const side = sideOf(element, band);
   // An ordered list would be numbered anew.
   if (!side || !previous || !next || !parent || parent.localName === 'ol') return 0;
-  const alike = [previous, next].every((other) => other.localName === element.localName && sideOf(other, band) === side);
+  const alike = [previous, next].every(
+    (other) => other.localName === element.localName && sideOf(other, band) === side,
+  );
   if (!alike || !['block', 'table-row-group'].includes(getComputedStyle(parent).display)) return 0;
   if (!['block', 'flex', 'grid', 'list-item', 'table-row'].includes(getComputedStyle(element).display)) return 0;
   const [before, own, after] = [previous, element, next].map((row) => row.getBoundingClientRect()) as [

@@ -77,7 +77,7 @@ export function divide(bottom: number): { blocks: Element[]; opened: Element[] }
   const opened: Element[] = [];
   let blocks: Element[] = childrenOf(document.body).filter(startsAbove(bottom));
   // A level at a time, so that the limit leaves all of the page equally coarse.
-  for (let level = blocks; level.length; ) {
+  for (let level = blocks; level.length;) {
     const next: Element[] = [];
     for (const element of level) {
       const children = childrenOf(element).filter(startsAbove(bottom));

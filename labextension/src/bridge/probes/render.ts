@@ -14,7 +14,12 @@ export type Drawable =
 
 const LARGEST_SIDE = 2000;
 
-async function mount(item: Drawable, props: Props, holder: HTMLElement, fail: (error: unknown) => void): Promise<Mounted> {
+async function mount(
+  item: Drawable,
+  props: Props,
+  holder: HTMLElement,
+  fail: (error: unknown) => void,
+): Promise<Mounted> {
   if (item.kind !== 'component') {
     holder.append(item.kind === 'layout' ? buildLayout(props) : buildElement(item.tag, props));
     return { unmount: () => holder.replaceChildren(), isInApp: true };
@@ -28,7 +33,8 @@ async function mount(item: Drawable, props: Props, holder: HTMLElement, fail: (e
 function fit(holder: HTMLElement): void {
   const children = [...holder.children];
   const fills = children.some((child) => !/^(inline|none|table)/.test(getComputedStyle(child).display));
-  if (!fills) holder.style.cssText += `;display:flex;align-items:start;max-width:${holder.style.width};width:max-content`;
+  if (!fills)
+    holder.style.cssText += `;display:flex;align-items:start;max-width:${holder.style.width};width:max-content`;
   // A block is the component's own box, without the room that it keeps around itself.
   if (children.length === 1) (children[0] as HTMLElement).style.margin = '0';
 }

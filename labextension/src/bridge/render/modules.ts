@@ -48,7 +48,12 @@ function fromWebpack({ require, modules, root }: Bundle, wanted: Wanted): Loaded
   const normal = (path: string): string => new URL(path, 'file:///1/2/3/4/5/6/7/8/').pathname;
   const isOurs = (id: string): boolean =>
     wanted.file ? normal(id) === normal(`${root}/${wanted.file}`) : id.includes(`node_modules/${wanted.module}/`);
-  const runtime = IN_BUNDLE[wanted.framework].flatMap((pattern) => ids.filter((id) => pattern.test(id)).sort().reverse());
+  const runtime = IN_BUNDLE[wanted.framework].flatMap((pattern) =>
+    ids
+      .filter((id) => pattern.test(id))
+      .sort()
+      .reverse(),
+  );
   // The shortest is the package's entry.
   for (const id of ids.filter(isOurs).sort((a, b) => a.length - b.length)) {
     const component = exported(require(id), wanted);

@@ -40,10 +40,17 @@ export class Sheet {
     const from = [x - this.area.x, y - this.area.y, w, h].map((length) => length * this.scale);
     for (let scale = this.scale; ; scale *= 0.7) {
       const pen = penFor(w * scale, h * scale);
-      pen.drawImage(this.pixels, ...(from as [number, number, number, number]), 0, 0, pen.canvas.width, pen.canvas.height);
+      pen.drawImage(
+        this.pixels,
+        ...(from as [number, number, number, number]),
+        0,
+        0,
+        pen.canvas.width,
+        pen.canvas.height,
+      );
       const data = pen.canvas.toDataURL('image/png');
       if (data.length > DATA_URL_LIMIT) continue;
-      return (await client.call('wireframe.store_picture', { id: newId(), data })).filename;
+      return (await client.call('wireframes.upload_snapshot', { id: newId(), data })).filename;
     }
   }
 }

@@ -36,7 +36,14 @@ export function fieldsOf({ props, slots, events }: Component): Field[] {
     name !== 'children' && !(name.startsWith('on') && handlers.has(name)) && !/^\(.*=>|^Function$/.test(type ?? '');
   const fields = props.filter(isValue).map((prop): Field => {
     const { name, required, description } = prop;
-    return { name, required, isUntyped: !prop.type, ...kindOf(prop), fallback: prop.default ?? undefined, description: description ?? undefined };
+    return {
+      name,
+      required,
+      isUntyped: !prop.type,
+      ...kindOf(prop),
+      fallback: prop.default ?? undefined,
+      description: description ?? undefined,
+    };
   });
   const hasContent = slots.some(({ name, scoped }) => name === 'default' && !scoped);
   const content: Field[] = hasContent ? [{ name: 'children', kind: 'text', description: 'The text inside it' }] : [];
