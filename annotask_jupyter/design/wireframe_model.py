@@ -94,7 +94,11 @@ class BlockComponent(Exact):
     module: str | None = None
     props: Json | None = None
     previewProps: Json | None = None
+    """Stand-ins, used only for the picture."""
     mfe: str | None = None
+    sourceFile: str | None = None
+    """Where the project defines it."""
+    framework: str | None = None
 
 
 _NEEDED_BY_KIND = {
@@ -155,6 +159,8 @@ class WireframeCanvas(Exact):
     viewport: CanvasViewport
     blocks: list[WireframeBlock] = Field(max_length=MAX_BLOCKS)
     fullImage: PictureName | None = None
+    background: str | None = None
+    """The CSS colour behind the blocks."""
     truncated: bool | None = None
     status: Literal["sketch", "building"] | None = None
     """The server sets it, and `taskId`, while a task builds the sketch."""

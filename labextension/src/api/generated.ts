@@ -274,8 +274,12 @@ export interface BlockComponent {
   library?: string | null;
   module?: string | null;
   props?: Record<string, unknown> | null;
+  /** Stand-ins, used only for the picture. */
   previewProps?: Record<string, unknown> | null;
   mfe?: string | null;
+  /** Where the project defines it. */
+  sourceFile?: string | null;
+  framework?: string | null;
 }
 
 export interface BlockFingerprint {
@@ -2796,6 +2800,8 @@ export interface WireframeCanvas {
   viewport: CanvasViewport;
   blocks: WireframeBlock[];
   fullImage?: string | null;
+  /** The CSS colour behind the blocks. */
+  background?: string | null;
   truncated?: boolean | null;
   /** The server sets it, and `taskId`, while a task builds the sketch. */
   status?: "sketch" | "building" | null;

@@ -39,7 +39,7 @@ function exported(exports: Exports, { name, file, module }: Wanted): unknown {
   const isOwnModule = file ?? module.toLowerCase().replaceAll('-', '').endsWith(head.toLowerCase());
   const fits = isOwnModule && (!isAnother || fallback?.displayName?.includes(head));
   const first = exports[head] ?? (fits ? fallback : undefined);
-  return members.reduce((owner, member) => (owner as Exports | undefined)?.[member], first);
+  return members.reduce<unknown>((owner, member) => (owner as Exports | undefined)?.[member], first);
 }
 
 function fromWebpack({ require, modules, root }: Bundle, wanted: Wanted): Loaded | undefined {

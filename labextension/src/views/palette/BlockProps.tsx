@@ -39,7 +39,7 @@ export function BlockProps(props: BlockPropsProps) {
 function useFields({ tag, componentName: name, library, sourceFile, props }: BlockComponent) {
   const { client } = useView();
   const isBuiltIn = !name || library === HTML || library === LAYOUT;
-  const file = typeof sourceFile === 'string' ? sourceFile : undefined;
+  const file = sourceFile ?? undefined;
   const { data, error } = useIndexed(
     async () => (isBuiltIn ? null : client.call('components.get', { name, library, file })),
     [name, library, file],
@@ -61,7 +61,7 @@ function Editor({ app, route, block, component, onChange }: BlockPropsProps & { 
   const turns = useRef(0);
 
   /** The props and their picture change together, so that one undo takes back both. */
-  const wanted = useRef<BlockComponent>();
+  const wanted = useRef<BlockComponent | undefined>(undefined);
   const redraw = async (next: BlockComponent): Promise<void> => {
     const turn = ++turns.current;
     wanted.current = next;

@@ -63,8 +63,10 @@ export function PropField({ field, value, standIn, onChange }: PropFieldProps) {
               <option key={choice}>{choice}</option>
             ))}
           </select>
+        ) : kind === 'number' ? (
+          <input {...shown} type="number" step="any" placeholder={unset} />
         ) : (
-          <input {...shown} type={kind === 'number' ? 'number' : 'text'} step="any" placeholder={unset} />
+          <input {...shown} placeholder={unset} />
         )}
       </label>
       {draft?.isInvalid && (

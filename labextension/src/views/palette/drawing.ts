@@ -31,7 +31,7 @@ function drawableOf(component: BlockComponent): Drawable {
     kind: 'component',
     name: componentName,
     module: module ?? '',
-    file: typeof sourceFile === 'string' ? sourceFile : undefined,
+    file: sourceFile ?? undefined,
     framework: FRAMEWORKS.find((known) => known === framework),
   };
 }
