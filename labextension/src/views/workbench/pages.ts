@@ -24,6 +24,7 @@ export const PAGES = {
     icon: 'blocks',
     tabs: {
       Components: async () => (await import('../components/ComponentsView')).ComponentsView,
+      Session: async () => (await import('../session/SessionPanel')).SessionPanel,
     },
   },
   audit: {
