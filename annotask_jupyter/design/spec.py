@@ -7,6 +7,7 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty, Model, OpenModel, Stored
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
 from annotask_jupyter.core.project import Project
+from annotask_jupyter.design.following import follow_source
 
 SPEC_FILE = "design-spec.json"
 GUIDE_FILE = "STYLE_GUIDE.md"
@@ -50,6 +51,12 @@ def load(project: Project) -> Json:
         return normalise(stored)
     except (AttributeError, KeyError, TypeError):
         raise documents.damaged(path, "its themes or tokens are not lists of objects") from None
+
+
+def current(project: Project) -> Json:
+    """The spec, with the values that its tokens have been given in the source since it was saved."""
+    saved = documents.signature(project.store / SPEC_FILE)
+    return follow_source(project, load(project), saved[2]) if saved else load(project)
 
 
 def normalise(stored: Json | None) -> Json:
@@ -113,13 +120,13 @@ def _present(spec: Json, args: GetSpec) -> Json:
 )
 def get_spec(call: Call, args: GetSpec) -> Stored[DesignSpec]:
     """The project's design tokens. Use them rather than new literal colours and sizes."""
-    return Stored(jsonio.encode(load(call.project)))
+    return Stored(jsonio.encode(current(call.project)))
 
 
 @operation("design.config", access="agent", route=Route("GET", "config"))
 def get_config(call: Call, args: Empty) -> Stored[DesignSpec]:
     """The design spec, under the other name that upstream gives it."""
-    return Stored(jsonio.encode(load(call.project)))
+    return Stored(jsonio.encode(current(call.project)))
 
 
 @operation("design.style_guide", access="agent", route=Route("GET", "style-guide"))

@@ -15,7 +15,7 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty, Stored
 from annotask_jupyter.core.operations import Call, Operation, Route, operation
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.design import report, spec, wireframe, wireframe_pictures
+from annotask_jupyter.design import report, spec, token_edits, wireframe, wireframe_pictures
 from annotask_jupyter.insights import operations as usage
 from annotask_jupyter.notebooks import grant, reading, tabs
 from annotask_jupyter.review import code_context, findings, replay, verify
@@ -69,6 +69,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *tabs.OPERATIONS,
     *grant.OPERATIONS,
     *spec.OPERATIONS,
+    *token_edits.OPERATIONS,
     *report.OPERATIONS,
     *wireframe.OPERATIONS,
     *wireframe_pictures.OPERATIONS,

@@ -27,6 +27,7 @@ OPEN_TO_AGENTS = {
     *("notebooks.run", "notebooks.interrupt"),
     *("agents.configs", "agents.playbook", "agents.system_prompt"),
     *("design.spec", "design.config", "design.style_guide", "design.report", "design.performance"),
+    "design.tokens",
     *(f"components.{name}" for name in ("list", "search", "get", "project", "usage", "examples")),
 }
 NEW_TASK = {"type": "annotation", "description": "x"}

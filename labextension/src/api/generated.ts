@@ -502,6 +502,39 @@ export interface CommitPlan {
   basis: string;
 }
 
+export interface CommitTokens {
+  /** The micro-frontend that the task belongs to. */
+  mfe?: string | null;
+  screenshot?: string | null;
+  intent?: string | null;
+  action?: string | null;
+  /** Facts about the target, such as `element_tag` and `element_text`. */
+  context?: Record<string, unknown> | null;
+  viewport?: Record<string, unknown> | null;
+  color_scheme?: Record<string, unknown> | string | null;
+  interaction_history?: Record<string, unknown> | null;
+  data_context?: Record<string, unknown> | null;
+  screenshot_meta?: Record<string, unknown> | null;
+  permissionMode?: "default" | "plan" | "bypass" | null;
+  /** The source file, relative to the project. */
+  file?: string | null;
+  /** Counted from 1; 0 means unknown. */
+  line?: number | null;
+  /** Whether `line` is known to be where the pinned element was written. */
+  precision?: "exact" | "approximate" | null;
+  /** Why it is approximate. */
+  precision_note?: string | null;
+  cell?: CellTarget | null;
+  component?: string | null;
+  route?: string | null;
+  placement?: unknown;
+  visual?: Record<string, unknown> | null;
+  type?: "theme_update";
+  /** Goes above the summary of the edits. */
+  description?: string;
+  edits: TokenEdit[];
+}
+
 export interface CompareSketch {
   canvas: WireframeCanvas;
 }
@@ -2593,6 +2626,17 @@ export interface Ticket {
   prefix?: string;
 }
 
+export interface TokenEdit {
+  category: "colors" | "typography.families" | "typography.scale" | "spacing" | "borders.radius";
+  role: string;
+  /** Needed for a new token, and where two tokens have one role. */
+  cssVar?: string | null;
+  /** A theme's id. The default theme's, if it is left out. */
+  theme_variant?: string | null;
+  after: string;
+  isNew?: boolean;
+}
+
 export interface TokenUsage {
   inputTokens?: number;
   outputTokens?: number;
@@ -2925,6 +2969,8 @@ export interface Operations {
   "design.spec": { input: GetSpec; output: DesignSpec };
   "design.config": { input: Empty; output: DesignSpec };
   "design.style_guide": { input: Empty; output: StyleGuide };
+  "design.tokens": { input: Empty; output: DesignSpec };
+  "design.commit_tokens": { input: CommitTokens; output: Task };
   "design.report": { input: GetReport; output: Report };
   "design.performance": { input: Empty; output: Performance | null };
   "design.store_performance": { input: Performance; output: Ok };
@@ -3064,6 +3110,8 @@ export const routes = {
   "design.spec": { method: "GET", path: "api/design-spec" },
   "design.config": { method: "GET", path: "api/config" },
   "design.style_guide": { method: "GET", path: "api/style-guide" },
+  "design.tokens": { method: "GET", path: "api/design-tokens" },
+  "design.commit_tokens": { method: "POST", path: "api/design-tokens/commit" },
   "design.report": { method: "GET", path: "api/report" },
   "design.performance": { method: "GET", path: "api/performance" },
   "design.store_performance": { method: "POST", path: "api/performance" },
