@@ -20,7 +20,7 @@ from websockets.sync.client import ClientConnection, connect
 from annotask_jupyter import Workbench
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.review.snapshots import Snapshots
-from bench import briefing, code_index, dev_servers, notebooks, proxy, runs, stamping, threads, usage
+from bench import briefing, code_index, dev_servers, notebooks, proxy, runs, shell, stamping, threads, usage
 from bench.servers import Server, running, task_id
 from bench.timing import medians, report
 
@@ -178,6 +178,7 @@ def main() -> None:
         snapshots()
         for part in (notebooks, briefing, runs, code_index, threads, usage, stamping, dev_servers, proxy):
             part.run()
+        shell.run(peer)
 
 
 main()

@@ -8,6 +8,8 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
@@ -37,7 +39,7 @@ _MARKUP = """<article class="card">
 </article>"""
 
 
-def _write_app(folder: Path, tool: str, framework: str, count: int, packages: Path) -> None:
+def write_app(folder: Path, tool: str, framework: str, count: int, packages: Path) -> None:
     """The tests' app, with `count` components of ten elements each."""
     shutil.copytree(APPS / framework, folder)
     is_react = framework == "react"
@@ -102,7 +104,7 @@ def _compare(browser: Browser, packages: Path, tool: str, framework: str, count:
         sides = {is_stamped: Path(scratch).resolve() / str(is_stamped) for is_stamped in (True, False)}
         samples: dict[bool, list[list[float]]] = {True: [], False: []}
         for is_stamped, folder in sides.items():
-            _write_app(folder, tool, framework, count, packages)
+            write_app(folder, tool, framework, count, packages)
             _session(browser, folder, is_stamped)  # fills the tool's own caches
         for _ in range(TURNS):
             for is_stamped, folder in sides.items():
@@ -114,11 +116,17 @@ def _compare(browser: Browser, packages: Path, tool: str, framework: str, count:
         )
 
 
-def run() -> None:
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+@contextmanager
+def installed_packages() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
         shutil.copy(APPS / "package.json", folder)
         install = ["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--no-package-lock"]
         subprocess.run(install, cwd=folder, check=True, capture_output=True)
+        yield Path(folder, "node_modules")
+
+
+def run() -> None:
+    with installed_packages() as packages, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for case in CASES:
-            _compare(browser, Path(folder, "node_modules"), *case)
+            _compare(browser, packages, *case)
