@@ -16,7 +16,13 @@ const withoutCharts = { external: ['./chart-*'] };
 await Promise.all([STATIC, 'lib'].map((folder) => rm(folder, { recursive: true, force: true })));
 const results = await Promise.all([
   build({ ...common, define, entryPoints: CHARTS.map((name) => `src/views/review/cells/${name}.ts`), outdir: STATIC }),
-  build({ ...split, ...withoutCharts, entryPoints: { shell: 'src/shell/index.ts' }, outdir: STATIC }),
+  build({
+    ...split,
+    ...withoutCharts,
+    entryPoints: { shell: 'src/shell/index.ts' },
+    inject: ['src/shell/firstScreen.ts'],
+    outdir: STATIC,
+  }),
   build({
     ...common,
     entryPoints: { shell: 'src/shell/theme.css', icon: 'src/shell/icon.svg' },

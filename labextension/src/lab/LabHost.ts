@@ -95,11 +95,11 @@ export class LabHost {
     this.taskPanel = new TaskPanel(app.shell, (project) => this.hostFor(project));
   }
 
-  async open({ cwd, restoring, app, task, page }: OpenArguments): Promise<AnnotatePanel | undefined> {
+  async open({ cwd, restoring, app, task, page, tab }: OpenArguments): Promise<AnnotatePanel | undefined> {
     try {
       const project = await this.projects.locate(cwd ?? this.folder());
       if (!restoring && !app && (await this.openInNotebook(project, task))) return undefined;
-      return this.show(project, { app, task, page }, !restoring);
+      return this.show(project, { app, task, page, tab }, !restoring);
     } catch (error) {
       if (!restoring) await showErrorMessage('Annotask cannot open', messageOf(error));
       return undefined;

@@ -42,6 +42,7 @@ function activate(
           app: { type: 'string', description: 'The id of the app to show.' },
           task: { type: 'string', description: 'The id of the task to show.' },
           page: { type: 'string', description: 'The page to show, such as settings.' },
+          tab: { type: 'string', description: "That page's tab, such as Errors." },
         },
       },
     },

@@ -4,7 +4,7 @@ import { httpClient, type Connection } from '../api/http';
 import type { Place, ProjectHost } from '../views/host';
 import { mountView } from '../views/mount';
 
-const PLACE = ['app', 'task', 'page'] as const;
+const PLACE = ['app', 'task', 'page', 'tab'] as const;
 
 function xsrfCookie(): string {
   return /(?:^|;\s*)_xsrf=([^;]*)/.exec(document.cookie)?.[1] ?? '';

@@ -41,6 +41,8 @@ export interface Place {
   app?: string;
   task?: string;
   page?: string;
+  /** The label of one of that page's tabs. */
+  tab?: string;
 }
 
 export interface ViewOptions {

@@ -1,12 +1,15 @@
 /** Puts a view into any element. To add a view, give it a line in `VIEWS`. */
+import { signal } from '@preact/signals';
 import { render, type ComponentChildren, type ComponentType } from 'preact';
 import { messageOf } from '../api/client';
+import { CommandDialogs } from './commands/CommandDialogs';
 import type { View } from './common/context';
 import { ViewFrame } from './common/ViewFrame';
 import type { ViewOptions } from './host';
 import { Notices } from './state/notices';
 import { openWorkspace } from './state/workspace';
-import { adoptStyles } from './styles';
+import { adoptStyles, withSharedStyles } from './styles';
+import { wearTheme } from './themes/wearing';
 
 const VIEWS = {
   annotate: async () => (await import('./annotate/AnnotateView')).AnnotateView,
@@ -28,7 +31,16 @@ export interface Mounted {
 /** Gives `element` the views' styles and context, so that any of their parts can be shown in it. */
 export function mountParts(element: HTMLElement, { client, host, place }: ViewOptions): Mounted {
   const { workspace, release } = openWorkspace(client);
-  const view: View = { client, host, place, workspace, root: element, notices: new Notices(), commands: new Set() };
+  const view: View = {
+    client,
+    host,
+    place,
+    workspace,
+    root: element,
+    notices: new Notices(),
+    commands: new Set(),
+    dialog: signal(),
+  };
   let mounted = true;
   adoptStyles(element);
   element.classList.add('at-root');
@@ -49,9 +61,20 @@ export function mountParts(element: HTMLElement, { client, host, place }: ViewOp
 export function mountView(name: ViewName, element: HTMLElement, options: ViewOptions): () => void {
   const { show, unmount } = mountParts(element, options);
   element.tabIndex = -1;
-  VIEWS[name]().then(
-    (Content) => show(<Content />),
+  const undress = wearTheme(element);
+  // The workbench fetches the shared styles with the pages that need them, and has the dialogs inside its navigation.
+  (name === 'workbench' ? VIEWS[name]() : withSharedStyles<ComponentType>(VIEWS[name])).then(
+    (Content) =>
+      show(
+        <>
+          <Content />
+          {name !== 'workbench' && <CommandDialogs />}
+        </>,
+      ),
     (error) => (element.textContent = `Annotask could not load this view: ${messageOf(error)}`),
   );
-  return unmount;
+  return () => {
+    undress();
+    unmount();
+  };
 }

@@ -7,6 +7,7 @@ import type { Anchor, Task } from '../../api/generated';
 import type { Host } from '../../views/host';
 import { mountParts } from '../../views/mount';
 import { openWorkspace, type Workspace } from '../../views/state/workspace';
+import '../../views/styles/shared';
 import type { Follower } from './Follower';
 import { boxOf, inputOf, isCode, targetBox } from './geometry';
 import { holdInView } from './holdInView';

@@ -1,10 +1,12 @@
 import { useSignal, useSignalEffect } from '@preact/signals';
 import { useRef, useState } from 'preact/hooks';
+import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button } from '../common/controls';
 import { isNotebook } from '../common/format';
-import { useRemote, useShortcuts, useSize } from '../common/hooks';
-import { useTaskBrowser } from '../tasks/browser';
+import { useRemote, useSize } from '../common/hooks';
+import { useRemembered } from '../common/useRemembered';
+import { useKeptFilter, useTaskBrowser } from '../tasks/browser';
 import { TaskPane } from '../tasks/TaskPane';
 import { tabsOf } from '../workbench/pages';
 import { Showing } from '../workbench/Showing';
@@ -24,6 +26,7 @@ const TABS_WIDTH = 460;
 export function AnnotateView() {
   const { client, host, page, place, workspace } = useView();
   const browser = useTaskBrowser();
+  useKeptFilter(browser);
   const appId = useSignal<string | undefined>(undefined);
   useSignalEffect(() => {
     if (place?.value.app) appId.value = place.value.app;
@@ -48,14 +51,14 @@ export function AnnotateView() {
     browser.select(undefined);
   };
   // Or the hidden app would take the key, and start a pin that nobody can see.
-  useShortcuts({ p: alone && !sidePage && showApp }, { first: true });
+  useCommands('App', [{ keys: 'p', first: true, run: alone && !sidePage && showApp }]);
 
   const layout = useRef<HTMLDivElement>(null);
   const { width } = useSize(layout);
   const stacked = !alone && width < SIDE_BY_SIDE_WIDTH;
   // A review needs more room than the list, so each has a width of its own.
   const showing = sidePage ? 'tabs' : browser.selected.value ? 'detail' : 'list';
-  const [dragged, setDragged] = useState<{ list?: number; detail?: number; tabs?: number }>({});
+  const [dragged, setDragged] = useRemembered<{ list?: number; detail?: number; tabs?: number }>('pane-widths', {});
   const usual = {
     list: LIST_WIDTH,
     detail: Math.min(WIDEST_DETAIL, width * 0.52),

@@ -5,7 +5,7 @@ import { appsOf } from '../app/scene';
 import { useView } from '../common/context';
 import { Button, Callout, Failure, Loading } from '../common/controls';
 import { useAction, type Remote } from '../common/hooks';
-import { EndpointsView } from '../endpoints/EndpointsView';
+import { onDemand } from '../common/onDemand';
 import type { TaskBrowser } from '../tasks/browser';
 import { AppLog } from './AppLog';
 import { commandLineOf, nameOf, routeKeyOf } from './commands';
@@ -13,6 +13,8 @@ import { useCommandMemory } from './lastCommand';
 import { RunningApp } from './RunningApp';
 import { COMMAND_DRAFT, StartApp } from './StartApp';
 import { useShownApp } from './useShownApp';
+
+const EndpointsView = onDemand(async () => (await import('../endpoints/EndpointsView')).EndpointsView);
 
 interface Props {
   /** The app asked for. When there is no such app, the newest is shown. */

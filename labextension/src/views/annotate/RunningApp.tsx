@@ -2,15 +2,16 @@ import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../api/client';
 import type { App, Task } from '../../api/generated';
-import { FREEZE_KEY, TOOL_KEYS, type FromBridge } from '../../bridge/protocol';
+import type { FromBridge } from '../../bridge/protocol';
 import { AppFrame } from '../app/frame';
 import { useHighlightsIn } from '../app/highlights';
 import { takeAskedRoute } from '../app/mounting';
 import { MountButton, MountNotices } from '../app/MountNotices';
 import { isSamePage } from '../app/scene';
+import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button, Failure } from '../common/controls';
-import { useLatest, useShortcuts, useSize } from '../common/hooks';
+import { useLatest, useSize } from '../common/hooks';
 import { ingestCalls } from '../endpoints/ingest';
 import type { TaskBrowser } from '../tasks/browser';
 import { AddressBar } from './AddressBar';
@@ -18,7 +19,7 @@ import { AppLog } from './AppLog';
 import { routeKeyOf } from './commands';
 import { NoteBox } from './NoteBox';
 import { Pinning } from './pinning';
-import { ToolHint, Tools } from './Tools';
+import { POINTING_KEYS, ToolHint, Tools } from './Tools';
 import { useEarlyLetters } from './useEarlyLetters';
 import { useEditCount } from './useEditCount';
 import { useMarks } from './useMarks';
@@ -93,13 +94,16 @@ export function RunningApp({ app, browser, status, controls, onNoting, showElsew
     frame.element.title = 'Your app';
     holder.current?.append(frame.element);
     return () => {
-      workspace.drafts.set(routeKey, frame.route.peek());
       pinning.cancel();
       frame.dispose();
     };
   }, []);
 
   const [route, load] = [frame.route.value, frame.load.value];
+  useLayoutEffect(() => {
+    const now = frame.route.peek();
+    workspace.drafts.set(routeKey, now, pinning.history.withoutSecrets(now));
+  }, [route, load]);
   const [tool, frozen, pin] = [pinning.tool.value, pinning.frozen.value, pinning.pin.value];
   useLayoutEffect(() => onNoting(pin !== null), [pin]);
   const selected = browser.selectedId.value;
@@ -139,10 +143,16 @@ export function RunningApp({ app, browser, status, controls, onNoting, showElsew
 
   // The pane is hidden beside a notebook's task.
   const press = (key: string): void => void (stage.current?.checkVisibility() && pinning.press(key));
-  useShortcuts(
-    Object.fromEntries([...Object.values(TOOL_KEYS), FREEZE_KEY].map((key) => [key, !pin && (() => press(key))])),
-  );
-  useShortcuts({ escape: Boolean(tool ?? pinning.countdown.value) && (() => pinning.cancel()) }, { first: true });
+  useCommands('App', [
+    ...POINTING_KEYS.map(({ title, key }) => ({ title, keys: key, run: !pin && (() => press(key)) })),
+    { keys: 'escape', first: true, run: Boolean(tool ?? pinning.countdown.value) && (() => pinning.cancel()) },
+    { title: 'Reload the app', run: reload },
+    {
+      title: 'Go to a page of the app',
+      run: () => root.querySelector<HTMLInputElement>('.at-address input')?.select(),
+    },
+    { title: logOpen ? "Hide the app's log" : "Show the app's log", run: app.command && (() => setLogOpen(!logOpen)) },
+  ]);
 
   const ended = app.state === 'failed' || app.state === 'exited';
   const canPick = frame.connected.value || frame.loading.value;

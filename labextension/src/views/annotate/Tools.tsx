@@ -11,6 +11,13 @@ const TOOLS: Record<Tool, { title: string; hint: string }> = {
   select: { title: 'Select several elements', hint: 'Click each element, or drag a box around them' },
 };
 
+const FREEZE_TITLE = 'Freeze the page, to hold a menu open';
+
+export const POINTING_KEYS = [
+  ...(Object.keys(TOOLS) as Tool[]).map((tool) => ({ title: TOOLS[tool].title, key: TOOL_KEYS[tool] })),
+  { title: FREEZE_TITLE, key: FREEZE_KEY },
+];
+
 export function Tools({ pinning }: { pinning: Pinning }) {
   return (
     <div class="at-tools" role="group" aria-label="Pointing tools">
@@ -31,7 +38,7 @@ export function Tools({ pinning }: { pinning: Pinning }) {
       <Button
         icon="freeze"
         quiet
-        title="Freeze the page, to hold a menu open"
+        title={FREEZE_TITLE}
         shortcut={FREEZE_KEY.toUpperCase()}
         pressed={pinning.frozen.value || pinning.countdown.value > 0}
         onClick={() => pinning.freezeSoon()}

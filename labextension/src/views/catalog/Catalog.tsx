@@ -1,9 +1,10 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isComposing } from '../../bridge/keys';
+import { useCommands } from '../common/commands';
 import { Button, EmptyState, Failure, Icon, Loading } from '../common/controls';
 import { plural } from '../common/format';
-import { useShortcuts, useSize, type Remote } from '../common/hooks';
+import { useSize, type Remote } from '../common/hooks';
 import { Guard } from '../common/ViewFrame';
 import { VirtualList } from '../common/VirtualList';
 import type { Filters } from './filters';
@@ -91,8 +92,12 @@ export function Catalog<Item extends Entry>(props: Props<Item>) {
     filters.set('search', text);
   };
   const step = (by: number): void => show(items[index + by]);
-  useShortcuts({ j: () => step(1), k: () => step(-1) }, { repeat: true });
-  useShortcuts({ escape: open && close, '/': search });
+  useCommands('List', [
+    { title: 'Open the next entry', keys: 'j', repeat: true, run: () => step(1) },
+    { title: 'Open the previous entry', keys: 'k', repeat: true, run: () => step(-1) },
+    { title: 'Search the list', keys: '/', run: search },
+    { title: 'Go back to the list', keys: 'escape', run: open && close },
+  ]);
 
   const row = (item: Item): ComponentChildren => (
     <button type="button" class="at-row" aria-current={item === open} onClick={() => show(item)}>

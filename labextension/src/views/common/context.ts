@@ -1,4 +1,4 @@
-import type { ReadonlySignal } from '@preact/signals';
+import type { ReadonlySignal, Signal } from '@preact/signals';
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Highlights } from '../app/highlights';
@@ -14,6 +14,8 @@ export interface View extends ViewOptions {
   root: HTMLElement;
   /** Each gives the commands of one part of the view, or none while that part is hidden. */
   commands: Set<() => Command[]>;
+  /** Which of the view's own dialogs is open. */
+  dialog: Signal<'commands' | 'keys' | 'themes' | undefined>;
   /** Opens another page. A view that is mounted alone has none. */
   go?: (page: PageName, place?: Place) => void;
   page?: ReadonlySignal<PageName>;

@@ -1,7 +1,6 @@
 import type { RefObject } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf, type Listener, type ServerEvent } from '../../api/client';
-import { isShortcut } from '../../bridge/keys';
 import { useView } from './context';
 
 /** The newest `value`, for listeners that outlive the render that made them. */
@@ -82,39 +81,10 @@ export function useAction(): Action {
   return { ...state, run };
 }
 
-/** Text being typed, kept under `key` until it is set to undefined. */
+/** Text being typed, kept under `key`, across reloads too, until it is set to undefined. */
 export function useDraft(key: string, initial = ''): [string, (text: string | undefined) => void] {
   const { drafts } = useView().workspace;
-  const [, setText] = useState<object>();
-  const set = (text: string | undefined): void => {
-    if (text === undefined) drafts.delete(key);
-    else drafts.set(key, text);
-    setText({});
-  };
-  return [drafts.get(key) ?? initial, set];
-}
-
-/**
- * One-key shortcuts, by lower-case key name, while focus is in the view and nobody is typing.
- * `repeat` lets a held key act again; `first` wins over other users of the same key.
- */
-export function useShortcuts(
-  keys: Record<string, (() => void) | false | undefined>,
-  { repeat = false, first = false } = {},
-): void {
-  const { root, isShowing } = useView();
-  const latest = useLatest(keys);
-  useLayoutEffect(() => {
-    const onKey = (event: KeyboardEvent): void => {
-      const act = isShowing?.() !== false && latest.current[event.key.toLowerCase()];
-      if (!act || event.defaultPrevented || !isShortcut(event) || root.querySelector('dialog[open]')) return;
-      event.preventDefault();
-      event.stopPropagation();
-      if (repeat || !event.repeat) act();
-    };
-    root.addEventListener('keydown', onKey, first);
-    return () => root.removeEventListener('keydown', onKey, first);
-  }, [root, isShowing]);
+  return [drafts.get(key) ?? initial, (text) => drafts.set(key, text)];
 }
 
 export function useSize(element: RefObject<HTMLElement | null>): { width: number; height: number } {

@@ -3,9 +3,13 @@ import type { InitState } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Failure, Loading } from '../common/controls';
 import { useAction, useRemote } from '../common/hooks';
+import { addStyles } from '../styles';
+import css from '../styles/init.css';
 import { Review } from './Review';
 import { Start } from './Start';
 import { Steps } from './Steps';
+
+addStyles(css);
 
 function Running({ state, onCancelled }: { state: InitState; onCancelled: () => void }) {
   const { client } = useView();

@@ -1,8 +1,9 @@
 import { useState } from 'preact/hooks';
 import type { Task } from '../../api/generated';
+import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button } from '../common/controls';
-import { useShortcuts, type Action } from '../common/hooks';
+import { type Action } from '../common/hooks';
 import { ChooseProvider, SettingsButton } from '../settings/dialogs';
 import type { Choices, Run } from '../state/agents';
 import { isActive, isPlanReady } from '../state/runs';
@@ -33,7 +34,11 @@ export function RunButtons({ task, action }: { task: Task; action: Action }) {
     action.run(async () => {
       if (run) await view.client.call('runs.stop', { run_id: run.id });
     });
-  useShortcuts(working ? { x: stop } : { g: press, o: choose });
+  useCommands('This task', [
+    { title: 'Run, or retry', keys: 'g', run: !working && press },
+    { title: 'Run with other options', keys: 'o', run: !working && choose },
+    { title: 'Stop the run', keys: 'x', run: working && stop },
+  ]);
 
   if (working) {
     return (

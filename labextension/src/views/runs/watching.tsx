@@ -1,9 +1,9 @@
 /** A task that has been run has two sides: its evidence, and its conversation. */
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Round, Task } from '../../api/generated';
+import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Section } from '../common/controls';
-import { useShortcuts } from '../common/hooks';
 import { Guard } from '../common/ViewFrame';
 import type { Run } from '../state/agents';
 import type { Conversation } from '../state/conversation';
@@ -54,7 +54,10 @@ export function useWatching(task: Task): Watching {
     wantsBox.current = true;
     set(true);
   };
-  useShortcuts({ r: reply, c: run && (() => set(!on)) });
+  useCommands('This task', [
+    { title: 'Reply, or follow up', keys: 'r', run: reply },
+    { title: 'Turn between the conversation and the evidence', keys: 'c', run: run && (() => set(!on)) },
+  ]);
   return { run, conversation, on: on && run !== undefined, set };
 }
 

@@ -1,6 +1,7 @@
 import { useView } from '../common/context';
 import { Failure, Loading, Section } from '../common/controls';
 import { EFFORTS, type Settings } from '../state/agents';
+import { ThemeChoice } from '../themes/ThemeChoice';
 import { optionsOf, Select, TextSetting, useSaving } from './fields';
 import { ModeChoice } from './ModeChoice';
 import { Personas } from './Personas';
@@ -134,9 +135,16 @@ export function SettingsView() {
     <div class="at-settings-page">
       <header>
         <h2>Settings</h2>
-        <p class="at-hint">How agents run in this project. Changes are saved as you make them.</p>
+        <p class="at-hint">
+          How agents run in this project, and how Annotask looks. Changes are saved as you make them.
+        </p>
       </header>
       <AllSettings />
+      <div class="at-settings">
+        <Section title="Theme">
+          <ThemeChoice />
+        </Section>
+      </div>
     </div>
   );
 }

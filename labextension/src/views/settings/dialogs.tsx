@@ -2,8 +2,10 @@
 import { useState } from 'preact/hooks';
 import { useView } from '../common/context';
 import { Button, Dialog } from '../common/controls';
-import { ProviderList } from './ProviderList';
-import { AllSettings } from './SettingsView';
+import { onDemand } from '../common/onDemand';
+
+const ProviderList = onDemand(async () => (await import('./ProviderList')).ProviderList);
+const AllSettings = onDemand(async () => (await import('./SettingsView')).AllSettings);
 
 interface Props {
   /** What the reviewer was about to do. */

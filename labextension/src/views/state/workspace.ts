@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals';
 import type { Client, Listener, ServerEvent } from '../../api/client';
 import { LiveSettings, type Run } from './agents';
+import { Drafts } from './drafts';
 import { LiveRuns } from './runs';
 import { LiveTasks, type TasksChanged } from './tasks';
 
@@ -15,12 +16,12 @@ export class Workspace {
   /** The open cards, each with the id of its task. One may be in a hidden tab. */
   readonly cards = signal<{ element: HTMLElement; taskId: string }[]>([]);
   readonly offline = signal(false);
-  /** Half-written replies and feedback, so that looking at another task loses none. */
-  readonly drafts = new Map<string, string>();
+  readonly drafts: Drafts;
   readonly close: () => void;
   private readonly listeners = new Set<Listener>();
 
   constructor(private readonly client: Client) {
+    this.drafts = new Drafts(client.project);
     this.runs = new LiveRuns(client);
     this.agentSettings = new LiveSettings(client);
     this.tasks = new LiveTasks(client, this.runs);

@@ -1,7 +1,8 @@
 import type { Outcome, Review, Task } from '../../api/generated';
+import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button, Failure } from '../common/controls';
-import { useAction, useShortcuts } from '../common/hooks';
+import { useAction } from '../common/hooks';
 import { DeleteForm, DenyForm, UndoForm } from '../review/forms';
 import { everythingOwn, type UndoChoice } from '../review/undo';
 import { canRun, RunButtons } from '../runs/RunButtons';
@@ -68,7 +69,13 @@ export function Actions({ task, review, seen, watching, browser, step, onStep, o
   const showEvidence = status === 'review' && watching.on && (() => watching.set(false));
   const runs = canRun(task, run);
   const held = browser.held.value;
-  useShortcuts(step ? { escape: close } : held ? {} : { a: accept, d: deny, u: undo }, { first: true });
+  const free = !step && !held;
+  useCommands('This task', [
+    { title: 'Accept', keys: 'a', first: true, run: free && accept },
+    { title: 'Deny, with feedback', keys: 'd', first: true, run: free && deny },
+    { title: 'Undo, after choosing the files', keys: 'u', first: true, run: free && undo },
+    { keys: 'escape', first: true, run: step && close },
+  ]);
 
   const form =
     (step?.kind === 'deny' && deny && (

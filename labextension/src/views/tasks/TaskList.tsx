@@ -2,10 +2,11 @@ import type { ComponentChildren } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Task } from '../../api/generated';
 import { isComposing } from '../../bridge/keys';
+import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button, EmptyState, Failure, Icon, Loading } from '../common/controls';
 import { ago, placeOf, titleOf } from '../common/format';
-import { useClock, useShortcuts } from '../common/hooks';
+import { useClock } from '../common/hooks';
 import { StatusBadge } from '../common/labels';
 import { nameOf } from '../common/people';
 import { VirtualList } from '../common/VirtualList';
@@ -118,7 +119,7 @@ export function TaskList({ browser, onOpen, footer, tools }: Props) {
   const { host, root } = useView();
   const search = useRef<HTMLInputElement>(null);
   useClock();
-  useShortcuts({ '/': () => search.current?.select() });
+  useCommands('Tasks', [{ title: 'Search the tasks', keys: '/', run: () => search.current?.select() }]);
   const tasks = browser.visible.value;
   const counts = browser.counts.value;
   const onSearchKey = (event: KeyboardEvent): void => {

@@ -1,20 +1,23 @@
 import type { ComponentChildren } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
+import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button, EmptyState } from '../common/controls';
 import { plural } from '../common/format';
-import { useShortcuts, useSize } from '../common/hooks';
+import { useSize } from '../common/hooks';
+import { onDemand } from '../common/onDemand';
 import { Guard } from '../common/ViewFrame';
 import { Banners } from './Banners';
 import type { TaskBrowser } from './browser';
 import { useHolding } from './holding';
-import { KeysHelp } from './KeysHelp';
 import { RunGrantButton } from './RunGrant';
-import { TaskDetail } from './TaskDetail';
 import { TaskList } from './TaskList';
 
 /** From this width, the list stays beside the open task. */
 const TWO_COLUMN_WIDTH = 880;
+const PRELOAD_MS = 1000;
+
+const TaskDetail = onDemand(async () => (await import('./TaskDetail')).TaskDetail);
 
 interface Props {
   browser: TaskBrowser;
@@ -25,9 +28,8 @@ interface Props {
 
 /** The list and the open task, and the keys that move between them. */
 export function TaskPane({ browser, besideApp = false, extra }: Props) {
-  const { workspace, notices } = useView();
+  const { dialog, workspace, notices } = useView();
   const pane = useRef<HTMLDivElement>(null);
-  const [help, setHelp] = useState(false);
   useHolding(browser, pane);
   const task = browser.selected.value;
   const toReview = workspace.tasks.counts.value.review;
@@ -39,8 +41,17 @@ export function TaskPane({ browser, besideApp = false, extra }: Props) {
     if (next) browser.select(next);
     else notices.done(toReview ? 'This is the only task to review.' : 'Nothing is waiting for review.');
   };
-  useShortcuts({ j: () => browser.step(1), k: () => browser.step(-1) }, { repeat: true });
-  useShortcuts({ n: reviewNext, escape: task && (() => browser.select(undefined)), '?': () => setHelp(true) });
+  useCommands('Tasks', [
+    { title: 'Open the next task to review', keys: 'n', run: reviewNext },
+    { title: 'Open the next task', keys: 'j', repeat: true, run: () => browser.step(1) },
+    { title: 'Open the previous task', keys: 'k', repeat: true, run: () => browser.step(-1) },
+    { title: 'Go back to the list', keys: 'escape', run: task && (() => browser.select(undefined)) },
+  ]);
+  // After the app beside it has had its turn.
+  useEffect(() => {
+    const timer = hasTasks ? setTimeout(TaskDetail.preload, PRELOAD_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [hasTasks]);
 
   const footer = (
     <>
@@ -55,7 +66,7 @@ export function TaskPane({ browser, besideApp = false, extra }: Props) {
   const tools = (
     <>
       <RunGrantButton />
-      <Button icon="keys" title="Keys" shortcut="?" quiet onClick={() => setHelp(true)} />
+      <Button icon="keys" title="Keys" shortcut="?" quiet onClick={() => (dialog.value = 'keys')} />
     </>
   );
   return (
@@ -82,7 +93,6 @@ export function TaskPane({ browser, besideApp = false, extra }: Props) {
           </EmptyState>
         )}
       </div>
-      {help && <KeysHelp onClose={() => setHelp(false)} />}
     </div>
   );
 }

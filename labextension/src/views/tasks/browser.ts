@@ -1,5 +1,5 @@
-import { computed, signal, useSignalEffect } from '@preact/signals';
-import { useMemo } from 'preact/hooks';
+import { computed, effect, signal, useSignalEffect } from '@preact/signals';
+import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { messageOf, type Client } from '../../api/client';
 import type { Task } from '../../api/generated';
 import { useView } from '../common/context';
@@ -136,4 +136,17 @@ export function useTaskBrowser(): TaskBrowser {
     if (stale && browser.filter.value === 'archive') void browser.loadArchive();
   });
   return browser;
+}
+
+/** The list's filter and search are the same after a reload. */
+export function useKeptFilter(browser: TaskBrowser): void {
+  const { drafts } = useView().workspace;
+  useLayoutEffect(() => {
+    browser.setFilter((drafts.get('tasks:filter') as Filter | undefined) ?? 'all');
+    browser.search.value = drafts.get('tasks:search') ?? '';
+    return effect(() => {
+      drafts.set('tasks:filter', browser.filter.value);
+      drafts.set('tasks:search', browser.search.value);
+    });
+  }, [browser]);
 }

@@ -5,9 +5,13 @@ import { Button, Callout, EmptyState, Failure, Loading } from '../common/control
 import { plural, titleOf } from '../common/format';
 import { useRemote, useServerEvents } from '../common/hooks';
 import { providerName } from '../common/providers';
+import { addStyles } from '../styles';
+import css from '../styles/usage.css';
 import { DayChart } from './DayChart';
 import { ALL_SERIES, compact, exact, SERIES } from './series';
 import { Shares } from './Shares';
+
+addStyles(css);
 
 const PERIODS = [7, 30, 90, undefined];
 const TASKS_AT_FIRST = 10;

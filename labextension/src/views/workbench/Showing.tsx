@@ -1,9 +1,8 @@
 import type { ComponentChildren, ComponentType } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
-import { messageOf } from '../../api/client';
+import { useMemo } from 'preact/hooks';
 import { useView, ViewContext } from '../common/context';
-import { Failure } from '../common/controls';
 import { useLatest } from '../common/hooks';
+import { onDemand } from '../common/onDemand';
 import { Guard } from '../common/ViewFrame';
 
 /** Its children hear keys, and highlight on the page, only `when` they are in front. */
@@ -15,17 +14,10 @@ export function Showing({ when, children }: { when: () => boolean; children: Com
 }
 
 export function Lazy({ load }: { load: () => Promise<ComponentType> }) {
-  const [loaded, setLoaded] = useState<{ Content?: ComponentType; error?: string }>({});
-  useEffect(() => {
-    load().then(
-      (Content) => setLoaded({ Content }),
-      (error) => setLoaded({ error: messageOf(error) }),
-    );
-  }, [load]);
+  const Content = useMemo(() => onDemand(load), [load]);
   return (
-    <>
-      <Guard>{loaded.Content && <loaded.Content />}</Guard>
-      <Failure title="This page could not be loaded" error={loaded.error} />
-    </>
+    <Guard>
+      <Content />
+    </Guard>
   );
 }

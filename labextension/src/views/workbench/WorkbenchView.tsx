@@ -1,13 +1,19 @@
 import { signal, useSignal, useSignalEffect, type Signal } from '@preact/signals';
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
+import { AnnotateView } from '../annotate/AnnotateView';
 import { Highlights } from '../app/highlights';
+import { CommandDialogs } from '../commands/CommandDialogs';
 import { useView, ViewContext } from '../common/context';
-import { Icon } from '../common/controls';
+import { useSize } from '../common/hooks';
+import { Guard } from '../common/ViewFrame';
 import type { Place } from '../host';
-import { isPage, PAGES, tabsOf, type Page, type PageName } from './pages';
+import { isPage, PAGE_NAMES, PAGES, tabsOf, type Page, type PageName } from './pages';
+import { Rail } from './Rail';
 import { Lazy, Showing } from './Showing';
+import { chooseTab, chosenTab } from './Tabs';
 
-const NAMES = Object.keys(PAGES) as PageName[];
+/** Below this, the navigation goes above the page. */
+const NARROW_WIDTH = 560;
 
 /** The page whose frame shows this one. */
 function frameOf(name: PageName): PageName {
@@ -20,7 +26,15 @@ function PageFrame({ name, current }: { name: PageName; current: Signal<PageName
   const isInFront = (): boolean => frameOf(current.value) === name;
   return (
     <div class="at-workbench-page" inert={!isInFront()}>
-      <Showing when={isInFront}>{load && <Lazy load={load} />}</Showing>
+      <Showing when={isInFront}>
+        {load ? (
+          <Lazy load={load} />
+        ) : (
+          <Guard>
+            <AnnotateView />
+          </Guard>
+        )}
+      </Showing>
     </div>
   );
 }
@@ -28,7 +42,11 @@ function PageFrame({ name, current }: { name: PageName; current: Signal<PageName
 /** Every page of the product, behind one navigation. */
 export function WorkbenchView() {
   const outer = useView();
+  const { drafts } = outer.workspace;
   const wanted = (): PageName | undefined => [outer.place?.value.page].find(isPage);
+  const turnTo = (page: PageName, tab: string | undefined): void => {
+    if (tab) chooseTab(drafts, PAGES[page].label, tab);
+  };
   const current = useSignal<PageName>(wanted() ?? 'annotate');
   const [opened] = useState(() => new Set<PageName>());
   opened.add(frameOf(current.value));
@@ -36,7 +54,9 @@ export function WorkbenchView() {
   const [{ view, spot }] = useState(() => {
     const place = signal<Place>(outer.place?.peek() ?? {});
     const spot = signal<Place>(place.peek());
+    turnTo(current.peek(), place.peek().tab);
     const go = (page: PageName, to?: Place): void => {
+      turnTo(page, to?.tab);
       current.value = page;
       if (to) place.value = to;
       outer.root.focus({ preventScroll: true });
@@ -52,44 +72,27 @@ export function WorkbenchView() {
     const asked = outer.place?.value ?? {};
     view.place.value = asked;
     current.value = wanted() ?? (asked.task || asked.app ? 'annotate' : current.peek());
+    turnTo(current.peek(), asked.tab);
   });
-  useSignalEffect(() =>
-    outer.host.remember?.({ ...spot.value, page: current.value === 'annotate' ? undefined : current.value }),
-  );
+  useSignalEffect(() => {
+    const [page, tabs] = [current.value, tabsOf(current.value)];
+    const tab = tabs && chosenTab(drafts, PAGES[page].label, tabs);
+    outer.host.remember?.({ ...spot.value, page: page === 'annotate' ? undefined : page, tab });
+  });
 
-  const toReview = outer.workspace.tasks.counts.value.review;
+  const whole = useRef<HTMLDivElement>(null);
+  const { width } = useSize(whole);
   return (
-    <div class="at-workbench">
-      <nav class="at-rail" aria-label="Annotask">
-        {NAMES.map((name) => {
-          const page: Page = PAGES[name];
-          const isCurrent = current.value === name;
-          return (
-            <button
-              key={name}
-              type="button"
-              data-minor={page.minor}
-              aria-current={isCurrent && 'page'}
-              onClick={() => view.go(name)}
-            >
-              <Icon name={page.icon} />
-              {page.label}
-              {name === 'annotate' && !isCurrent && toReview > 0 && (
-                <span class="at-rail-count" title={`${toReview} to review`}>
-                  {toReview}
-                </span>
-              )}
-            </button>
-          );
-        })}
-      </nav>
-      <div class="at-workbench-pages">
-        <ViewContext.Provider value={view}>
-          {NAMES.filter((name) => opened.has(name)).map((name) => (
+    <div ref={whole} class="at-workbench" data-narrow={width > 0 && width < NARROW_WIDTH}>
+      <ViewContext.Provider value={view}>
+        <Rail />
+        <div class="at-workbench-pages">
+          {PAGE_NAMES.filter((name) => opened.has(name)).map((name) => (
             <PageFrame key={name} name={name} current={current} />
           ))}
-        </ViewContext.Provider>
-      </div>
+        </div>
+        <CommandDialogs />
+      </ViewContext.Provider>
     </div>
   );
 }

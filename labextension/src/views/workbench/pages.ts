@@ -1,4 +1,4 @@
-/** The workbench's pages, in the order of its navigation. Each loads when it is first opened. */
+/** The workbench's pages, in the order of its navigation. Each but Annotate loads when it is first opened. */
 import type { ComponentType } from 'preact';
 import type { IconName } from '../common/icons';
 import type { TabList } from './Tabs';
@@ -17,7 +17,6 @@ export const PAGES = {
   annotate: {
     label: 'Annotate',
     icon: 'pin',
-    load: async () => (await import('../annotate/AnnotateView')).AnnotateView,
   },
   design: {
     label: 'Design',
@@ -50,6 +49,8 @@ export const PAGES = {
 } satisfies Record<string, Page>;
 
 export type PageName = keyof typeof PAGES;
+
+export const PAGE_NAMES = Object.keys(PAGES) as PageName[];
 
 export function isPage(name: string | undefined): name is PageName {
   return name !== undefined && Object.hasOwn(PAGES, name);

@@ -1,0 +1,111 @@
+/** The themes, and which one is chosen. They belong to the browser, not to a project. */
+import { computed, signal } from '@preact/signals';
+import { memorise, recall } from '../state/remembered';
+
+export const COLORS = {
+  background: '--at-bg',
+  text: '--at-text',
+  accent: '--at-brand',
+  success: '--at-green',
+  warning: '--at-amber',
+  danger: '--at-red',
+  review: '--at-violet',
+} as const;
+
+export type ColorName = keyof typeof COLORS;
+export const COLOR_NAMES = Object.keys(COLORS) as ColorName[];
+
+export interface Theme {
+  name: string;
+  /** Each as `#rrggbb`. */
+  colors: Record<ColorName, string>;
+  /** Lines and hints are drawn nearly as strongly as the text. */
+  strong?: boolean;
+}
+
+/** No theme: the host's own colours show. */
+export const AUTOMATIC = 'Automatic';
+
+const TONES = { success: '#16a34a', warning: '#d97706', danger: '#e5383b', review: '#8b5cf6' };
+export const LIGHT: Theme = {
+  name: 'Light',
+  colors: { background: '#ffffff', text: '#1c2230', accent: '#2563eb', ...TONES },
+};
+export const DARK: Theme = {
+  name: 'Dark',
+  colors: { background: '#171a21', text: '#e8ebf1', accent: '#60a5fa', ...TONES },
+};
+
+export const BUILT_IN: Theme[] = [
+  LIGHT,
+  DARK,
+  {
+    name: 'High contrast light',
+    strong: true,
+    colors: {
+      background: '#ffffff',
+      text: '#000000',
+      accent: '#0037c4',
+      success: '#00612b',
+      warning: '#7a4100',
+      danger: '#ad0014',
+      review: '#5a1fc7',
+    },
+  },
+  {
+    name: 'High contrast dark',
+    strong: true,
+    colors: {
+      background: '#000000',
+      text: '#ffffff',
+      accent: '#7cc4ff',
+      success: '#5cf08d',
+      warning: '#ffd24d',
+      danger: '#ff8f8f',
+      review: '#d0b0ff',
+    },
+  },
+  { name: 'Blue and orange', colors: { ...DARK.colors, success: '#38a8f8', warning: '#e5cf3c', danger: '#f5822a' } },
+];
+
+/** Throws an error that names what is wrong. */
+export function themeFrom(data: unknown): Theme {
+  const { name, colors, strong } = (data ?? {}) as {
+    name?: unknown;
+    colors?: Record<string, unknown>;
+    strong?: unknown;
+  };
+  if (typeof name !== 'string' || !name.trim()) throw new Error('The theme needs a name.');
+  const bad = COLOR_NAMES.find((color) => typeof colors?.[color] !== 'string' || !/^#[\da-f]{6}$/i.test(colors[color]));
+  if (bad) throw new Error(`colors.${bad} must be a colour such as #1c2230.`);
+  const own = Object.fromEntries(COLOR_NAMES.map((color) => [color, colors?.[color]])) as Theme['colors'];
+  return { name: name.trim(), colors: own, strong: strong === true };
+}
+
+function storedThemes(): Theme[] {
+  try {
+    return (JSON.parse(recall('themes') ?? '[]') as unknown[]).map(themeFrom);
+  } catch {
+    return [];
+  }
+}
+
+export const customThemes = signal(storedThemes());
+const chosenName = signal(recall('theme'));
+export const allThemes = computed(() => [...BUILT_IN, ...customThemes.value]);
+/** Undefined for Automatic. */
+export const chosenTheme = computed(() => allThemes.value.find(({ name }) => name === chosenName.value));
+
+export function chooseTheme(name: string): void {
+  memorise('theme', (chosenName.value = name));
+}
+
+export function setCustomThemes(themes: Theme[]): void {
+  memorise('themes', JSON.stringify((customThemes.value = themes)));
+}
+
+// Another tab has changed them.
+addEventListener('storage', ({ key }) => {
+  if (key?.endsWith(':themes')) customThemes.value = storedThemes();
+  if (key?.endsWith(':theme')) chosenName.value = recall('theme');
+});
