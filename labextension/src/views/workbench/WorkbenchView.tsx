@@ -86,7 +86,7 @@ export function WorkbenchView() {
     <div ref={whole} class="at-workbench" data-narrow={width > 0 && width < NARROW_WIDTH}>
       <ViewContext.Provider value={view}>
         <Rail />
-        <div class="at-workbench-pages">
+        <div class="at-workbench-pages" role={outer.root === document.body ? 'main' : undefined}>
           {PAGE_NAMES.filter((name) => opened.has(name)).map((name) => (
             <PageFrame key={name} name={name} current={current} />
           ))}

@@ -1,0 +1,189 @@
+"""The shell as a whole: commands, themes, what a reload keeps, narrow places and axe."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.designing import assert_accessible, open_tab
+from tests.browser.studio import FIXED, HOME, TYPO
+
+WHITE, BLACK, DARK = "rgb(255, 255, 255)", "rgb(0, 0, 0)", "rgb(23, 26, 33)"
+
+
+def command(page, words):
+    page.keyboard.press("Control+k")
+    expect(page.get_by_role("combobox", name="Find a command")).to_be_focused()
+    page.keyboard.type(words)
+    page.keyboard.press("Enter")
+
+
+def go(page, name):
+    page.get_by_role("navigation", name="Annotask").get_by_role("button", name=name).click()
+
+
+def reviewable(studio):
+    task = studio.create("Fix the heading", file=HOME, line=1)
+    studio.do(task, (HOME, TYPO, FIXED))
+    return task
+
+
+def sticking_out(page):
+    """The controls that are cut off at a side of the view, with no way to scroll to them."""
+    return page.locator(".at-workbench").evaluate(
+        """(view) => {
+          const { left, right } = view.getBoundingClientRect();
+          const scrolls = (node) => node !== view && (
+            /auto|scroll/.test(getComputedStyle(node).overflowX) || scrolls(node.parentElement));
+          return [...view.querySelectorAll('button, input, select, textarea')].filter((control) => {
+            const box = control.getBoundingClientRect();
+            const isShown = control.checkVisibility({ visibilityProperty: true });
+            return isShown && (box.left < left - 1 || box.right > right + 1) && !scrolls(control);
+          }).map((control) => control.outerHTML.slice(0, 200));
+        }"""
+    )
+
+
+def test_commands_themes_and_all_that_a_reload_keeps(studio, page):
+    task = reviewable(studio)
+    studio.open_app()
+    root = page.locator(".at-root")
+    address = page.get_by_role("textbox", name="Address")
+    address.fill("/trails/heron-loop?from=test")
+    address.press("Enter")
+    studio.await_app()
+
+    command(page, "high contrast dark")
+    expect(root).to_have_css("background-color", BLACK)
+    command(page, "fix the heading")
+    expect(studio.button("Accept")).to_be_enabled()
+    page.keyboard.press("?")
+    sheet = page.get_by_role("dialog", name="Keyboard shortcuts")
+    expect(sheet).to_contain_text(re.compile("Deny, with feedbackD.*Pin an elementP.*Find a commandCtrl K"))
+    page.keyboard.press("Escape")
+    command(page, "deny")
+    feedback = page.locator(".at-actions textarea")
+    expect(feedback).to_be_focused()
+    page.keyboard.type("Half a thou")
+    splitter = page.get_by_role("separator")
+    width = int(splitter.get_attribute("aria-valuenow")) + 32
+    splitter.press("ArrowLeft")
+    command(page, "audit data")
+    expect(page).to_have_url(re.compile("page=audit&tab=Data"))
+
+    page.reload()
+    expect(page.get_by_role("tab", name="Data", exact=True)).to_have_attribute("aria-selected", "true")
+    expect(root).to_have_css("background-color", BLACK)
+    expect(address).to_have_value("/trails/heron-loop?from=test")
+    go(page, "Annotate")
+    expect(splitter).to_have_attribute("aria-valuenow", str(width))
+    studio.button("Deny").click()
+    expect(feedback).to_have_value("Half a thou")
+    assert studio.get(f"tasks/{task['id']}")["status"] == "review"
+    assert_accessible(page)
+
+
+def test_the_first_screen_is_few_scripts_and_stays_small(studio, page):
+    scripts = []
+    page.on("response", lambda reply: reply.request.resource_type == "script" and scripts.append(reply))
+    studio.open_app()
+    ours = [script for script in scripts if "/__annotask" in script.url]
+    assert len([script for script in ours if "/static/" in script.url]) <= 3
+    assert sum(len(script.body()) for script in ours) < 250_000
+
+
+@pytest.mark.full
+def test_a_custom_theme_is_checked_saved_shared_among_tabs_and_deleted(studio, page):
+    studio.open_shell(page="settings")
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(other.get_by_role("radio", name="Automatic")).to_be_checked()
+    root, editor = page.locator(".at-root"), page.get_by_role("form", name="Theme")
+    studio.button("New theme").click()
+    for name, background, refusal in (
+        ("", "#fdf6e3", "needs a name"),
+        ("Dark", "#fdf6e3", "already a theme named"),
+        ("<b>Sand", "#222222", "hard to read"),
+    ):
+        editor.get_by_label("Name").fill(name)
+        editor.get_by_label("background").fill(background)
+        studio.button("Save").click()
+        expect(editor.get_by_role("alert")).to_contain_text(refusal)
+    expect(root).to_have_css("background-color", WHITE)
+
+    editor.get_by_text("Copy or paste").click()
+    box = editor.get_by_label("Theme as JSON")
+    theme = json.loads(box.input_value())
+    box.fill(json.dumps(theme | {"colors": theme["colors"] | {"background": "url(x)"}}))
+    studio.button("Save").click()
+    expect(editor.get_by_role("alert")).to_contain_text("colors.background must be a colour")
+    box.fill("\ufeff" + json.dumps(theme | {"colors": theme["colors"] | {"background": "#FDF6E3"}}))
+    assert_accessible(page)
+    studio.button("Save").click()
+    for tab in (page, other):
+        expect(tab.locator(".at-root")).to_have_css("background-color", "rgb(253, 246, 227)")
+
+    page.reload()
+    studio.button("Edit").click()
+    editor.get_by_label("Name").fill("Dune")
+    studio.button("Save").click()
+    expect(page.get_by_role("radio", name="Sand")).to_have_count(0)
+    studio.button("Delete this theme").click()
+    expect(root).to_have_css("background-color", WHITE)
+    studio.button("Bring it back").click()
+    expect(page.get_by_role("radio", name="Dune")).to_be_checked()
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1024), ("dark", 400)])
+def test_the_pages_fit_and_have_no_axe_violations(studio, page, scheme, width):
+    def check(shown):
+        expect(shown).to_be_visible()
+        assert_accessible(page)
+        assert sticking_out(page) == []
+
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 768})
+    studio.open_shell()
+    expect(page.locator(".at-root")).to_have_css("background-color", DARK if scheme == "dark" else WHITE)
+    check(page.locator(".at-start"))
+    studio.create("Make it blue")
+    reviewable(studio)
+    studio.open_app()
+    studio.button("Pin").click()
+    studio.click_in_app(studio.app.locator("h1"))
+    check(page.get_by_role("form", name="New task"))
+    page.keyboard.press("Escape")
+    studio.row("Fix the heading").click()
+    check(page.locator(".at-diff"))
+    for keys in ("?", "Control+k"):
+        page.keyboard.press(keys)
+        check(page.get_by_role("dialog"))
+        page.keyboard.press("Escape")
+    check(open_tab(studio, "Design", "Components").locator(".at-catalog"))
+    check(open_tab(studio, "Audit", "Data").locator(".at-catalog"))
+    for name in ("Usage", "Set up", "Settings"):
+        go(page, name)
+        check(page.locator(".at-workbench-page:not([inert]) h2").first)
+
+
+@pytest.mark.full
+def test_in_lab_it_follows_the_theme_until_one_is_chosen_and_comes_back_on_its_tab(studio, page):
+    reviewable(studio)
+    page.set_viewport_size({"width": 720, "height": 800})
+    studio.open_lab(annotask="open")
+    root = page.locator(".at-root:has(.at-workbench)")
+    expect(root.locator(".at-workbench")).to_have_attribute("data-narrow", "true")
+    page.evaluate("document.documentElement.style.setProperty('--jp-layout-color1', '#fafaf0')")
+    expect(root).to_have_css("background-color", "rgb(250, 250, 240)")
+    root.locator(".at-row").click()
+    expect(root.locator(".at-diff")).to_be_visible()
+    assert sticking_out(page) == []
+    command(page, "theme dark")
+    expect(root).to_have_css("background-color", DARK)
+    assert_accessible(page)
+    with page.expect_response(lambda reply: '"tab":"Data"' in (reply.request.post_data or "")):
+        command(page, "audit data")
+    page.reload()
+    expect(root.get_by_role("tab", name="Data", exact=True)).to_have_attribute("aria-selected", "true")
