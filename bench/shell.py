@@ -40,8 +40,8 @@ WATCHER = """(({ pin, note }) => {
     once('note', note, () => (window.noteAt = now()));
   }).observe(document, { childList: true, subtree: true });
 })"""
-INLINE_BYTES = """[...document.scripts].map((script) => script.text).filter((text) => text.includes('annotask'))
-  .reduce((sum, text) => sum + new Blob([text]).size, 0)"""
+INLINE_BYTES = """[...document.scripts].map((script) => script.text)
+  .filter((text) => text.includes('annotask')).reduce((sum, text) => sum + new Blob([text]).size, 0)"""
 
 
 @dataclass
@@ -100,7 +100,7 @@ def _click_until_noted(page: Page, scripts: list[Request]) -> list[Request]:
 
 
 def visit(browser: Browser, side: Side) -> tuple[float, float]:
-    """Milliseconds, and kilobytes of the tool's own JavaScript. With no tool, the time until the app shows."""
+    """Milliseconds, and kilobytes of the tool's own JavaScript. With no tool, until the app shows."""
     with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
         context.add_init_script(f"{WATCHER}({json.dumps({'pin': side.pin, 'note': side.note})})")
         page = context.new_page()
