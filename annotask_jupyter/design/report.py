@@ -50,13 +50,17 @@ def get_performance(call: Call, args: Empty) -> Stored[Performance | None]:
     return Stored(jsonio.encode(documents.read_json(call.project.store / PERFORMANCE_FILE)))
 
 
+def store_snapshot(project: Project, snapshot: Performance | Json) -> None:
+    path = project.store / PERFORMANCE_FILE
+    with project.lock():
+        documents.read_json(path)  # a damaged file is never overwritten
+        documents.write_json(path, snapshot)
+
+
 @operation("design.store_performance", access="user", route=Route("POST", "performance"))
 def store_performance(call: Call, args: Performance) -> Ok:
     """Store the body as the performance snapshot."""
-    path = call.project.store / PERFORMANCE_FILE
-    with call.project.lock():
-        documents.read_json(path)  # a damaged file is never overwritten
-        documents.write_json(path, args)
+    store_snapshot(call.project, args)
     return Ok()
 
 

@@ -802,6 +802,13 @@ export interface CreateTask {
   description: string;
 }
 
+/** The element that a measurement is about. */
+export interface Culprit {
+  text: string;
+  file?: string | null;
+  line?: number | null;
+}
+
 export interface DataContext {
   /** The nearest first. `line` is where the file uses each. */
   sources?: ContextSource[];
@@ -1404,6 +1411,12 @@ export interface Grant {
   requestedFor?: string | null;
 }
 
+export interface HeavyResource {
+  name: string;
+  size: number;
+  duration: number;
+}
+
 export interface History {
   current_route?: string | null;
   navigation_path?: string[] | null;
@@ -1534,6 +1547,24 @@ export interface Interrupted {
   was_running: boolean;
 }
 
+export interface Judge {
+  findingId: string;
+  /** The finding's value when its task was made. */
+  before: number;
+  /** It came from a recording. */
+  recorded?: boolean;
+  loads: Measurement[];
+}
+
+export interface Judgement {
+  state: "gone" | "still_there" | "unchecked";
+  message: string;
+  /** Those that most of the loads had. */
+  findings: PerfFinding[];
+  /** False while another load could change the answer. */
+  settled: boolean;
+}
+
 export interface Keep {
   task_id: string;
   path: string;
@@ -1655,6 +1686,12 @@ export interface ListUsage {
   limit?: number;
 }
 
+export interface LoadTiming {
+  name: "LCP" | "FCP" | "TTFB";
+  value: number;
+  element?: Culprit | null;
+}
+
 export interface Locate {
   /** A file or folder, relative to the server's root. */
   path?: string;
@@ -1694,6 +1731,22 @@ export interface LostStore {
 export interface LostStores {
   /** Newest first. */
   stores: LostStore[];
+}
+
+export interface Measurement {
+  mode: "scan" | "recording";
+  route: string;
+  duration: number;
+  timings?: LoadTiming[];
+  navigation?: PageNavigation | null;
+  events?: PageEvent[];
+  resources?: PageResource[];
+  /** The kinds of event that this browser reports. */
+  observed?: ("interaction" | "long-task" | "shift")[];
+  /** The page showed no text and no picture. */
+  blank?: boolean;
+  /** The page had more entries than the limit. */
+  cut?: boolean;
 }
 
 export interface Message {
@@ -1814,6 +1867,32 @@ export interface Packages {
   currentDir: string;
 }
 
+export interface PageEvent {
+  kind: "navigation" | "action" | "interaction" | "long-task" | "shift";
+  /** Since the start of the measurement. */
+  at: number;
+  /** A duration, or a shift's score. */
+  value?: number;
+  text?: string;
+  element?: Culprit | null;
+}
+
+export interface PageNavigation {
+  domContentLoaded: number;
+  loadComplete: number;
+  ttfb: number;
+}
+
+export interface PageResource {
+  url: string;
+  type: "document" | "script" | "css" | "img" | "font" | "media" | "fetch" | "other";
+  at: number;
+  duration: number;
+  /** Uncompressed. Another host need not tell. */
+  size?: number | null;
+  failed?: boolean;
+}
+
 export interface PatchMessage {
   providerId?: string | null;
   model?: string | null;
@@ -1825,6 +1904,34 @@ export interface PatchMessage {
   task_id: string;
   message_id: string;
   content?: string | null;
+}
+
+export interface PerfFinding {
+  findingId: string;
+  category: "vital" | "resource" | "long-task" | "bundle";
+  severity: "good" | "needs-improvement" | "poor";
+  title: string;
+  detail: string;
+  value: number;
+  unit: "ms" | "bytes" | "";
+  metric?: string | null;
+  resources?: HeavyResource[] | null;
+  element?: Culprit | null;
+}
+
+export interface PerfSnapshot {
+  url: string;
+  route: string;
+  timestamp: number;
+  mode: "scan" | "recording";
+  vitals: Vital[];
+  navigation?: PageNavigation | null;
+  resourceSummary: ResourceSummary;
+  /** The scripts of each npm package, the heaviest first. */
+  packages: Record<string, Weight>;
+  longTaskCount: number;
+  totalBlockingTime: number;
+  findings: PerfFinding[];
 }
 
 export type Performance = Record<string, unknown>;
@@ -2087,6 +2194,12 @@ export interface ResolveEndpoint {
 export interface ResolvedEndpoint {
   match: SchemaMatch | null;
   handler?: EndpointHandler | null;
+}
+
+export interface ResourceSummary {
+  totalRequests: number;
+  totalTransferSize: number;
+  byType: Record<string, Weight>;
 }
 
 export interface Review {
@@ -2788,6 +2901,13 @@ export interface Verify {
   wait?: boolean;
 }
 
+export interface Vital {
+  name: "LCP" | "FCP" | "CLS" | "INP" | "TTFB";
+  value: number;
+  rating: "good" | "needs-improvement" | "poor";
+  element?: Culprit | null;
+}
+
 export interface Ways {
   port: number;
   /** What `/__annotask_probe__` answers on that port. Through a tunnel, another program may have it. */
@@ -2798,6 +2918,11 @@ export interface Ways {
   allowed: boolean;
   /** The scripts from other hosts that it may run there. */
   scripts: string[];
+}
+
+export interface Weight {
+  count: number;
+  size: number;
 }
 
 export interface Wireframe {
@@ -2988,6 +3113,8 @@ export interface Operations {
   "design_session.undo_batch": { input: BatchRef; output: UndoneBatch };
   "design_session.detach_file": { input: DetachFile; output: SessionSnapshots };
   "design_session.discard": { input: Empty; output: DiscardedSession };
+  "performance.assess": { input: Measurement; output: PerfSnapshot };
+  "performance.judge": { input: Judge; output: Judgement };
   "apps.list": { input: Empty; output: AppList };
   "apps.start": { input: StartApp; output: App };
   "apps.stop": { input: AppId; output: App };
@@ -3129,6 +3256,8 @@ export const routes = {
   "design_session.undo_batch": { method: "POST", path: "api/design-session/undo-batch" },
   "design_session.detach_file": { method: "POST", path: "api/design-session/detach-file" },
   "design_session.discard": { method: "DELETE", path: "api/design-session" },
+  "performance.assess": { method: "POST", path: "api/performance/assess" },
+  "performance.judge": { method: "POST", path: "api/performance/judge" },
   "apps.list": { method: "GET", path: "api/apps" },
   "apps.start": { method: "POST", path: "api/apps" },
   "apps.stop": { method: "DELETE", path: "api/apps/{app_id}" },

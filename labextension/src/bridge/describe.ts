@@ -17,9 +17,9 @@ const HOVER_DEPTH = 5;
 /** Never typed, and masking them would betray a password such as "password". */
 const NAMING_ATTRIBUTES = ['type', 'name', 'id', 'class', 'for', 'autocomplete'];
 
-function renderedHtml(element: Element): string {
+export function renderedHtml(element: Element, deep = true): string {
   // A document with no window runs nothing and fetches nothing for the copy.
-  const copy = document.implementation.createHTMLDocument().importNode(element, true);
+  const copy = document.implementation.createHTMLDocument().importNode(element, deep);
   copy.querySelector(OVERLAY_TAG)?.remove();
   for (const node of [copy, ...copy.querySelectorAll('*')]) {
     if (node.matches('input[type=password i], input[type=hidden i]')) node.removeAttribute('value');

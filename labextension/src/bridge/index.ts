@@ -50,6 +50,8 @@ function start(shellOrigin: string, scriptUrl: string): void {
   observeNetwork(tellCalls);
   addEventListener(CALLS_EVENT, (event) => tellCalls((event as CustomEvent<ObservedCall[]>).detail));
   allRoots();
+  // Browsers keep 250, and a development server sends more modules than that.
+  performance.setResourceTimingBufferSize(5000);
 
   function onPick(placed: Placed | null, point: Point): void {
     const id = ++picks;

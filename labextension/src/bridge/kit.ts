@@ -1,5 +1,5 @@
 /** What the bridge lends a probe. A probe is a bundle of its own, so a module that it imported would be a second, empty copy. */
-import { describe, resolveSources } from './describe';
+import { describe, renderedHtml, resolveSources } from './describe';
 import { locate, locatorOf } from './locate';
 import { onLayout, type Overlay } from './overlay';
 import { Picker } from './picker';
@@ -21,6 +21,7 @@ const SHARED = {
   Picker,
   quiet,
   redact,
+  renderedHtml,
   resolveSource,
   resolveSources,
   restage,

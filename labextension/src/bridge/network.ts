@@ -67,8 +67,8 @@ export function observeNetwork(report: (calls: ObservedCall[]) => void): void {
   const plainFetch = fetch.bind(window);
   window.fetch = (input, init) => {
     const answer = plainFetch(input, init);
-    // The picture of the page fetches its fonts and images again.
-    if (new Error().stack?.includes('/bridge-capture.js')) return answer;
+    // Picturing the page and weighing it fetch its files again.
+    if (/\/bridge-(capture|performance)\.js/.test(new Error().stack ?? '')) return answer;
     const request = input instanceof Request ? input : { method: 'GET', url: input };
     const finish = begin('fetch', init?.method ?? request.method, request.url);
     // A new promise, so that a rejection which the app ignores is still reported as unhandled.

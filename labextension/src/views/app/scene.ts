@@ -73,10 +73,13 @@ export function sceneOf(task: Task, anchor?: Anchor, strict = false): Scene {
   };
 }
 
-/** Whether two routes show the same page. `#section` is a place on a page, and `#/path` another page. */
+/** The page that a route shows. `#section` is a place on a page, and `#/path` another page. */
+export function pageOf(route: string): string {
+  return route.replace(/#(?![/!]).*$|#!?\/$/, '');
+}
+
 export function isSamePage(a: string, b: string): boolean {
-  const page = (route: string): string => route.replace(/#(?![/!]).*$|#!?\/$/, '');
-  return page(a) === page(b);
+  return pageOf(a) === pageOf(b);
 }
 
 /** The part of a scene that the page is told. */

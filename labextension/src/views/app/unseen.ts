@@ -26,7 +26,7 @@ export async function load(frame: AppFrame, route: string, signal: AbortSignal):
 /** Lends `work` a frame with `route` loaded. It fails if the app leaves that page, as it does for a login. */
 export async function withUnseen<Result>(
   client: Client,
-  app: App,
+  app: Pick<App, 'id'>,
   route: string,
   { width, height, prefersDark }: Screen,
   signal: AbortSignal,
@@ -34,8 +34,8 @@ export async function withUnseen<Result>(
 ): Promise<Result> {
   signal.throwIfAborted();
   const frame = new AppFrame(client, app.id);
-  // Transparent rather than hidden: browsers do not lay out or animate a hidden frame.
-  frame.element.style.cssText = 'position:fixed;inset:0;z-index:-1;max-width:none;border:0;opacity:0';
+  // Browsers do not lay out or animate a hidden frame, nor time the paints of one that is wholly transparent.
+  frame.element.style.cssText = 'position:fixed;inset:0;z-index:-1;max-width:none;border:0;opacity:0.004';
   Object.assign(frame.element, { inert: true, ariaHidden: 'true', name: UNSEEN_NAME });
   Object.assign(frame.element.style, {
     width: `${width}px`,
@@ -56,6 +56,19 @@ export async function withUnseen<Result>(
     signal.removeEventListener('abort', dispose);
     dispose();
   }
+}
+
+/** Lends `work` a fresh load of the page that `shown` has, at the same size. */
+export function withUnseenCopy<Result>(
+  client: Client,
+  { element, mounting, route }: AppFrame,
+  signal: AbortSignal,
+  work: (frame: AppFrame) => Promise<Result>,
+): Promise<Result> {
+  const prefersDark = getComputedStyle(element).colorScheme === 'dark';
+  // A narrow panel shows its side pane in place of the app.
+  const screen = { width: element.clientWidth || 1024, height: element.clientHeight || 768, prefersDark };
+  return withUnseen(client, { id: mounting.appId }, route.peek(), screen, signal, work);
 }
 
 /** Its message is for the reviewer; `purpose` ends it, as in "the picture is taken". */

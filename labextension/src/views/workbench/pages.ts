@@ -30,6 +30,8 @@ export const PAGES = {
     label: 'Audit',
     icon: 'gauge',
     tabs: {
+      Accessibility: async () => (await import('../a11y/A11yView')).A11yView,
+      Performance: async () => (await import('../performance/PerformanceView')).PerformanceView,
       Data: async () => (await import('../data/DataView')).DataView,
     },
   },

@@ -1,0 +1,1 @@
+"""From what a page measured to findings, a timeline and the stored snapshot."""

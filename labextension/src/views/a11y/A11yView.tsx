@@ -1,0 +1,130 @@
+import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { messageOf } from '../../api/client';
+import type { Shown } from '../../bridge/probes/a11y';
+import type { AppFrame } from '../app/frame';
+import { pageOf } from '../app/scene';
+import { useCommands } from '../common/commands';
+import { useView } from '../common/context';
+import { Button, EmptyState, Failure, Loading } from '../common/controls';
+import { plural } from '../common/format';
+import { addStyles } from '../styles';
+import css from '../styles/audit.css';
+import { IMPACTS, RuleRow } from './RuleRow';
+import { probeIn, type A11yProbe, type Scan } from './scanning';
+
+addStyles(css);
+
+interface Scanned {
+  /** The load and the route that it is of. */
+  page?: string;
+  request?: number;
+  scan?: Scan;
+  error?: string;
+  isStale?: boolean;
+}
+
+/** Scans each page once, while the tab is in front, and again on request. */
+function useScan(probe: A11yProbe, isActive: boolean) {
+  const { load, route } = probe.frame;
+  const page = `${load.value} ${pageOf(route.value)}`;
+  const [scanned, setScanned] = useState<Scanned>({});
+  const [request, setRequest] = useState(0);
+  const busy = isActive && (scanned.page !== page || scanned.request !== request);
+  useLayoutEffect(() => probe.listen(() => setScanned((last) => ({ ...last, isStale: true }))), [probe]);
+  useEffect(() => {
+    if (!busy) return;
+    let current = true;
+    probe.ask('scan').then(
+      (scan) => current && setScanned({ page, request, scan }),
+      (error) => current && setScanned({ page, request, error: messageOf(error) }),
+    );
+    return () => void (current = false);
+  }, [isActive, page, request]);
+  return { ...(scanned.page === page ? scanned : {}), busy, again: () => setRequest(request + 1) };
+}
+
+function Caveats({ scan: { undecided, frames } }: { scan: Scan }) {
+  return (
+    <p class="at-hint at-audit-note">
+      Automatic checks find only some barriers, and only in what is showing.
+      {undecided > 0 && ` axe could not judge ${plural(undecided, 'element')}, as with text over a picture.`}
+      {frames > 0 && ` It did not look inside ${plural(frames, 'frame')}.`}
+    </p>
+  );
+}
+
+function PageAudit({ frame }: { frame: AppFrame }) {
+  const { isShowing } = useView();
+  const probe = useMemo(() => probeIn(frame), [frame]);
+  const isInFront = isShowing?.() !== false;
+  const isReady = frame.connected.value && !frame.loading.value;
+  const { scan, error, isStale, busy, again } = useScan(probe, isInFront && isReady);
+  const [chosen, setShown] = useState<Shown>({});
+  const impacts = Object.keys(IMPACTS);
+  const findings = scan?.findings.toSorted((a, b) => impacts.indexOf(a.impact) - impacts.indexOf(b.impact)) ?? [];
+  const shown: Shown = findings.some(({ rule }) => rule === chosen.rule) ? chosen : { tabOrder: chosen.tabOrder };
+  const toggleTabOrder = (): void => setShown({ tabOrder: !shown.tabOrder });
+
+  useEffect(() => {
+    if (!scan || !isInFront) return;
+    // Either fails only when the page has gone, and its outlines with it.
+    probe.ask('show', shown).catch(() => undefined);
+    return () => void probe.ask('show', null).catch(() => undefined);
+  }, [scan, isInFront, chosen]);
+  useCommands('Accessibility', [
+    { title: 'Scan the page for accessibility', keys: 'r', run: again },
+    { title: `${shown.tabOrder ? 'Hide' : 'Show'} the tab order`, keys: 't', run: toggleTabOrder },
+  ]);
+
+  return (
+    <div class="at-audit">
+      <div class="at-toolbar">
+        <span class="at-grow at-audit-summary" role="status">
+          {scan && (shown.tabOrder ? plural(scan.stops, 'tab stop') : plural(findings.length, 'finding'))}
+          {isStale && <span class="at-hint"> · page changed</span>}
+        </span>
+        <Button icon="keys" title="Number the stops of Tab" pressed={Boolean(shown.tabOrder)} onClick={toggleTabOrder}>
+          Tab order
+        </Button>
+        <Button icon="reload" title="Scan the page as it is now" busy={busy} disabled={!isReady} onClick={again}>
+          Scan
+        </Button>
+      </div>
+      <div class="at-audit-body">
+        {error && (
+          <div class="at-pad">
+            <Failure title="The page could not be scanned" error={error} retry={again} />
+          </div>
+        )}
+        {!scan && !error && (isReady || frame.loading.value) && <Loading>Scanning the page…</Loading>}
+        {!scan && !isReady && !frame.loading.value && <EmptyState icon="app" title="The app is not showing a page" />}
+        {scan && !findings.length && <EmptyState icon="check" title="No findings on this page" />}
+        {scan && findings.length > 0 && (
+          <ul class="at-findings" aria-label="Findings">
+            {findings.map((finding) => (
+              <RuleRow
+                key={finding.rule}
+                {...{ probe, scan, finding }}
+                index={shown.index}
+                open={finding.rule === shown.rule}
+                onToggle={(open) => setShown(open ? { rule: finding.rule } : {})}
+                onChoose={(index) => setShown({ rule: finding.rule, index })}
+              />
+            ))}
+          </ul>
+        )}
+        {scan && <Caveats scan={scan} />}
+      </div>
+    </div>
+  );
+}
+
+export function A11yView() {
+  const frame = useView().highlights?.frame.value;
+  if (frame) return <PageAudit key={frame} frame={frame} />;
+  return (
+    <EmptyState icon="app" title="No app is running">
+      <p>Start your app in Annotate. Its accessibility findings then show here, with their source lines.</p>
+    </EmptyState>
+  );
+}
