@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.auditing import add_to_home, deny, fix, verdict_of
 from tests.browser.designing import (
     VITE_PAGE,
     assert_accessible,
-    open_review,
     open_tab,
     source_bytes,
     undo_exactly,
@@ -14,13 +14,8 @@ from tests.browser.designing import (
 from tests.browser.studio import HOME
 
 HEAVY = "export const places = '" + "valley " * 60_000 + "';\n"
-LEAD = '<p class="lead">'
 BUSY = "for (const end = performance.now() + 900; performance.now() < end; );"
 JUMP = "document.querySelector('.hero').style.marginTop = '400px'"
-
-
-def add_to_home(studio, markup):
-    studio.edit(HOME, LEAD, f"{markup}{LEAD}")
 
 
 def scan(studio):
@@ -28,17 +23,6 @@ def scan(studio):
     panel.get_by_role("button", name="Scan").click()
     expect(panel.get_by_role("region", name="Timeline")).to_be_visible()
     return panel
-
-
-def fix(studio, panel, title):
-    row = panel.locator(".at-finding", has_text=title)
-    row.get_by_role("button", name="Fix this").click()
-    expect(row.get_by_role("button", name="Open task")).to_be_visible()
-    return studio.get("tasks")["tasks"][-1]
-
-
-def verdict_of(studio, task):
-    return open_review(studio, task).get_by_role("region", name="Verdict")
 
 
 def test_a_heavy_script_goes_from_scan_to_verdict_and_undo(studio):
@@ -68,14 +52,16 @@ def test_a_heavy_module_of_a_vite_app_is_still_there_and_then_gone(vite_studio):
     studio.open_app()
     panel = scan(studio)
     expect(panel.get_by_role("region", name="Packages")).to_contain_text("react-dom")
-    weights = [found["findingId"] for found in studio.get("performance")["findings"] if found["unit"] == "bytes"]
+    weights = [
+        found["findingId"] for found in studio.get("performance")["findings"] if found["unit"] == "bytes"
+    ]
     assert weights == ["resource:/src/places.js"]
     task = fix(studio, panel, "places.js")
 
     original = source_bytes(studio)
     studio.do(task)
     expect(verdict_of(studio, task)).to_contain_text("The finding is still there")
-    studio.user.patch(f"tasks/{task['id']}", json={"status": "denied", "feedback": "Again"}).raise_for_status()
+    deny(studio, task)
     studio.do(task, (VITE_PAGE, "import './places.js';\n", ""))
     expect(verdict_of(studio, task)).to_contain_text("The finding is gone")
     undo_exactly(studio, original)
@@ -84,7 +70,9 @@ def test_a_heavy_module_of_a_vite_app_is_still_there_and_then_gone(vite_studio):
 @pytest.mark.full
 def test_a_load_that_blocks_and_jumps_is_found_and_its_fix_is_measured(studio):
     jump = f"setTimeout(() => {JUMP}, 500);"
-    add_to_home(studio, f"<script>addEventListener('load', () => setTimeout(() => {{ {BUSY} {jump} }}));</script>")
+    add_to_home(
+        studio, f"<script>addEventListener('load', () => setTimeout(() => {{ {BUSY} {jump} }}));</script>"
+    )
     studio.open_app()
     panel = scan(studio)
     expect(panel).to_contain_text("Scripts block the page")

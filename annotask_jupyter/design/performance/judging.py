@@ -24,7 +24,8 @@ def _outcome(
     finding_id: str, before: float, was_recorded: bool, loads: list[Measurement]
 ) -> tuple[State, str]:
     category, _, name = finding_id.partition(":")
-    is_weight = category in ("resource", "bundle")
+    # Upstream's `resource:heavy-script` names no file.
+    is_weight = category == "bundle" or (category == "resource" and "/" in name)
     rated = [one for load in loads for one in ratings_of(load) if one.findingId == finding_id]
     middle = sorted(rated, key=lambda one: one.value)[len(rated) // 2] if rated else None
     change = f"{middle.detail} It was {amount(before, middle.unit)}." if middle else ""

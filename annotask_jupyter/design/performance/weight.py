@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from annotask_jupyter.design.performance.model import PageResource, Weight
 
-_PREBUNDLED = re.compile(r"/node_modules/\.vite/deps/(?!chunk-)(@[^_/]+_[^_/]+?|[^_/]+?)(?:_[^/]*)?\.js$")
+_PREBUNDLED = re.compile(r"/node_modules/\.vite/deps/(?!chunk-)([^/]+)\.js$")
 _INSTALLED = re.compile(r".*/(?:node_modules|npm|unpkg\.com)/((?:@[^/]+/)?[^/@.][^/@]*)")
 # Dash and webpack put a version or a hash into a file's name, which an edit changes.
 _VERSION = re.compile(r"\.v\d\w*m\d+(?=\.)|[.-](?=[a-f]*\d)[0-9a-f]{8,}(?=\.)")
@@ -21,7 +21,9 @@ def package_of(resource: PageResource) -> str | None:
     if resource.type != "script":
         return None
     if prebundled := _PREBUNDLED.search(path_of(resource)):
-        return prebundled[1].replace("_", "/")
+        # Vite writes a dot as two underscores, and a slash as one.
+        parts = prebundled[1].replace("__", ".").split("_")
+        return "/".join(parts[: 2 if parts[0].startswith("@") else 1])
     installed = _INSTALLED.match(path_of(resource))
     return installed[1] if installed else None
 
