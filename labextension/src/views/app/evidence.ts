@@ -1,0 +1,53 @@
+/** Makes a task that is about the page in a frame, with what its review needs to find that page again. */
+import type { Input } from '../../api/client';
+import type { Locator } from '../../bridge/protocol';
+import type { View } from '../common/context';
+import type { AppFrame } from './frame';
+import { pictureOf } from './picture';
+import { fingerprintOf, isSamePage, type StoredTarget } from './scene';
+
+type Fields = Partial<Omit<Input<'tasks.create'>, 'type'>>;
+
+/** `create` gets `fields` with the route, app, viewport and picture added. A task without its picture is still made. */
+export async function createOnPage<Given extends Fields, Made>(
+  { client, notices }: View,
+  frame: AppFrame,
+  fields: Given,
+  locator: Locator | undefined,
+  create: (fields: Given) => Promise<Made>,
+): Promise<Made> {
+  const { apps } = await client.call('apps.list', {});
+  const app = apps.find(({ id }) => id === frame.mounting.appId);
+  const route = fields.route ?? frame.safeRoute;
+  const target: StoredTarget = {
+    tool: 'pin',
+    app: frame.mounting.appId,
+    appFingerprint: app && fingerprintOf(app),
+    // The bridge's file may be a path on this machine.
+    locator: locator && { ...locator, file: fields.file ?? undefined, line: fields.line ?? undefined },
+    prefersDark: getComputedStyle(frame.element).colorScheme === 'dark',
+  };
+  let picture: Fields = {};
+  let pictureFailure: unknown;
+  if (frame.connected.peek() && frame.element.clientWidth && isSamePage(route, frame.safeRoute)) {
+    try {
+      const { data, meta } = await pictureOf(
+        await frame.capture(locator && { target: { tool: 'pin', locator }, scroll: [] }),
+      );
+      const { filename } = await client.call('screenshots.upload', { data });
+      picture = { screenshot: filename, screenshot_meta: { ...meta } };
+    } catch (error) {
+      pictureFailure = error;
+    }
+  }
+  const made = await create({
+    mfe: app?.mfe,
+    viewport: { width: frame.element.clientWidth, height: frame.element.clientHeight },
+    ...fields,
+    ...picture,
+    route,
+    visual: { ...fields.visual, target },
+  });
+  if (pictureFailure) notices.failed('The task was saved without a screenshot', pictureFailure);
+  return made;
+}
