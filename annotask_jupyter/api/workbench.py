@@ -7,6 +7,7 @@ from typing import Any, Self
 from annotask_jupyter.api.apps import Apps
 from annotask_jupyter.api.components import Components
 from annotask_jupyter.api.data_sources import DataSources
+from annotask_jupyter.api.design import DesignSession, Wireframes
 from annotask_jupyter.api.endpoints import Endpoints
 from annotask_jupyter.api.notebooks import Notebooks
 from annotask_jupyter.api.runs import Runs
@@ -29,6 +30,8 @@ class Workbench:
         self.components = Components(self._session)
         self.data_sources = DataSources(self._session)
         self.endpoints = Endpoints(self._session)
+        self.wireframes = Wireframes(self._session)
+        self.design_session = DesignSession(self._session)
         self.runs = Runs(self._session)
         self.usage = Usage(self._session)
 

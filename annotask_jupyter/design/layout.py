@@ -9,6 +9,7 @@ from annotask_jupyter.core.jsonio import Json
 _ALIGNED_PX = 4
 _FULL_WIDTH = 0.95
 _MAX_RELATIONS = 3
+_FIRST_REACH_PX = 300
 _LABEL_CHARACTERS = 40
 
 
@@ -82,16 +83,24 @@ def _quoted(text: str) -> str:
     return f"“{line[:_LABEL_CHARACTERS].rstrip()}…”" if len(line) > _LABEL_CHARACTERS else f"“{line}”"
 
 
-def nearest(box: Box, shapes: list[Shape]) -> Shape | None:
-    """Of several that it touches, the smallest."""
-    return min(shapes, key=lambda one: (box.gap(one.now), one.now.width * one.now.height), default=None)
+def nearest(box: Box, shapes: list[Shape], count: int) -> list[Shape]:
+    """The nearest first. Of several that it touches, the smallest comes first."""
+    reach = _FIRST_REACH_PX
+    while True:
+        # Comparing is far quicker than measuring, and on a long page most blocks are far above or below.
+        top, bottom = box.y - reach, box.y + box.height + reach
+        band = [one for one in shapes if (now := one.now).y <= bottom and now.y + now.height >= top]
+        gaps = {one: box.gap(one.now) for one in band}
+        found = sorted(band, key=lambda one: (gaps[one], one.now.width * one.now.height))[:count]
+        if len(band) == len(shapes) or (len(found) == count and gaps[found[-1]] <= reach):
+            return found
+        reach *= 4
 
 
 def relations(shape: Shape, neighbours: list[Shape], page_width: float) -> list[str]:
-    """What changed in how it lies among `neighbours`; failing that, what it is next to."""
+    """What changed in how it lies among `neighbours`, the nearest first; failing that, what it is next to."""
     now, was, found = shape.now, shape.was, []
-    neighbours = sorted((one for one in neighbours if one is not shape), key=lambda one: now.gap(one.now))
-    for other in neighbours if was else ():
+    for other in neighbours:
         if was and other.was and (side := now.side_of(other.now)) != (old := was.side_of(other.was)):
             found.append(f"now {_place(now, other)} (was {old} it)" if side != "over" else _place(now, other))
             if len(found) == _MAX_RELATIONS - 1:

@@ -20,6 +20,7 @@ MAX_BLOCKS = 2000
 PICTURE_ID = r"[a-z0-9][a-z0-9-]{0,63}"
 
 Number = Annotated[float, Field(ge=-1e15, le=1e15)]
+Size = Annotated[float, Field(ge=0, le=1e15)]
 Name = Annotated[str, Field(min_length=1)]
 PictureName = Annotated[str, Field(pattern=rf"^{PICTURE_ID}\.png$")]
 InsertPosition = Literal["before", "after", "append", "prepend"]
@@ -62,8 +63,8 @@ class BlockRect(Exact):
 
     x: Number
     y: Number
-    width: Number = Field(ge=0)
-    height: Number = Field(ge=0)
+    width: Size
+    height: Size
 
 
 class BlockFingerprint(Exact):

@@ -17,6 +17,7 @@ from annotask_jupyter.core.project import STORE_NAME, Project
 from annotask_jupyter.server import kernels, proxy
 from annotask_jupyter.server.visitors import PublicAddress
 from annotask_jupyter.workflows import app_schemas, checks, keys
+from annotask_jupyter.workflows.design_session import upkeep
 from annotask_jupyter.workflows.hosting import Hosting
 from annotask_jupyter.workflows.projects import open_project
 from annotask_jupyter.workflows.remote import SERVER_FILE
@@ -111,6 +112,7 @@ class Projects:
         kernels.install(project, self._serverapp)
         checks.install(project)
         app_schemas.install(project)
+        upkeep.install(project)
 
         def publish_in_new_store(name: str, data: Any) -> None:
             vanished = name == "file:changed" and data in ("", SERVER_FILE)

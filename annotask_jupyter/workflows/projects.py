@@ -14,12 +14,13 @@ from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
 from annotask_jupyter.workflows import claims, spending
-from annotask_jupyter.workflows.design_session import effects
+from annotask_jupyter.workflows.design_session import batches, effects
 from annotask_jupyter.workflows.mirror.keeping import Mirror
 
 _EDITED_BY_HAND = {
     SPEC_FILE: "designspec:updated",
     personas.FILE: "personas:updated",
+    batches.FILE: batches.EVENT,
     ledger.FILE: "usage:updated",
 }
 

@@ -46,6 +46,7 @@ def apply(call: Call, args: ApplySession) -> AppliedBatch:
         project.service(SessionFile).editing() as session,
         batches.editing(project) as journal,
     ):
+        before = _item_ids(session)
         route = route_in(wireframe, args.route) if args.only != "edits" else {}
         if (canvas := route.get("canvas")) and canvas.get("status") != "building":
             _enter_directions(session, args.route, canvas)
@@ -65,7 +66,11 @@ def apply(call: Call, args: ApplySession) -> AppliedBatch:
             *(one for one in session["entries"] if one.get("instanceId") in instance_ids),
         ):
             entry.update(taskId=task["id"], live={"status": "applying", "applyBatchId": batch_id})
+        earlier = [record.taskId for record in journal.batches]
         journal.batches.append(batches.Record(id=batch_id, taskId=task["id"]))
+    _archive_replaced(
+        call, earlier, before - _item_ids(session) | {entry["id"] for entry in entries} | {*instance_ids}
+    )
     return AppliedBatch(
         taskId=task["id"],
         batchId=batch_id,
@@ -73,6 +78,22 @@ def apply(call: Call, args: ApplySession) -> AppliedBatch:
         instanceIds=instance_ids,
         undoCoverage="full",
     )
+
+
+def _item_ids(holder: object, key: str = "entries") -> set[str]:
+    items = as_object(holder).get(key)
+    return {str(as_object(item).get("id")) for item in items} if isinstance(items, list) else set()
+
+
+def _archive_replaced(call: Call, task_ids: list[str], replaced: set[str]) -> None:
+    """A task that was handed back still waits for an agent, who would build the same thing twice."""
+    store = call.project.service(TaskStore)
+    with store.transaction():
+        for entry in filter(None, map(store.read().entries.get, task_ids)):
+            context = as_object((task := entry.task()).get("context"))
+            told = _item_ids(context.get("session")) | _item_ids(context.get("wireframe"), "instances")
+            if entry.status in ("pending", "blocked") and told and told <= replaced:
+                store.archive(task["id"], call.caller)
 
 
 def _is_taken(entry: Json, args: ApplySession) -> bool:

@@ -20,6 +20,7 @@ from annotask_jupyter.review.snapshots import Snapshots, read_content
 from annotask_jupyter.tasks.store import TaskStore
 
 FILE = "design-batches.json"
+EVENT = "batches:updated"
 
 
 class Record(Model):
@@ -45,6 +46,7 @@ def editing(project: Project) -> Iterator[Journal]:
         if journal.model_dump() != before:
             with project.changing(path):
                 documents.write_json(path, journal)
+            project.events.emit(EVENT)
 
 
 def own_changes(project: Project, history: History) -> list[Change]:

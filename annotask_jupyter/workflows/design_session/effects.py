@@ -24,7 +24,7 @@ def follow(project: Project, task: Json, event: str) -> None:
         if task.get("type") != "wireframe_apply" and not project.service(SessionFile).mentions(task_id):
             return
         if event == "accepted":
-            _finish(project, task_id)
+            _finish(project, task)
         elif event in ("removed", "pending", "blocked"):
             release(project, task_id)
         elif event == "undone":
@@ -66,7 +66,8 @@ def take_back(project: Project, task_id: str) -> None:
         journal.forget(task_id)
 
 
-def _finish(project: Project, task_id: str) -> None:
+def _finish(project: Project, task: Json) -> None:
+    task_id = task["id"]
     with (
         project.service(WireframeFile).editing() as wireframe,
         project.service(SessionFile).editing() as session,
@@ -79,7 +80,10 @@ def _finish(project: Project, task_id: str) -> None:
             )
             built |= {instance["id"] for instance in instances}
             route["instances"] = [one for one in route["instances"] if one.get("taskId") != task_id]
-            if canvas:
+            if canvas and _was_redrawn(canvas[0], task):
+                del canvas[0]["taskId"]
+                canvas[0]["status"] = "sketch"
+            elif canvas:
                 del route["canvas"]
             if (instances or canvas) and not route["instances"] and not route.get("canvas"):
                 wireframe["routes"].remove(route)
@@ -95,6 +99,18 @@ def _finish(project: Project, task_id: str) -> None:
         journal.forget(task_id)
 
 
+def _directions_in(task: Json) -> list[Json]:
+    entries = _objects(as_object(as_object(task.get("context")).get("session")).get("entries"))
+    changes = [as_object(entry.get("change")) for entry in entries]
+    return [change for change in changes if change.get("type") == directions.TYPE]
+
+
+def _was_redrawn(canvas: Json, task: Json) -> bool:
+    """Whether it asks for more than the task was told. A client's own directions cannot be compared."""
+    told = _directions_in(task)
+    return all("blockId" in direction for direction in told) and directions.of(canvas) != told
+
+
 def _hold(project: Project, task: Json) -> None:
     """A task that goes on after a release takes back whatever is still as it was told."""
     task_id, context = task["id"], as_object(task.get("context"))
@@ -108,9 +124,9 @@ def _hold(project: Project, task: Json) -> None:
     ):
         route = route_in(wireframe, str(task.get("route")))
         items = [one for one in route.get("instances", []) if one["id"] in placed]
-        drawn = [change for change in changes.values() if as_object(change).get("type") == directions.TYPE]
-        if drawn and (canvas := route.get("canvas")) and not canvas.get("taskId"):
-            items += [canvas] if directions.of(canvas) == drawn else []
+        canvas = route.get("canvas")
+        if canvas and not canvas.get("taskId") and _directions_in(task) and not _was_redrawn(canvas, task):
+            items.append(canvas)
         for item in items:
             if not item.get("taskId"):
                 item.update(status="building", taskId=task_id)
