@@ -9,6 +9,7 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model, Stored, now_ms
 from annotask_jupyter.core.operations import Call, Route, operation
+from annotask_jupyter.core.redaction import redact_json
 from annotask_jupyter.review import check
 from annotask_jupyter.review.history import Histories
 from annotask_jupyter.review.snapshots import Snapshots
@@ -52,6 +53,8 @@ def create_finding(call: Call, args: CreateFinding) -> Stored[FindingTask]:
     """Make the task that fixes a finding, or return the open one that it already has."""
     store, fields = call.project.service(TaskStore), fields_of(args)
     finding = {name: fields.pop(name) for name in ("key", "known") if name in fields}
+    # An app's messages and markup can hold its keys.
+    fields |= {name: redact_json(fields[name], ()) for name in ("description", "context") if name in fields}
     with store.transaction():
         candidates = (entry.task() for entry in store.read().entries.values() if b'"finding"' in entry.data)
         for task in candidates:

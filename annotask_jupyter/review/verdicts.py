@@ -5,12 +5,13 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from annotask_jupyter.core.models import Model
+from annotask_jupyter.core.redaction import redact_text
 
 LIST_LIMIT = 2000
 VerdictState = Literal["gone", "still_there", "unchecked"]
 FindingKey = Annotated[str, Field(min_length=1, max_length=2000)]
 # The page has a say in these, and its verbosity must not cost the verdict.
-Words = Annotated[str, AfterValidator(lambda text: text[:500])]
+Words = Annotated[str, AfterValidator(lambda text: redact_text(text)[:500])]
 
 _FINDING_TITLES = {"gone": "The finding is gone", "still_there": "The finding is still there"}
 _CHANGE_TITLES = {"gone": "The page shows the change", "still_there": "The page does not show all of it"}

@@ -147,6 +147,9 @@ def _failed_check(project: Project, task: Json, since_ms: int) -> Iterator[str]:
     check = next((one.check for one in reversed(rounds) if one.check), None)
     if check and check.failed and (check.endedAt or 0) >= since_ms:
         yield evidence("The project's check after the last attempt", f"{check.summary}\n\n{check.output}")
+    recheck = next((one.recheck for one in reversed(rounds) if one.recheck), None)
+    if recheck and (recheck.state == "still_there" or recheck.new) and recheck.at >= since_ms:
+        yield evidence("What the page showed after the last attempt", "\n".join(recheck.lines))
 
 
 def _answers(task: Json, since_ms: int) -> Iterator[str]:

@@ -24,6 +24,7 @@ from annotask_jupyter.review import operations as review
 from annotask_jupyter.tasks import messages, screenshots, sidecars
 from annotask_jupyter.tasks import operations as tasks
 from annotask_jupyter.workflows import (
+    app_errors,
     cell_runs,
     cells,
     checks,
@@ -77,6 +78,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *design_session.OPERATIONS,
     *performance.OPERATIONS,
     *apps.OPERATIONS,
+    *app_errors.OPERATIONS,
     *mounts.OPERATIONS,
     *suggestions.OPERATIONS,
     *endpoints.OPERATIONS,

@@ -176,6 +176,26 @@ export interface AppLog {
   truncated: boolean;
 }
 
+export interface AppTraceback {
+  /** The same for the same kind of exception from the same function. */
+  key: string;
+  message: string;
+  /** The exceptions that led to it. */
+  causes: string[];
+  count: number;
+  /** The path of the request that failed, if the log names it. */
+  request: string | null;
+  /** Of its latest time, innermost first. */
+  calls: PlacedCall[];
+}
+
+export interface AppTracebacks {
+  tracebacks: AppTraceback[];
+  next: number;
+  /** False for an app that we only attached to. */
+  hasLog: boolean;
+}
+
 export interface AppliedBatch {
   taskId: string;
   batchId: string;
@@ -1969,6 +1989,25 @@ export interface Picture {
   laterEdits: boolean;
 }
 
+export interface PlaceCalls {
+  app_id: string;
+  calls: StackCall[];
+}
+
+export interface PlacedCall {
+  source: string;
+  function?: string | null;
+  code?: string | null;
+  /** Absent for a library's or the browser's code. */
+  file?: string | null;
+  line?: number | null;
+  precision?: "exact" | "approximate" | null;
+}
+
+export interface PlacedCalls {
+  calls: PlacedCall[];
+}
+
 export interface Playbook {
   task_type: string;
   file: string;
@@ -2513,6 +2552,19 @@ export interface SpecChange {
   what: string;
   before?: string;
   after?: string;
+}
+
+export interface StackCall {
+  /** A path on the app's machine, or the path of an address. */
+  source: string;
+  line: number;
+  function?: string | null;
+  /** The text of the line as it ran, or the start of that. */
+  code?: string | null;
+  /** The lines around it, which tell equal lines apart. */
+  near?: string[];
+  /** `source` is a page, so the script is in whichever template has this code. */
+  inline?: boolean;
 }
 
 export interface StartApp {
@@ -3120,6 +3172,8 @@ export interface Operations {
   "apps.stop": { input: AppId; output: App };
   "apps.restart": { input: AppId; output: App };
   "apps.log": { input: ReadLog; output: AppLog };
+  "errors.place": { input: PlaceCalls; output: PlacedCalls };
+  "errors.tracebacks": { input: ReadLog; output: AppTracebacks };
   "apps.mount": { input: AppId; output: Ways };
   "apps.consent": { input: SetConsent; output: Ways };
   "apps.allow_scripts": { input: SetScripts; output: Ways };
@@ -3263,6 +3317,8 @@ export const routes = {
   "apps.stop": { method: "DELETE", path: "api/apps/{app_id}" },
   "apps.restart": { method: "POST", path: "api/apps/{app_id}/restart" },
   "apps.log": { method: "GET", path: "api/apps/{app_id}/log" },
+  "errors.place": { method: "POST", path: "api/apps/{app_id}/place-calls" },
+  "errors.tracebacks": { method: "GET", path: "api/apps/{app_id}/tracebacks" },
   "apps.mount": { method: "GET", path: "api/apps/{app_id}/mount" },
   "apps.consent": { method: "PUT", path: "api/apps/{app_id}/consent" },
   "apps.allow_scripts": { method: "POST", path: "api/apps/{app_id}/scripts" },

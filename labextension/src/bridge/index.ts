@@ -1,6 +1,7 @@
 /** The script the proxy puts first in every page of the app. It talks only to the view that frames it. */
 import { watchActions } from './actions';
 import { describe, resolveSources } from './describe';
+import { watchFaults } from './faults';
 import { Freezer } from './freeze';
 import { Marks } from './marks';
 import { observeNetwork, type ObservedCall } from './network';
@@ -9,7 +10,7 @@ import { currentRoute, pageStatus, reloadsItself } from './page';
 import { Picker } from './picker';
 import { figureOf, subjectOf, type Placed } from './placing';
 import { Probes } from './probing';
-import { receive, send, type FromBridge, type Point, type ToBridge } from './protocol';
+import { receive, send, type FaultBatch, type FromBridge, type Point, type ToBridge } from './protocol';
 import { restage } from './restage';
 import { allRoots, lineageOf } from './roots';
 import { findSecrets, redact, secretNames, watchSecrets } from './secrets';
@@ -18,8 +19,9 @@ import { Spotlight } from './spotlight';
 
 type CaptureRequest = Extract<ToBridge, { type: 'capture' }>;
 
-/** How the bridge of a frame inside the app hands its requests to the bridge around it. */
+/** How the bridge of a frame inside the app hands its requests and faults to the bridge around it. */
 const CALLS_EVENT = 'annotask:calls';
+const FAULTS_EVENT = 'annotask:faults';
 
 function start(shellOrigin: string, scriptUrl: string): void {
   const tell = (message: FromBridge): void => send(parent, shellOrigin, message);
@@ -34,6 +36,7 @@ function start(shellOrigin: string, scriptUrl: string): void {
     });
   const tellCalls = (calls: ObservedCall[]): void =>
     tell({ type: 'network', calls: calls.map((call) => ({ ...call, url: redact(call.url) })) });
+  const tellFaults = (batch: FaultBatch): void => tell({ type: 'faults', batch });
   let picks = 0;
   let picking = false;
 
@@ -47,7 +50,8 @@ function start(shellOrigin: string, scriptUrl: string): void {
   const probes = new Probes(scriptUrl, overlay, tell);
   watchKeys(() => (picker.picked ? 'noting' : picking ? 'aiming' : 'idle'), tell);
   watchActions((action) => tell({ type: 'acted', action, secretNames: secretNames() }));
-  observeNetwork(tellCalls);
+  observeNetwork(tellCalls, watchFaults(tellFaults));
+  addEventListener(FAULTS_EVENT, (event) => tellFaults((event as CustomEvent<FaultBatch>).detail));
   addEventListener(CALLS_EVENT, (event) => tellCalls((event as CustomEvent<ObservedCall[]>).detail));
   allRoots();
   // Browsers keep 250, and a development server sends more modules than that.
@@ -123,6 +127,7 @@ const script = document.currentScript;
 // Outside a frame there is no view to talk to, and the page is left as it is.
 if (script instanceof HTMLScriptElement && script.dataset.shellOrigin && parent !== window) {
   const outer = outermost(window);
+  const handOver = (type: string) => (detail: unknown) => void outer.dispatchEvent(new CustomEvent(type, { detail }));
   if (outer === window) start(script.dataset.shellOrigin, script.src);
-  else observeNetwork((detail) => outer.dispatchEvent(new CustomEvent(CALLS_EVENT, { detail })));
+  else observeNetwork(handOver(CALLS_EVENT), watchFaults(handOver(FAULTS_EVENT)));
 }

@@ -1,6 +1,7 @@
 /** What the bridge lends a probe. A probe is a bundle of its own, so a module that it imported would be a second, empty copy. */
 import { describe, renderedHtml, resolveSources } from './describe';
 import { locate, locatorOf } from './locate';
+import { isRequesting } from './network';
 import { onLayout, type Overlay } from './overlay';
 import { Picker } from './picker';
 import { quiet, restage } from './restage';
@@ -14,6 +15,7 @@ const SHARED = {
   describe,
   findSecrets,
   fragmentUrlOf,
+  isRequesting,
   listenEverywhere,
   locate,
   locatorOf,

@@ -1,4 +1,5 @@
 /** Watches the page's fetch, XHR and beacon calls. Bodies and headers are never read. */
+import type { NoteFault } from './faults';
 import { wrapMethod } from './patching';
 
 export interface ObservedCall {
@@ -21,9 +22,14 @@ const BATCH_MS = 1000;
 const BATCH_LIMIT = 500;
 const URL_LIMIT = 2000;
 
-export function observeNetwork(report: (calls: ObservedCall[]) => void): void {
+const unanswered = new Set<Finish>();
+
+export function isRequesting(): boolean {
+  return unanswered.size > 0;
+}
+
+export function observeNetwork(report: (calls: ObservedCall[]) => void, noteFault: NoteFault): void {
   const waiting: ObservedCall[] = [];
-  const unanswered = new Set<Finish>();
   let isLeaving = false;
   const flush = (): void => void (waiting.length && report(waiting.splice(0)));
   // A message sent from `pagehide` may arrive with no sender, and be dropped.
@@ -52,8 +58,13 @@ export function observeNetwork(report: (calls: ObservedCall[]) => void): void {
       startedAt: Date.now(),
     };
     const start = performance.now();
+    const caller = new Error();
     const finish: Finish = (status) => {
       if (!unanswered.delete(finish)) return;
+      if (status === 0 || Number(status) >= 400) {
+        const text = `${method.toUpperCase()} ${origin}${call.pathNoQuery} failed: ${status ? `HTTP ${status}` : 'no answer'}`;
+        noteFault('request', text, () => ({ stack: caller.stack }));
+      }
       const outcome =
         status === undefined ? {} : { status, durationMs: status ? performance.now() - start : undefined };
       const count = waiting.push({ ...call, ...outcome });
@@ -67,8 +78,8 @@ export function observeNetwork(report: (calls: ObservedCall[]) => void): void {
   const plainFetch = fetch.bind(window);
   window.fetch = (input, init) => {
     const answer = plainFetch(input, init);
-    // Picturing the page and weighing it fetch its files again.
-    if (/\/bridge-(capture|performance)\.js/.test(new Error().stack ?? '')) return answer;
+    // Picturing the page, weighing it and reading its stacks fetch its files again.
+    if (/\/bridge-(capture|errors|performance)\.js/.test(new Error().stack ?? '')) return answer;
     const request = input instanceof Request ? input : { method: 'GET', url: input };
     const finish = begin('fetch', init?.method ?? request.method, request.url);
     // A new promise, so that a rejection which the app ignores is still reported as unhandled.
@@ -90,7 +101,10 @@ export function observeNetwork(report: (calls: ObservedCall[]) => void): void {
   wrapMethod(xhr, 'send', (proceed, request, args) => {
     const target = opened.get(request);
     const finish = target && begin('xhr', ...target);
-    if (finish) request.addEventListener('loadend', () => finish(request.status), { once: true });
+    if (finish) {
+      request.addEventListener('abort', () => finish(), { once: true });
+      request.addEventListener('loadend', () => finish(request.status), { once: true });
+    }
     return proceed(...args);
   });
   after(Navigator.prototype, 'sendBeacon', (_, [url]) => begin('beacon', 'POST', url)?.());

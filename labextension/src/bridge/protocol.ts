@@ -163,6 +163,32 @@ export interface Lit {
   by: 'source' | 'name' | 'nothing';
 }
 
+/** Something that went wrong in the page, with its repeats. */
+export interface Fault {
+  kind: 'uncaught' | 'rejection' | 'console' | 'warning' | 'request' | 'resource' | 'page';
+  text: string;
+  /** Its calls, as the browser writes them. */
+  stack: string;
+  route: string;
+  count: number;
+  /** How long after the page began to load, if nobody had clicked or typed in it. */
+  idleMs?: number;
+  /** Of the element that failed to load something. */
+  file?: string;
+  line?: number;
+}
+
+export interface FaultBatch {
+  faults: Fault[];
+  /** How many more there were. */
+  dropped: number;
+}
+
+/** What the repeats of a message have in common: all but its numbers, ids and ports. */
+export function patternOf(text: string): string {
+  return text.slice(0, 300).replace(/\b[\da-f-]{8,}\b|\d+/g, '#');
+}
+
 export interface BridgeState {
   tool: Tool | null;
   frozen: boolean;
@@ -197,6 +223,7 @@ export type FromBridge =
   | { type: 'acted'; action: Action; secretNames: string[] }
   /** The view keeps it in memory, to mask it on later pages, and never sends it back. */
   | { type: 'secret'; secret: string }
+  | { type: 'faults'; batch: FaultBatch }
   | { type: 'network'; calls: ObservedCall[] }
   /** A letter of the note, typed before its box had the focus. */
   | { type: 'typed'; letter: string }

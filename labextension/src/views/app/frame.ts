@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals';
 import type { Client } from '../../api/client';
 import { receive, send, type Capture, type FromBridge, type ToBridge } from '../../bridge/protocol';
+import { FaultLog } from './faults';
 import { Mounting } from './mounting';
 import { EarlierPasswords, withoutSecrets } from './passwords';
 
@@ -24,6 +25,7 @@ export class AppFrame {
   readonly load = signal(0);
   /** The HTTP status of that page, or 0 where the browser does not tell. */
   status = 0;
+  readonly faults = new FaultLog();
   readonly mounting: Mounting;
   private origin = '';
   private opened = 0;
@@ -126,6 +128,9 @@ export class AppFrame {
       this.load.value = message.load;
       this.route.value = String(message.route).replace(this.mounting.prefix, '');
       this.connected.value = true;
+    }
+    if (message.type === 'faults') {
+      this.faults.add(message.batch, (route) => withoutSecrets(route.replace(this.mounting.prefix, ''), this.passwords.names));
     }
     if (message.type === 'answer') this.waiting.get(message.request)?.(message.result);
     if (message.type === 'failed') this.waiting.get(message.request)?.(null, String(message.reason));

@@ -2,7 +2,7 @@ import { masked } from '../../bridge/masking';
 import type { FromBridge } from '../../bridge/protocol';
 
 const LIMIT = 50;
-const TEXTS = ['text', 'quote', 'value', 'url'];
+const TEXTS = ['text', 'quote', 'value', 'url', 'stack'];
 const MARKUP = ['html', 'svg'];
 /** Only these parts of markup, because a password may well be "password". */
 const TEXT_OR_VALUE = /(?<=>)[^<]+|(?<= (?:value|title|alt|href|data-[\w-]{1,40})=")[^"]+/g;

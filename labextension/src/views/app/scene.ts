@@ -2,6 +2,7 @@
 import type { Anchor, App, Task } from '../../api/generated';
 import type { Rect, Stage, Target } from '../../bridge/protocol';
 import { nameOf } from '../annotate/commands';
+import { shortHash } from '../common/format';
 
 /** A task's `visual.target`: what it takes to find the target again and to photograph it the same way. */
 export interface StoredTarget extends Partial<Target>, Partial<Omit<Stage, 'target'>> {
@@ -21,8 +22,7 @@ const DEFAULT_VIEWPORT = { w: 1024, h: 768 };
 
 /** The same for each run of a command in a folder. A short hash, as a command may hold a secret. */
 export function fingerprintOf(app: App): string {
-  const letters = [...`${app.cwd} ${nameOf(app)}`];
-  return letters.reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 16_777_213, 0).toString(36);
+  return shortHash(`${app.cwd} ${nameOf(app)}`);
 }
 
 function storedIn(task: Task): StoredTarget {

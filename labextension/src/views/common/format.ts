@@ -20,6 +20,10 @@ export function plural(count: number, noun: string): string {
   return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+export function shortHash(text: string): string {
+  return [...text].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 16_777_213, 0).toString(36);
+}
+
 export function fileAndLine(file: string, line?: number | null): string {
   return line ? `${file}:${line}` : file;
 }

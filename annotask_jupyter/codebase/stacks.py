@@ -1,0 +1,116 @@
+"""Finds the calls of a stack in the project's files."""
+
+import os
+from functools import cache, cached_property
+from itertools import takewhile
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from pydantic import Field
+
+from annotask_jupyter.codebase import fingerprint
+from annotask_jupyter.core import paths
+from annotask_jupyter.core.models import Model
+
+_LIBRARIES = frozenset({"node_modules", "site-packages", "dist-packages"})
+_NEAR_LINES = 3
+# A shorter line, such as `run();`, could be anywhere.
+_DISTINCTIVE_CHARACTERS = 10
+
+
+class StackCall(Model):
+    source: str = Field(max_length=4000)
+    """A path on the app's machine, or the path of an address."""
+    line: int = Field(ge=0)
+    function: str | None = Field(default=None, max_length=500)
+    code: str | None = Field(default=None, max_length=2000)
+    """The text of the line as it ran, or the start of that."""
+    near: list[str] = Field(default_factory=list, max_length=2 * _NEAR_LINES)
+    """The lines around it, which tell equal lines apart."""
+    inline: bool = False
+    """`source` is a page, so the script is in whichever template has this code."""
+
+
+class PlacedCall(Model):
+    source: str
+    function: str | None = None
+    code: str | None = None
+    file: str | None = None
+    """Absent for a library's or the browser's code."""
+    line: int | None = None
+    precision: Literal["exact", "approximate"] | None = None
+
+
+def _shared_ending(file: str, parts: tuple[str, ...]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, reversed(file.split("/")), reversed(parts))))
+
+
+class Placer:
+    """It reads each file once, so make a new one for each question."""
+
+    def __init__(self, root: Path, folder: str = ".") -> None:
+        self._root, self._folder = root, PurePosixPath(folder)
+        self._lines = cache(self._read)
+        self._place = cache(self._find)
+
+    def place(self, call: StackCall) -> PlacedCall:
+        placed = PlacedCall(
+            source=call.source, function=call.function, code=call.code, line=call.line or None
+        )
+        code = (call.code or "").strip()
+        if found := self._place(call.source, call.line, code, tuple(call.near), call.inline):
+            placed.file, placed.line, is_exact = found
+            placed.precision = "exact" if is_exact else "approximate"
+        return placed
+
+    @cached_property
+    def _files(self) -> list[str]:
+        return fingerprint.source_files(self._root) or []
+
+    def _read(self, file: str) -> list[str]:
+        return [line.strip() for line in fingerprint.read_source(self._root, file).split("\n")]
+
+    def _named(self, source: str) -> tuple[list[str], str | None]:
+        """The files that `source` may be, the likeliest first, and the one that it names outright."""
+        path = PurePosixPath(source.replace("\\", "/"))
+        if _LIBRARIES.intersection(path.parts) or source.startswith("<"):
+            return [], None
+        if os.path.isfile(on_disk := self._root / self._folder / path):
+            real = Path(os.path.realpath(on_disk))
+            own = real.relative_to(self._root).as_posix() if real.is_relative_to(self._root) else None
+            return ([own], own) if own and not paths.is_secret(own) else ([], None)
+        parts = tuple(part for part in path.parts if part not in ("/", ".."))
+        files = [file for file in self._files if file.rpartition("/")[2] == path.name]
+        files.sort(key=lambda file: (-_shared_ending(file, parts), not self._is_the_apps(file), len(file)))
+        whole = [file for file in files if _shared_ending(file, parts) == len(parts)]
+        whole = [file for file in whole if self._is_the_apps(file)] or whole
+        return files, whole[0] if len(whole) == 1 else None
+
+    def _is_the_apps(self, file: str) -> bool:
+        return PurePosixPath(file).is_relative_to(self._folder)
+
+    def _find(
+        self, source: str, line: int, code: str, near: tuple[str, ...], inline: bool
+    ) -> tuple[str, int | None, bool] | None:
+        files, named = (self._files, None) if inline else self._named(source)
+        for file in files if code and not inline else ():
+            if any(text.startswith(code) for text in self._lines(file)[line - 1 : line]):
+                return file, line, True
+        if len(code) >= _DISTINCTIVE_CHARACTERS or (code and near):
+            around = {text.strip() for text in near} - {""}
+            matches = [
+                (
+                    len(around.intersection(lines[max(index - _NEAR_LINES, 0) : index + _NEAR_LINES + 1])),
+                    file,
+                    index,
+                )
+                for file in ([named] if named else files)
+                for lines in [self._lines(file)]
+                for index, text in enumerate(lines)
+                if code in text
+            ]
+            if matches:
+                score, file, index = max(matches, key=lambda match: (match[0], -abs(match[2] + 1 - line)))
+                is_alone = sum(match[0] == score for match in matches) == 1
+                return file, index + 1, is_alone and (score > 0 or len(code) >= _DISTINCTIVE_CHARACTERS)
+        return (named, line if 0 < line <= len(self._lines(named)) else None, False) if named else None
