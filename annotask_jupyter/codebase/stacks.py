@@ -13,7 +13,7 @@ from annotask_jupyter.core import paths
 from annotask_jupyter.core.models import Model
 
 _LIBRARIES = frozenset({"node_modules", "site-packages", "dist-packages"})
-_NEAR_LINES = 3
+_NEAR_OFFSETS = (-3, -2, -1, 1, 2, 3)
 # A shorter line, such as `run();`, could be anywhere.
 _DISTINCTIVE_CHARACTERS = 10
 
@@ -25,8 +25,8 @@ class StackCall(Model):
     function: str | None = Field(default=None, max_length=500)
     code: str | None = Field(default=None, max_length=2000)
     """The text of the line as it ran, or the start of that."""
-    near: list[str] = Field(default_factory=list, max_length=2 * _NEAR_LINES)
-    """The lines around it, which tell equal lines apart."""
+    near: list[str] = Field(default_factory=list, max_length=len(_NEAR_OFFSETS))
+    """The three lines above it and the three below, which tell equal lines apart."""
     inline: bool = False
     """`source` is a page, so the script is in whichever template has this code."""
 
@@ -73,7 +73,7 @@ class Placer:
     def _named(self, source: str) -> tuple[list[str], str | None]:
         """The files that `source` may be, the likeliest first, and the one that it names outright."""
         path = PurePosixPath(source.replace("\\", "/"))
-        if _LIBRARIES.intersection(path.parts) or source.startswith("<"):
+        if _LIBRARIES.intersection(path.parts) or source.startswith(("<", "http:", "https:")):
             return [], None
         if os.path.isfile(on_disk := self._root / self._folder / path):
             real = Path(os.path.realpath(on_disk))
@@ -96,21 +96,27 @@ class Placer:
         for file in files if code and not inline else ():
             if any(text.startswith(code) for text in self._lines(file)[line - 1 : line]):
                 return file, line, True
-        if len(code) >= _DISTINCTIVE_CHARACTERS or (code and near):
-            around = {text.strip() for text in near} - {""}
-            matches = [
-                (
-                    len(around.intersection(lines[max(index - _NEAR_LINES, 0) : index + _NEAR_LINES + 1])),
-                    file,
-                    index,
-                )
-                for file in ([named] if named else files)
-                for lines in [self._lines(file)]
-                for index, text in enumerate(lines)
-                if code in text
-            ]
-            if matches:
-                score, file, index = max(matches, key=lambda match: (match[0], -abs(match[2] + 1 - line)))
-                is_alone = sum(match[0] == score for match in matches) == 1
-                return file, index + 1, is_alone and (score > 0 or len(code) >= _DISTINCTIVE_CHARACTERS)
+        if code and (found := self._search([named] if named else files, code, near, line)):
+            return found
+        # A template's line that holds an expression is not what the page had. One of its neighbours may be.
+        for offset, text in sorted(zip(_NEAR_OFFSETS, near, strict=False), key=lambda one: abs(one[0])):
+            if inline and (found := self._search(files, text, (), line)) and found[2]:
+                return found[0], max(found[1] - offset, 1), False
         return (named, line if 0 < line <= len(self._lines(named)) else None, False) if named else None
+
+    def _search(
+        self, files: list[str], code: str, near: tuple[str, ...], line: int
+    ) -> tuple[str, int, bool] | None:
+        """The line that has this code among the most of its neighbours, and whether no other is as good."""
+        around, reach = {text.strip() for text in near} - {""}, max(_NEAR_OFFSETS)
+        least = 0 if len(code) >= _DISTINCTIVE_CHARACTERS else 1
+        matches = []
+        for file in files if len(around) >= least else ():
+            lines = self._lines(file)
+            for index in (index for index, text in enumerate(lines) if code in text):
+                score = len(around.intersection(lines[max(index - reach, 0) : index + reach + 1]))
+                matches += [(score, -abs(index + 1 - line), file, index + 1)] if score >= least else []
+        if not matches:
+            return None
+        best, _, file, number = max(matches)
+        return file, number, sum(match[0] == best for match in matches) == 1

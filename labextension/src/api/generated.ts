@@ -2561,7 +2561,7 @@ export interface StackCall {
   function?: string | null;
   /** The text of the line as it ran, or the start of that. */
   code?: string | null;
-  /** The lines around it, which tell equal lines apart. */
+  /** The three lines above it and the three below, which tell equal lines apart. */
   near?: string[];
   /** `source` is a page, so the script is in whichever template has this code. */
   inline?: boolean;

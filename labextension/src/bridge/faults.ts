@@ -23,12 +23,15 @@ function stackOf(value: unknown): string | undefined {
 function shown(value: unknown): string {
   if (Object(value) !== value || stackOf(value) || value instanceof Error) return String(value);
   const flat = (part: unknown): string => (Object(part) === part ? '…' : String(part));
-  const keys = Array.isArray(value) ? value.slice(0, KEYS_SHOWN).keys() : Object.keys(value as object).slice(0, KEYS_SHOWN);
+  const keys = Array.isArray(value)
+    ? value.slice(0, KEYS_SHOWN).keys()
+    : Object.keys(value as object).slice(0, KEYS_SHOWN);
   return `{${[...keys].map((key) => `${key}: ${flat((value as Record<string, unknown>)[key])}`).join(', ')}}`;
 }
 
 function formatted([first, ...rest]: unknown[]): string {
-  const filled = (mark: string): string => (rest.length ? shown(rest.shift()).slice(0, mark === '%c' ? 0 : undefined) : mark);
+  const filled = (mark: string): string =>
+    rest.length ? shown(rest.shift()).slice(0, mark === '%c' ? 0 : undefined) : mark;
   const start = typeof first === 'string' ? first.replace(/%[sdifoOc]/g, filled) : shown(first);
   return [start, ...rest.map(shown)].join(' ');
 }
@@ -71,9 +74,14 @@ export function watchFaults(report: (batch: FaultBatch) => void): NoteFault {
     }
   };
 
-  for (const [method, kind] of [['error', 'console'], ['warn', 'warning']] as const) {
+  for (const [method, kind] of [
+    ['error', 'console'],
+    ['warn', 'warning'],
+  ] as const) {
     wrapMethod(console, method, (proceed, _, args) => {
-      safely(() => note(kind, formatted(args), () => ({ stack: args.map(stackOf).find(Boolean) ?? new Error().stack })));
+      safely(() =>
+        note(kind, formatted(args), () => ({ stack: args.map(stackOf).find(Boolean) ?? new Error().stack })),
+      );
       return proceed(...args);
     });
   }

@@ -36,7 +36,7 @@ function start(shellOrigin: string, scriptUrl: string): void {
     });
   const tellCalls = (calls: ObservedCall[]): void =>
     tell({ type: 'network', calls: calls.map((call) => ({ ...call, url: redact(call.url) })) });
-  const tellFaults = (batch: FaultBatch): void => tell({ type: 'faults', batch });
+  const tellFaults = (batch: FaultBatch): void => tell({ type: 'faults', batch, load: performance.timeOrigin });
   let picks = 0;
   let picking = false;
 

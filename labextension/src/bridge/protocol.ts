@@ -223,7 +223,7 @@ export type FromBridge =
   | { type: 'acted'; action: Action; secretNames: string[] }
   /** The view keeps it in memory, to mask it on later pages, and never sends it back. */
   | { type: 'secret'; secret: string }
-  | { type: 'faults'; batch: FaultBatch }
+  | { type: 'faults'; batch: FaultBatch; load: number }
   | { type: 'network'; calls: ObservedCall[] }
   /** A letter of the note, typed before its box had the focus. */
   | { type: 'typed'; letter: string }

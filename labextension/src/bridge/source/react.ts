@@ -1,6 +1,7 @@
 /** React's development data: a position up to React 18, and from 19 on a stack that a source map explains. */
-import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
+import { originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
 import { parentOf } from '../nodes';
+import { fileOf, LIBRARY, mapIn } from './maps';
 import type { Maker, Reader, Source } from './model';
 
 interface Fiber {
@@ -13,7 +14,6 @@ interface Fiber {
 
 type Found = Omit<Source, 'element'>;
 
-const LIBRARY = /\/node_modules\/|\/\.vite\/deps\//;
 const SHIFTED = "From React's development data, whose lines some build tools shift.";
 const USE = "A library's component made the element; this is where that component is used.";
 const OUTDATED = 'The file has changed since React made the element. Reload the page for the exact line.';
@@ -46,19 +46,13 @@ function callOf({ _debugStack }: Fiber): { url: string; line: number; column: nu
 
 async function mapOf(url: string): Promise<TraceMap> {
   const read = async (address: string | URL): Promise<string> => (await plainFetch(address)).text();
-  const script = await read(url);
-  const mark = 'sourceMappingURL=';
-  const address = script.slice(script.lastIndexOf(mark) + mark.length).trim();
-  if (!script.includes(mark)) throw new Error('The script has no source map.');
-  return new TraceMap(await read(new URL(address, url)), url);
+  const map = await mapIn(await read(url), url, read);
+  if (!map) throw new Error('The script has no source map.');
+  return map;
 }
 
 // Taken before the page's requests are observed, so that these are not counted as the app's.
 const plainFetch = fetch.bind(window);
-
-function fileOf(url: string): string {
-  return decodeURIComponent(new URL(url).pathname).replace(/^\/@fs/, '');
-}
 
 async function place(fiber: Fiber, readMap = mapOf): Promise<boolean> {
   const call = callOf(fiber);

@@ -7,6 +7,8 @@ export const GROUP_LIMIT = 200;
 export interface FaultGroup extends Fault {
   key: string;
   lastAt: number;
+  /** The page load in which it last came. */
+  load: number;
 }
 
 /** What has gone wrong in a frame's pages. It is kept out here, where it outlives them. */
@@ -17,7 +19,7 @@ export class FaultLog {
   readonly dropped = signal(0);
 
   /** `routeOf` gives a route as it may be stored. */
-  add({ faults, dropped }: FaultBatch, routeOf: (route: string) => string): void {
+  add({ faults, dropped }: FaultBatch, load: number, routeOf: (route: string) => string): void {
     const groups = new Map(this.groups.peek().map((group) => [group.key, group]));
     let lost = Number(dropped) || 0;
     for (const fault of faults) {
@@ -26,7 +28,7 @@ export class FaultLog {
       const earlier = groups.get(key);
       const words = { text, stack: String(fault.stack), route: routeOf(String(fault.route)) };
       if (!earlier && groups.size >= GROUP_LIMIT) lost += count;
-      else groups.set(key, { ...fault, ...words, key, count: count + (earlier?.count ?? 0), lastAt: Date.now() });
+      else groups.set(key, { ...fault, ...words, key, load, count: count + (earlier?.count ?? 0), lastAt: Date.now() });
     }
     this.groups.value = [...groups.values()];
     this.dropped.value += lost;

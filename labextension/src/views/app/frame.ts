@@ -130,7 +130,9 @@ export class AppFrame {
       this.connected.value = true;
     }
     if (message.type === 'faults') {
-      this.faults.add(message.batch, (route) => withoutSecrets(route.replace(this.mounting.prefix, ''), this.passwords.names));
+      this.faults.add(message.batch, message.load, (route) =>
+        withoutSecrets(route.replace(this.mounting.prefix, ''), this.passwords.names),
+      );
     }
     if (message.type === 'answer') this.waiting.get(message.request)?.(message.result);
     if (message.type === 'failed') this.waiting.get(message.request)?.(null, String(message.reason));

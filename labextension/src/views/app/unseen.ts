@@ -11,6 +11,17 @@ const LOAD_LIMIT_MS = 20_000;
 
 type Screen = Pick<Scene, 'width' | 'height'> & { prefersDark?: boolean };
 
+/** The size and colour scheme in which a frame shows its app. */
+export function screenOf({ element }: AppFrame): Required<Screen> {
+  const { colorScheme } = getComputedStyle(element);
+  return {
+    // A narrow panel hides the app behind its pane.
+    width: element.clientWidth || 1024,
+    height: element.clientHeight || 768,
+    prefersDark: colorScheme === 'dark',
+  };
+}
+
 export async function load(frame: AppFrame, route: string, signal: AbortSignal): Promise<void> {
   const deadline = Date.now() + LOAD_LIMIT_MS;
   const ready = (): boolean => frame.connected.value && !frame.loading.value;

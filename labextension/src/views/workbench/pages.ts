@@ -31,6 +31,7 @@ export const PAGES = {
     icon: 'gauge',
     tabs: {
       Accessibility: async () => (await import('../a11y/A11yView')).A11yView,
+      Errors: async () => (await import('../errors/ErrorsView')).ErrorsView,
       Performance: async () => (await import('../performance/PerformanceView')).PerformanceView,
       Data: async () => (await import('../data/DataView')).DataView,
     },

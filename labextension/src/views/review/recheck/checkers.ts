@@ -31,5 +31,5 @@ export interface CheckerModule {
 export const CHECKERS: Record<string, (() => Promise<CheckerModule>) | undefined> = {
   a11y_fix: () => import('../../a11y/check'),
   perf_fix: () => import('../../performance/check'),
-  // One line for each type.
+  error_fix: () => import('../../errors/check'),
 };
