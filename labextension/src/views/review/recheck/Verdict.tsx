@@ -82,8 +82,16 @@ export function Verdict({ task, review }: { task: Task; review: Review }) {
   const again = (): void => setRequests((count) => count + 1);
   const hasVerdict = Boolean(recheck && recheck.state !== 'unchecked');
   const isUndone = review.undone.length > 0;
-  useServerEvents(({ event }) => {
-    if (!hasVerdict && (event === 'apps:updated' || event === 'apps:consent')) again();
+  useServerEvents(({ event, data }) => {
+    if (!possible || isUndone || (event !== 'apps:updated' && event !== 'apps:consent')) return;
+    if (!hasVerdict) return again();
+    if (recheck?.state !== 'still_there') return;
+    // A restart may be all that the fix needed. Stopping the app leaves the verdict as it is.
+    client.call('apps.list', {}).then(
+      ({ apps }) =>
+        apps.some(({ id, state }) => id === (data as { appId?: string }).appId && state === 'running') && again(),
+      () => undefined,
+    );
   });
 
   const latest = useLatest(task);
@@ -130,7 +138,7 @@ export function Verdict({ task, review }: { task: Task; review: Review }) {
         </Callout>
       )}
       {!state.busy && recheck?.state === 'still_there' && possible && hasPython(review.files) && (
-        <p class="at-hint">Python changed. If the app does not reload its code, restart it and check again.</p>
+        <p class="at-hint">Python changed. If the app does not reload its code, restart it.</p>
       )}
       <Failure title="The verdict was not saved" error={state.error} />
     </section>
