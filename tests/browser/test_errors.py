@@ -1,4 +1,4 @@
-"""Audit › Errors, and the verdict on an error's fix."""
+"""The Errors tab, and the verdict on an error's fix."""
 
 import re
 
@@ -133,8 +133,8 @@ def test_a_vite_apps_error_is_mapped_fixed_and_undone(vite_studio, mount):
     studio = vite_studio
     use_mount(studio.page, mount)
     studio.edit(VITE_CARD, "  return (", "  console.error('No grade for %s', 'a trail');\n  return (")
-    broken = "type Walk = { km: number };\n\nconst total = (walks?: Walk[]) => walks!.length;\nsetTimeout(total);\n"
-    studio.edit(VITE_PAGE, "export function App", f"{broken}export function App")
+    broken = "type Walk = { km: number };\n\nconst total = (walks?: Walk[]) => walks!.length;\n"
+    studio.edit(VITE_PAGE, "export function App", f"{broken}setTimeout(total);\nexport function App")
     studio.open_app()
     panel = open_tab(studio, "Audit", "Errors")
     expect(row(panel, "No grade for a trail")).to_contain_text(f"times{VITE_CARD}:2")
@@ -173,7 +173,7 @@ window.variety = () => {
 
 @pytest.mark.full
 def test_messages_stay_text_and_keep_no_password(studio):
-    script = """document.querySelector('h1').insertAdjacentHTML('afterend', '<input type="password" id="word">');
+    script = """document.body.insertAdjacentHTML('afterbegin', '<input type="password" id="word">');
 word.onchange = () => console.error('<img src=x> Wrong:', { word: word.value });
 """
     add_script(studio, script)
