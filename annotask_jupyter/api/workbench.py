@@ -55,10 +55,11 @@ class Workbench:
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         from ipywidgets import Tab
 
-        from annotask_jupyter.widgets import EndpointsPanel, TasksPanel, UsagePanel
+        from annotask_jupyter.widgets import EndpointsPanel, TasksPanel, UsagePanel, WireframePanel
 
         panels = {
             "Tasks": TasksPanel(self.root),
+            "Wireframe": WireframePanel(self.root),
             "Endpoints": EndpointsPanel(self.root),
             "Usage": UsagePanel(self.root),
         }

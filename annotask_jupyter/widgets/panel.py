@@ -107,6 +107,16 @@ class TasksPanel(Panel):
         super().__init__("tasks", root, height)
 
 
+class WireframePanel(Panel):
+    """The wireframe editor: capture a page of the running app, rearrange it, and have it implemented.
+
+    It takes the arguments of `TasksPanel`.
+    """
+
+    def __init__(self, root: str | os.PathLike[str] | None = None, *, height: str = "720px") -> None:
+        super().__init__("wireframe", root, height)
+
+
 class EndpointsPanel(Panel):
     """The requests that the app was seen to make, with the code that makes and serves each.
 

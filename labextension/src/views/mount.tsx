@@ -17,6 +17,7 @@ const VIEWS = {
   tasks: async () => (await import('./tasks/TasksView')).TasksView,
   queue: async () => (await import('./tasks/QueueView')).QueueView,
   usage: async () => (await import('./usage/UsageView')).UsageView,
+  wireframe: async () => (await import('./wireframe/WireframeView')).WireframeView,
   workbench: async () => (await import('./workbench/WorkbenchView')).WorkbenchView,
 } satisfies Record<string, () => Promise<ComponentType>>;
 

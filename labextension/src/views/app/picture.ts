@@ -9,7 +9,7 @@ const SMALLEST_CROP = { w: 480, h: 270 };
 /** Crops up to this many CSS pixels are drawn at twice the size, to stay sharp when enlarged. */
 const SHARP_AREA = 600_000;
 /** Under the server's 4 MiB limit on a request. */
-export const DATA_URL_LIMIT = 3_500_000;
+const DATA_URL_LIMIT = 3_500_000;
 
 export interface Picture {
   data: string;
@@ -64,17 +64,25 @@ function paint(pen: CanvasRenderingContext2D, figure: Figure): void {
   stroke(region, MARK_COLOUR, 2);
 }
 
-function draw(page: HTMLImageElement, figure: Figure, crop: Rect, scale: number): string {
-  const canvas = document.createElement('canvas');
-  canvas.width = crop.w * scale;
-  canvas.height = crop.h * scale;
-  const pen = canvas.getContext('2d');
+export function penFor(width: number, height: number): CanvasRenderingContext2D {
+  const size = { width: Math.max(1, Math.round(width)), height: Math.max(1, Math.round(height)) };
+  // Kept off the graphics card, as every pixel is read back.
+  const pen = Object.assign(document.createElement('canvas'), size).getContext('2d', { willReadFrequently: true });
   if (!pen) throw new Error('The browser could not make a canvas.');
-  pen.scale(scale, scale);
-  pen.translate(-crop.x, -crop.y);
-  pen.drawImage(page, 0, 0);
-  paint(pen, figure);
-  return canvas.toDataURL('image/png');
+  return pen;
+}
+
+/** What `draw` paints, as a PNG that the server will take: at `scale`, or as near to it as that allows. */
+export function smallEnough(
+  { w, h }: Pick<Rect, 'w' | 'h'>,
+  scale: number,
+  draw: (pen: CanvasRenderingContext2D) => void,
+): { data: string; scale: number } {
+  const pen = penFor(w * scale, h * scale);
+  pen.scale(pen.canvas.width / w, pen.canvas.height / h);
+  draw(pen);
+  const data = pen.canvas.toDataURL('image/png');
+  return data.length > DATA_URL_LIMIT ? smallEnough({ w, h }, scale * 0.7, draw) : { data, scale };
 }
 
 /** As an image, the page's SVG can run no script and fetch nothing. */
@@ -89,21 +97,22 @@ export async function pictureOf(capture: Capture, earlierCrop?: Rect): Promise<P
   const page = await imageOf(capture.svg);
   const crop = cropOf(capture, earlierCrop);
   const figure = capture.figure ?? { boxes: capture.rect ? [capture.rect] : [] };
-  for (let scale = crop.w * crop.h <= SHARP_AREA ? 2 : 1; ; scale *= 0.7) {
-    const data = draw(page, figure, crop, scale);
-    if (data.length > DATA_URL_LIMIT) continue;
-    const viewport = { w: capture.width, h: capture.height };
-    return {
-      data,
-      httpError: Number(capture.status) >= 400 ? Number(capture.status) : undefined,
-      meta: {
-        viewport_rect: viewport,
-        device_pixel_ratio: scale,
-        crop_rect: crop,
-        element_rect: capture.rect ?? undefined,
-        section_bounds: figure.region,
-        arrow_endpoints: figure.arrow,
-      },
-    };
-  }
+  const { data, scale } = smallEnough(crop, crop.w * crop.h <= SHARP_AREA ? 2 : 1, (pen) => {
+    pen.translate(-crop.x, -crop.y);
+    pen.drawImage(page, 0, 0);
+    paint(pen, figure);
+  });
+  const viewport = { w: capture.width, h: capture.height };
+  return {
+    data,
+    httpError: Number(capture.status) >= 400 ? Number(capture.status) : undefined,
+    meta: {
+      viewport_rect: viewport,
+      device_pixel_ratio: scale,
+      crop_rect: crop,
+      element_rect: capture.rect ?? undefined,
+      section_bounds: figure.region,
+      arrow_endpoints: figure.arrow,
+    },
+  };
 }

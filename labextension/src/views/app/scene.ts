@@ -45,6 +45,7 @@ export function sceneOf(task: Task, anchor?: Anchor, strict = false): Scene {
   const { tool = 'pin', locator, others, ends, area, quote, scroll = [], hovered, prefersDark } = storedIn(task);
   const size = (meta?.viewport_rect ?? DEFAULT_VIEWPORT) as typeof DEFAULT_VIEWPORT;
   const { file, line } = anchor ?? task;
+  const [width, height] = [Number(viewport?.width) || size.w, Number(viewport?.height) || size.h];
   const selected = textOr(context?.selected_text);
   return {
     target: {
@@ -67,9 +68,10 @@ export function sceneOf(task: Task, anchor?: Anchor, strict = false): Scene {
     scroll,
     hovered,
     prefersDark: prefersDark ?? (typeof scheme === 'string' ? scheme : scheme?.scheme) === 'dark',
-    width: Number(viewport?.width) || size.w,
-    height: Number(viewport?.height) || size.h,
-    crop: meta?.crop_rect as Rect | undefined,
+    width,
+    height,
+    // A wireframe is about the whole page.
+    crop: task.type === 'wireframe_apply' ? { x: 0, y: 0, w: width, h: height } : (meta?.crop_rect as Rect | undefined),
   };
 }
 

@@ -11,6 +11,7 @@ export const ICONS = {
   chevron: 'm6 3.5 4.5 4.5L6 12.5',
   close: 'm4 4 8 8M12 4l-8 8',
   code: 'M5.5 4.5 2 8l3.5 3.5M10.5 4.5 14 8l-3.5 3.5',
+  copy: 'M5.5 5.5H14V14H5.5ZM2 10.5V2h8.5',
   data: 'M3 4c0-2.6 10-2.6 10 0S3 6.6 3 4v8c0 2.6 10 2.6 10 0V4M3 8c0 2.6 10 2.6 10 0',
   down: 'M3.5 6 8 10.5 12.5 6',
   edit: 'm2.8 13.2.7-3 7.6-7.6 2.3 2.3-7.6 7.6ZM9.6 4.1l2.3 2.3',
@@ -21,7 +22,9 @@ export const ICONS = {
   inbox: 'M2 9l2-6h8l2 6v4H2ZM2 9h3.5l1 1.8h3l1-1.8H14',
   info: 'M8 1.8a6.2 6.2 0 1 0 0 12.4A6.2 6.2 0 0 0 8 1.8ZM8 7.4V11M8 5.1v.1',
   keys: 'M1.5 4h13v8h-13ZM4 6.7h.1M6.7 6.7h.1M9.3 6.7h.1M12 6.7h.1M5.2 9.6h5.6',
+  layout: 'M2 2.5h12v3H2ZM2 8h4.5v5.5H2ZM9 8h5v5.5H9Z',
   log: 'M2 3h12v10H2ZM4.6 6.2 6.6 8l-2 1.8M8.4 10h3',
+  minus: 'M3 8h10',
   network: 'M5 13V3M2.5 5.5 5 3l2.5 2.5M11 3v10M8.5 10.5 11 13l2.5-2.5',
   notebook: 'M3.5 2h9v12h-9ZM2 5h3M2 8h3M2 11h3M7.5 5.5H10',
   palette:

@@ -27,6 +27,8 @@ export function BeforeAfter({ task, review, onTaken }: { task: Task; review: Rev
   const after = usePicture(review.after?.filename);
   if (!review.before && !review.after && !task.route) return null;
 
+  // A sketch's picture has a before and an after of its own.
+  const isSketched = task.type === 'wireframe_apply' && Boolean(review.before);
   const httpError = review.after && recall(`http-error:${review.after.filename}`);
   const retake = canTake && review.after && (
     <Button quiet icon="reload" title="Take the picture again" busy={camera.busy} onClick={camera.take} />
@@ -46,13 +48,19 @@ export function BeforeAfter({ task, review, onTaken }: { task: Task; review: Rev
   return (
     <>
       <Pictures
+        stacked={isSketched}
         shots={[
           {
-            label: 'Before',
+            label: isSketched ? 'Sketch' : 'Before',
             picture: before,
             missing: review.before ? undefined : 'The task was made without a picture.',
           },
-          { label: 'After', picture: after, missing: review.after ? undefined : noAfter, aside: retake },
+          {
+            label: isSketched ? 'Result' : 'After',
+            picture: after,
+            missing: review.after ? undefined : noAfter,
+            aside: retake,
+          },
         ]}
       />
       {review.after && camera.error && (

@@ -5,17 +5,21 @@ import { useView } from '../common/context';
 import { Button, Dialog, Spinner } from '../common/controls';
 import { useRemote, type Remote } from '../common/hooks';
 
+export function asDataUrl(picture: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(new Error('The picture could not be read.'));
+    reader.readAsDataURL(picture);
+  });
+}
+
 async function dataUrlOf(client: Client, filename: string): Promise<string> {
   const blob = await client.call('screenshots.get', { filename }).catch((error) => {
     const gone = error instanceof ApiError && ['not_found', 'validation_failed', 'invalid_id'].includes(error.code);
     throw gone ? new Error('This picture is not in the project any more.') : error;
   });
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(new Error(`${filename} could not be read.`));
-    reader.readAsDataURL(blob);
-  });
+  return asDataUrl(blob);
 }
 
 /** Pictures come through the client, since an <img> could carry neither a token nor a comm. */
@@ -42,7 +46,7 @@ function noteShape({ currentTarget: image }: { currentTarget: HTMLImageElement }
 }
 
 /** Pictures side by side. A click enlarges one, with a switch to flip between them in place. */
-export function Pictures({ shots }: { shots: Shot[] }) {
+export function Pictures({ shots, stacked }: { shots: Shot[]; stacked?: boolean }) {
   const [enlarged, setEnlarged] = useState<string>();
   const taken = shots.filter(({ picture }) => picture.data);
   const large = taken.find(({ label }) => label === enlarged);
@@ -54,7 +58,7 @@ export function Pictures({ shots }: { shots: Shot[] }) {
       </Button>
     ));
   return (
-    <div class="at-pictures">
+    <div class="at-pictures" data-stacked={stacked}>
       {shots.map(({ label, picture, missing, aside }) => (
         <figure key={label}>
           {shots.length > 1 && (

@@ -26,6 +26,11 @@ export const PAGES = {
       Session: async () => (await import('../session/SessionPanel')).SessionPanel,
     },
   },
+  wireframe: {
+    label: 'Wireframe',
+    icon: 'layout',
+    load: async () => (await import('../wireframe/WireframeView')).WireframeView,
+  },
   audit: {
     label: 'Audit',
     icon: 'gauge',

@@ -1,0 +1,199 @@
+/** One route's sketch while it is edited: the selection, what can be done to it, and the way back. */
+import { computed, signal, type ReadonlySignal } from '@preact/signals';
+import { newId } from '../palette/pictures';
+import { inReadingOrder, isOnPage, topOf, withParts, type Block, type Canvas } from './blocks';
+import { adding, applied, changing, joined, removing, reversed, type Edit } from './edits';
+import { boundsOf, carried, keptOnPage, resized, shifted, type Box, type Point } from './geometry';
+
+const HISTORY_LIMIT = 200;
+const COPY_OFFSET = { x: 16, y: 16 };
+
+export type Save = (change: (canvas: Canvas) => Canvas) => void;
+
+export class Editor {
+  readonly blocks = computed(() => this.canvas.value?.blocks ?? []);
+  /** While a task implements the sketch, it must stay what the task says. */
+  readonly locked = computed(() => this.canvas.value?.status === 'building');
+  readonly selectedIds = signal<ReadonlySet<string>>(new Set());
+  readonly selected = computed(() => this.blocks.value.filter(({ id }) => this.selectedIds.value.has(id)));
+  readonly revealed = signal<{ id: string } | undefined>(undefined);
+  readonly done = signal<Edit[]>([]);
+  readonly undone = signal<Edit[]>([]);
+  /** Edits in a row that have the same name, such as the letters of a note, are undone as one. */
+  private run?: string;
+
+  constructor(
+    readonly canvas: ReadonlySignal<Canvas | undefined>,
+    private readonly save: Save,
+  ) {}
+
+  select(ids: Iterable<string>): void {
+    this.run = undefined;
+    this.selectedIds.value = new Set(ids);
+  }
+
+  /** Selects a block that may be out of sight. */
+  reveal(id: string): void {
+    this.select([id]);
+    this.revealed.value = { id };
+  }
+
+  toggle(id: string): void {
+    const ids = new Set(this.selectedIds.value);
+    if (!ids.delete(id)) ids.add(id);
+    this.select(ids);
+  }
+
+  selectAll(): void {
+    this.select(this.blocks.value.filter(({ deleted }) => !deleted).map(({ id }) => id));
+  }
+
+  /** The next or the previous block down the page, in place of the selection or as well. */
+  step(direction: 1 | -1, extend: boolean): void {
+    const ids = inReadingOrder(this.blocks.value).map(({ id }) => id);
+    const chosen = [...this.selectedIds.value];
+    const from = ids.indexOf(chosen.at(-1) ?? '');
+    const next = ids.at(from < 0 ? Math.min(direction, 0) : (from + direction) % ids.length);
+    if (!next) return;
+    this.reveal(next);
+    if (extend) this.select([...chosen.filter((id) => id !== next), next]);
+  }
+
+  /** The selected blocks that are still on the sketch. */
+  standing(): Block[] {
+    return this.selected.value.filter(({ deleted }) => !deleted);
+  }
+
+  /** What goes along when the selection is moved. */
+  moving(): Block[] {
+    return withParts(this.blocks.value, this.standing());
+  }
+
+  commit(edit: Edit, run?: string): void {
+    if (edit.length === 0 || this.locked.value) return;
+    const [earlier, last] = [this.done.value.slice(0, -1), this.done.value.at(-1)];
+    const continues = last && run !== undefined && run === this.run;
+    this.done.value = continues ? [...earlier, joined(last, edit)] : [...this.done.value, edit].slice(-HISTORY_LIMIT);
+    this.undone.value = [];
+    this.run = run;
+    this.write(edit);
+  }
+
+  undo(): void {
+    const edit = this.done.value.at(-1);
+    if (!edit || this.locked.value) return;
+    this.done.value = this.done.value.slice(0, -1);
+    this.undone.value = [...this.undone.value, edit];
+    this.write(reversed(edit));
+    this.select(edit.map(({ id }) => id));
+  }
+
+  redo(): void {
+    const edit = this.undone.value.at(-1);
+    if (!edit || this.locked.value) return;
+    this.undone.value = this.undone.value.slice(0, -1);
+    this.done.value = [...this.done.value, edit];
+    this.write(edit);
+    this.select(edit.map(({ id }) => id));
+  }
+
+  /** Changes a block as it is now. */
+  set(id: string, fields: Partial<Block>, run?: string): void {
+    const block = this.blocks.value.find((each) => each.id === id);
+    if (block) this.commit([changing(block, fields)], run);
+  }
+
+  place(boxes: ReadonlyMap<string, Box>, run?: string): void {
+    const steps = this.blocks.value.flatMap((block) => {
+      const box = boxes.get(block.id);
+      return box ? [changing(block, { rect: { ...box } })] : [];
+    });
+    this.commit(steps, run);
+  }
+
+  move(by: Point): void {
+    const moving = this.moving();
+    const allowed = keptOnPage(boundsOf(moving.map(({ rect }) => rect)), by);
+    this.place(new Map(moving.map(({ id, rect }) => [id, shifted(rect, allowed)])), 'move');
+  }
+
+  grow(by: Point): void {
+    const corner = { x: 1, y: 1 };
+    this.place(new Map(this.standing().map(({ id, rect }) => [id, resized(rect, corner, by)])), 'grow');
+  }
+
+  add(block: Block, centre: Point): void {
+    const { width, height } = block.rect;
+    const [x, y] = [centre.x - width / 2, centre.y - height / 2].map((side) => Math.max(0, Math.round(side))) as [
+      number,
+      number,
+    ];
+    this.commit([adding({ ...block, rect: { x, y, width, height }, z: topOf(this.blocks.value) + 1 })]);
+    this.select([block.id]);
+  }
+
+  duplicate(): void {
+    const originals = this.moving().filter(({ deleted }) => !deleted);
+    const ids = new Map<unknown, string>(originals.map(({ id }) => [id, newId()]));
+    const top = topOf(this.blocks.value);
+    const copies = originals
+      .toSorted((a, b) => a.z - b.z)
+      .map((block, index) => ({
+        ...block,
+        id: ids.get(block.id) ?? newId(),
+        parentId: ids.get(block.parentId),
+        duplicateOf: block.kind === 'captured' ? (block.duplicateOf ?? block.id) : undefined,
+        note: undefined,
+        rect: { ...shifted(block.rect, COPY_OFFSET) },
+        z: top + 1 + index,
+        createdAt: Date.now(),
+      }));
+    this.commit(copies.map(adding));
+    this.select(copies.filter(({ parentId }) => !parentId).map(({ id }) => id));
+  }
+
+  /** What is on the page is only marked, since taking it away is a direction. */
+  delete(): void {
+    const blocks = this.moving().filter(({ deleted }) => !deleted);
+    this.commit(blocks.map((block) => (isOnPage(block) ? changing(block, { deleted: true }) : removing(block))));
+    this.select([]);
+  }
+
+  /** Back to how the page has them. A part comes back with the containers that it was deleted in. */
+  restore(): void {
+    const blocks = this.blocks.value;
+    const chosen = withParts(blocks, this.selected.value).filter(isOnPage);
+    const containers = new Set(chosen);
+    for (const { parentId } of containers) {
+      const parent = blocks.find(({ id }) => id === parentId);
+      if (parent?.deleted) containers.add(parent);
+    }
+    this.commit(
+      [...containers].map((block) => changing(block, { deleted: undefined, rect: block.originalRect ?? block.rect })),
+    );
+  }
+
+  restack(to: 'front' | 'back'): void {
+    const moving = this.moving().toSorted((a, b) => a.z - b.z);
+    const levels = this.blocks.value.map(({ z }) => z);
+    const first = to === 'front' ? Math.max(...levels) + 1 : Math.min(...levels) - moving.length;
+    this.commit(moving.map((block, index) => changing(block, { z: first + index })));
+  }
+
+  /** `parts` stand where the page has them, and follow the block to where it is now. `image` shows it without them. */
+  split(id: string, parts: Block[], image: string): void {
+    const block = this.blocks.value.find((each) => each.id === id);
+    if (!block || block.shell || block.deleted) return;
+    const follow = (part: Block): Block => ({
+      ...part,
+      rect: { ...carried(part.originalRect ?? part.rect, block.originalRect ?? block.rect, block.rect) },
+      z: block.z + 1,
+    });
+    this.commit([changing(block, { shell: true, image }), ...parts.map(follow).map(adding)]);
+    this.select([]);
+  }
+
+  private write(edit: Edit): void {
+    this.save((canvas) => ({ ...canvas, blocks: applied(canvas.blocks, edit) }));
+  }
+}

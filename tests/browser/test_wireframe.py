@@ -1,0 +1,139 @@
+"""The wireframe editor: from a captured page to a task, and what the pointer and the keys do on the way."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.designing import assert_accessible
+from tests.browser.sketching import Sketch, boxes, store_sketches
+
+
+@pytest.fixture
+def sketch(studio):
+    """Six blocks of 200 by 100 in two rows, 60 apart, and no app."""
+    store_sketches(studio, {"/": boxes(6), "/other": boxes(1)})
+    studio.open_shell()
+    opened = Sketch(studio).open()
+    expect(opened.blocks).to_have_count(6)
+    assert opened.zoom() == 1
+    return opened
+
+
+def place(block):
+    return tuple(block["rect"][side] for side in ("x", "y", "width", "height"))
+
+
+@pytest.mark.full
+def test_a_drag_snaps_unless_alt_is_held_and_escape_calls_it_off(sketch, page):
+    sketch.hold(sketch.block("div.b0"), 263, 330)
+    expect(page.locator(".at-wf-guide[data-axis=x]")).to_be_visible()
+    page.mouse.up()
+    assert place(sketch.stored()["b0"]) == (320, 390, 200, 100)
+
+    page.keyboard.down("Alt")
+    sketch.drag(sketch.block("div.b0"), 4, 0)
+    page.keyboard.up("Alt")
+    assert place(sketch.stored()["b0"]) == (324, 390, 200, 100)
+
+    sketch.hold(sketch.block("div.b0"), 100, 50)
+    page.keyboard.press("Escape")
+    page.mouse.up()
+    sketch.drag(sketch.handle(-1, 1), -262, 30)
+    assert place(sketch.stored()["b0"]) == (60, 390, 464, 130)
+
+    sketch.drag(sketch.block("div.b1"), 0, -90)
+    assert place(sketch.stored()["b1"]) == (320, 0, 200, 100)
+
+
+@pytest.mark.full
+def test_several_blocks_are_selected_moved_copied_and_deleted_together(sketch, page):
+    corner = sketch.block("div.b0").bounding_box()
+    page.mouse.move(corner["x"] - 20, corner["y"] - 20)
+    page.mouse.down()
+    page.mouse.move(corner["x"] + 300, corner["y"] + 20, steps=2)
+    page.mouse.up()
+    expect(sketch.selected).to_have_count(2)
+    sketch.block("div.b5").click(modifiers=["Shift"])
+    sketch.block("div.b1").click(modifiers=["Shift"])
+    sketch.drag(sketch.block("div.b0"), 20, 20)
+    moved = {name for name, block in sketch.stored().items() if block["rect"] != block["originalRect"]}
+    assert moved == {"b0", "b5"}
+
+    page.keyboard.press("Control+d")
+    assert {block.get("duplicateOf") for block in sketch.stored().values()} == {None, "b0", "b5"}
+    page.keyboard.press("Control+a")
+    page.keyboard.press("Delete")
+    assert [block["deleted"] for block in sketch.stored().values()] == [True] * 6
+    expect(sketch.directions).to_have_count(6)
+    sketch.directions.first.click()
+    sketch.button("Restore").click()
+    expect(sketch.directions).to_have_count(5)
+
+    for _ in range(4):
+        sketch.button("Undo").click()
+    expect(sketch.button("Undo")).to_be_disabled()
+    assert [*sketch.stored().values()] == [*boxes(6)]
+    sketch.button("Redo").click()
+    expect(sketch.directions).to_have_count(2)
+
+
+@pytest.mark.full
+def test_the_keyboard_alone_makes_a_sketch(sketch, page):
+    sketch.stage.focus()
+    for key in ("j", "j", "Shift+ArrowDown", "Shift+ArrowDown", "ArrowLeft", "Control+Shift+ArrowRight", "n"):
+        page.keyboard.press(key)
+    page.keyboard.type("Make <b>this</b> the main one")
+    page.keyboard.press("Enter")
+    expect(sketch.stage).to_be_focused()
+    page.keyboard.press("b")
+    page.keyboard.type("Map")
+    page.keyboard.press("Enter")
+    *_, added = (stored := sketch.stored()).values()
+    assert (place(stored["b1"]), stored["b1"]["note"]) == (
+        (319, 80, 210, 100),
+        "Make <b>this</b> the main one",
+    )
+    assert (added["kind"], added["label"]) == ("placeholder", "Map")
+    expect(sketch.directions).to_contain_text(["<b>this</b>", "Map"])
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        assert_accessible(page)
+
+    # The label, the placeholder, the whole note and the resize; the three nudges are left.
+    for _ in range(4):
+        page.keyboard.press("Control+z")
+    stored = sketch.stored()
+    assert (len(stored), place(stored["b1"]), stored["b1"].get("note")) == (6, (319, 80, 200, 100), None)
+
+
+@pytest.mark.full
+def test_each_route_keeps_its_sketch_until_it_is_discarded(sketch, page):
+    sketch.drag(sketch.block("div.b0"), 0, 330)
+    page.get_by_label("Other sketches").select_option("/other")
+    expect(sketch.blocks).to_have_count(1)
+    expect(sketch.button("Undo")).to_be_disabled()
+    page.get_by_label("Other sketches").select_option("/")
+    expect(sketch.button("Undo")).to_be_enabled()
+    sketch.stored()
+    page.reload()
+    expect(sketch.directions).to_have_count(1)
+
+    sketch.button("Discard the sketch").click()
+    sketch.button("Keep them").click()
+    sketch.button("Discard the sketch").click()
+    sketch.button("Discard").click()
+    expect(page.get_by_text("No app is running. Start one first.")).to_be_visible()
+    assert [*sketch.stored("/other")] == ["b0"]
+    assert [one["route"] for one in sketch.studio.get("wireframe")["routes"]] == ["/other"]
+
+
+@pytest.mark.full
+def test_undo_in_one_tab_leaves_what_another_tab_did(sketch, studio, page):
+    other = Sketch(studio, page.context.new_page())
+    other.page.goto(page.url)
+    sketch.drag(sketch.block("div.b0"), 0, 330)
+    other.directions.first.click()
+    other.page.get_by_label("Note on the block").fill("From the other tab")
+    expect(sketch.directions).to_contain_text(["From the other tab"])
+    sketch.button("Undo").click()
+    block = sketch.stored()["b0"]
+    assert (block["rect"], block["note"]) == (block["originalRect"], "From the other tab")
