@@ -82,7 +82,7 @@ function Origin({ block: { anchor, clipped, captureError, embedded } }: { block:
       )}
       {embedded && <p class="at-hint">This is another page, in a frame.</p>}
       {clipped && <p class="at-hint">The picture shows only a part of it.</p>}
-      {captureError && <Callout tone="attention">{captureError}</Callout>}
+      {anchor && captureError && <Callout tone="attention">{captureError}</Callout>}
     </>
   );
 }
