@@ -12,8 +12,9 @@ from annotask_jupyter.core.errors import AnnotaskError, invalid_input
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import new_id, now_ms
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.design.session_model import DesignSession
-from annotask_jupyter.design.wireframe_model import Wireframe
+
+
+BATCHES_FILE, BATCHES_EVENT = "design-batches.json", "batches:updated"
 
 
 class RevisedFile:
@@ -31,6 +32,7 @@ class RevisedFile:
         raise NotImplementedError
 
     def check(self, document: Any) -> None:
+        """It imports its model only now: every CLI call opens a project, and few read these files."""
         raise NotImplementedError
 
     def read(self) -> Json:
@@ -47,7 +49,9 @@ class RevisedFile:
         return {"version": "1.0", **document}
 
     def mentions(self, text: str) -> bool:
-        return text.encode() in (documents.read_bytes(self._path) or b"")
+        with suppress(OSError):
+            return text.encode() in self._path.read_bytes()
+        return False
 
     def replace(self, document: Json) -> Json:
         with self._project.lock():
@@ -92,6 +96,8 @@ class WireframeFile(RevisedFile):
         return {"version": "1.0", "updatedAt": 0, "routes": []}
 
     def check(self, document: Any) -> None:
+        from annotask_jupyter.design.wireframe_model import Wireframe
+
         Wireframe.model_validate(document)
 
 
@@ -106,6 +112,8 @@ class SessionFile(RevisedFile):
         return self._unsaved | {"entries": []}
 
     def check(self, document: Any) -> None:
+        from annotask_jupyter.design.session_model import DesignSession
+
         DesignSession.model_validate(document)
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from annotask_jupyter.agents import personas
+from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.design.revised import SessionFile, WireframeFile
+from annotask_jupyter.design.revised import BATCHES_EVENT, BATCHES_FILE, SessionFile, WireframeFile
 from annotask_jupyter.design.spec import SPEC_FILE
 from annotask_jupyter.insights import ledger
 from annotask_jupyter.notebooks import grant
@@ -14,15 +15,21 @@ from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
 from annotask_jupyter.workflows import claims, spending
-from annotask_jupyter.workflows.design_session import batches, effects
 from annotask_jupyter.workflows.mirror.keeping import Mirror
 
 _EDITED_BY_HAND = {
     SPEC_FILE: "designspec:updated",
     personas.FILE: "personas:updated",
-    batches.FILE: batches.EVENT,
+    BATCHES_FILE: BATCHES_EVENT,
     ledger.FILE: "usage:updated",
 }
+
+
+def _follow_in_design_session(project: Project, task: Json, event: str) -> None:
+    if task.get("type") == "wireframe_apply" or project.service(SessionFile).mentions(task["id"]):
+        from annotask_jupyter.workflows.design_session import effects  # most tasks need none of it
+
+        effects.follow(project, task, event)
 
 
 def open_project(root: Path) -> Project:
@@ -30,7 +37,7 @@ def open_project(root: Path) -> Project:
     project = Project(root)
     project.service(Mirror)  # first, so that it closes last
     project.service(TaskStore).before_write = partial(claims.before_write, project)
-    project.service(TaskStore).after_write = partial(effects.follow, project)
+    project.service(TaskStore).after_write = partial(_follow_in_design_session, project)
     project.on_agent_touch = project.service(Rounds).agent_touched
     project.service(Threads).on_usage = partial(spending.record_message, project)
     for announces_edits in (WireframeFile, SessionFile):

@@ -165,13 +165,16 @@ def test_discard_keeps_later_edits_detached_files_and_tasks(desk):
     assert not list(wireframe_pictures.folder(desk.project).iterdir())
 
 
-def test_accepting_keeps_a_sketch_that_has_been_drawn_on_since(desk):
+def test_accepting_keeps_what_has_been_changed_since(desk):
     with desk.round(task := apply(desk)["taskId"]):
         stored = desk.user("wireframes.get")
         stored["routes"][0]["canvas"]["blocks"][0]["note"] = "From another tab"
         desk.user("wireframes.put", **stored)
+        session = desk.user("design_session.get")
+        session["entries"][0]["change"]["after"] = "blue"
+        desk.user("design_session.put", **session)
     desk.accept(task)
-    assert states(desk) == ["sketch"]
+    assert states(desk) == ["sketch", "pending"]
 
 
 def test_a_clients_own_directions_are_used_and_another_routes_wait(desk):

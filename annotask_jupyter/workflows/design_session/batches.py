@@ -12,15 +12,13 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.project import Project
+from annotask_jupyter.design.revised import BATCHES_EVENT, BATCHES_FILE
 from annotask_jupyter.design.session_model import BatchFile, SessionBatch, SessionSnapshots
 from annotask_jupyter.review.changes import Change, compose
 from annotask_jupyter.review.history import Histories, History
 from annotask_jupyter.review.merge import Content
 from annotask_jupyter.review.snapshots import Snapshots, read_content
 from annotask_jupyter.tasks.store import TaskStore
-
-FILE = "design-batches.json"
-EVENT = "batches:updated"
 
 
 class Record(Model):
@@ -38,7 +36,7 @@ class Journal(Model):
 
 @contextmanager
 def editing(project: Project) -> Iterator[Journal]:
-    path = project.store / FILE
+    path = project.store / BATCHES_FILE
     with project.lock():
         journal = documents.read_model(path, Journal)
         before = journal.model_dump()
@@ -46,7 +44,7 @@ def editing(project: Project) -> Iterator[Journal]:
         if journal.model_dump() != before:
             with project.changing(path):
                 documents.write_json(path, journal)
-            project.events.emit(EVENT)
+            project.events.emit(BATCHES_EVENT)
 
 
 def own_changes(project: Project, history: History) -> list[Change]:
@@ -86,7 +84,7 @@ class Batch:
 def load(project: Project) -> list[Batch]:
     """Oldest first."""
     found = []
-    for record in documents.read_model(project.store / FILE, Journal).batches:
+    for record in documents.read_model(project.store / BATCHES_FILE, Journal).batches:
         try:
             task = project.service(TaskStore).get(record.taskId, archived=True).task()
         except AnnotaskError as error:

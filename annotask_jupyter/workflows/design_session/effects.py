@@ -21,8 +21,6 @@ def follow(project: Project, task: Json, event: str) -> None:
     """`event` is the task's new status, or "removed", "undone" or "redone"."""
     task_id = task["id"]
     try:
-        if task.get("type") != "wireframe_apply" and not project.service(SessionFile).mentions(task_id):
-            return
         if event == "accepted":
             _finish(project, task)
         elif event in ("removed", "pending", "blocked"):
@@ -60,49 +58,50 @@ def release(project: Project, task_id: str) -> None:
 
 
 def take_back(project: Project, task_id: str) -> None:
-    """For a task whose changes are undone."""
+    """The task holds nothing any more, and is no longer a batch."""
     release(project, task_id)
     with batches.editing(project) as journal:
         journal.forget(task_id)
 
 
 def _finish(project: Project, task: Json) -> None:
-    task_id = task["id"]
+    """What the task built is removed. What has been changed since it was told waits again."""
+    task_id, told = task["id"], _changes_in(task)
     with (
         project.service(WireframeFile).editing() as wireframe,
         project.service(SessionFile).editing() as session,
     ):
         pictures, built = wireframe_pictures.named_in(wireframe), set()
         for route in wireframe["routes"].copy():
-            instances, canvas = (
-                _held(route["instances"], task_id),
-                _held([route.get("canvas") or {}], task_id),
-            )
+            instances, canvas = _held(route["instances"], task_id), route.get("canvas") or {}
             built |= {instance["id"] for instance in instances}
             route["instances"] = [one for one in route["instances"] if one.get("taskId") != task_id]
-            if canvas and _was_redrawn(canvas[0], task):
-                del canvas[0]["taskId"]
-                canvas[0]["status"] = "sketch"
-            elif canvas:
+            if is_built := canvas.get("taskId") == task_id and not _was_redrawn(canvas, task):
                 del route["canvas"]
-            if (instances or canvas) and not route["instances"] and not route.get("canvas"):
+            if (instances or is_built) and not route["instances"] and not route.get("canvas"):
                 wireframe["routes"].remove(route)
+        done = {
+            one["id"]
+            for one in _held(session["entries"], task_id)
+            if told.get(one["id"]) in (None, one["change"])
+        }
         kept = [
-            one
-            for one in session["entries"]
-            if one.get("taskId") != task_id and one.get("instanceId") not in built
+            one for one in session["entries"] if one["id"] not in done and one.get("instanceId") not in built
         ]
         if len(kept) < len(session["entries"]):
             session.update({"entries": kept} if kept else new_session())
     wireframe_pictures.remove(project, pictures - wireframe_pictures.named_in(wireframe))
-    with batches.editing(project) as journal:
-        journal.forget(task_id)
+    take_back(project, task_id)
+
+
+def _changes_in(task: Json) -> dict[str, Json]:
+    """What the task was told, by entry."""
+    entries = _objects(as_object(as_object(task.get("context")).get("session")).get("entries"))
+    return {entry["id"]: as_object(entry.get("change")) for entry in entries}
 
 
 def _directions_in(task: Json) -> list[Json]:
-    entries = _objects(as_object(as_object(task.get("context")).get("session")).get("entries"))
-    changes = [as_object(entry.get("change")) for entry in entries]
-    return [change for change in changes if change.get("type") == directions.TYPE]
+    return [change for change in _changes_in(task).values() if change.get("type") == directions.TYPE]
 
 
 def _was_redrawn(canvas: Json, task: Json) -> bool:
@@ -115,7 +114,7 @@ def _hold(project: Project, task: Json) -> None:
     """A task that goes on after a release takes back whatever is still as it was told."""
     task_id, context = task["id"], as_object(task.get("context"))
     told = as_object(context.get("session"))
-    changes = {entry.get("id"): entry.get("change") for entry in _objects(told.get("entries"))}
+    changes = _changes_in(task)
     placed = {one.get("id") for one in _objects(as_object(context.get("wireframe")).get("instances"))}
     batch = {"applyBatchId": told["batch_id"]} if isinstance(told.get("batch_id"), str) else {}
     with (

@@ -110,7 +110,7 @@ export function SessionPanel() {
               <BatchCard
                 key={batch.id}
                 batch={batch}
-                entries={entries.filter(({ taskId }) => taskId === batch.taskId)}
+                entries={entries.filter((entry) => entry.taskId === batch.taskId && !waiting.includes(entry))}
                 files={files}
                 isNewest={index === 0}
                 onChange={applied.reload}

@@ -1,0 +1,90 @@
+"""Design > Session, and the state that every design view writes through."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.designing import assert_accessible, open_tab, source_bytes
+from tests.support.server import wait_for
+from tests.support.sketches import entry, swapped, wireframe
+
+STYLE = "static/style.css"
+
+
+def add_entries(studio, *entries):
+    session = studio.get("design-session")
+    studio.user.put(
+        "design-session", json=session | {"entries": [*session["entries"], *entries]}
+    ).raise_for_status()
+
+
+def stored_ids(studio):
+    return [one["id"] for one in studio.get("design-session")["entries"]]
+
+
+def open_session(studio, *colours):
+    add_entries(studio, *(entry(colour, colour, STYLE) for colour in colours))
+    studio.open_shell()
+    return open_tab(studio, "Design", "Session")
+
+
+def apply_and_build(studio, panel, label):
+    panel.get_by_role("button", name=label).click()
+    expect(panel.get_by_role("button", name="Withdraw")).to_be_visible()
+    studio.do(studio.get("tasks")["tasks"][-1], (STYLE, "body {", "body { color: plum;"))
+    expect(panel.get_by_text("Written")).to_be_visible()
+
+
+def test_edits_are_merged_applied_undone_and_discarded(studio):
+    original, panel = source_bytes(studio), open_session(studio, "red", "teal")
+
+    def write_first(route):
+        if route.request.method == "PUT" and "plum" not in stored_ids(studio):
+            add_entries(studio, entry("plum", "plum", STYLE))
+        route.continue_()
+
+    studio.page.route("**/api/design-session?*", write_first)
+    with studio.page.expect_response(lambda response: response.status == 409):
+        panel.get_by_role("button", name="Remove: Make it red").click()
+    expect(panel.get_by_text("Make it plum")).to_be_visible()
+    apply_and_build(studio, panel, "Apply 2 edits")
+    assert stored_ids(studio) == ["teal", "plum"]
+    expect(panel.get_by_text("“teal” was not found in the source.")).to_be_visible()
+
+    panel.get_by_role("button", name="Undo").click()
+    expect(panel.get_by_role("region", name="Applied")).to_be_hidden()
+    assert source_bytes(studio) == original
+
+    panel.get_by_role("button", name="Discard session").click()
+    studio.button("Discard").click()
+    expect(panel.get_by_text("No design changes yet")).to_be_visible()
+    assert stored_ids(studio) == []
+
+
+@pytest.mark.full
+def test_a_change_made_while_the_server_is_away_is_saved_once_it_is_back(studio):
+    panel = open_session(studio, "red", "teal")
+    expect(panel.get_by_text("Make it red")).to_be_visible()
+    studio.page.route("**/api/design-session?*", lambda route: route.abort())
+    panel.get_by_role("button", name="Remove: Make it red").click()
+    expect(panel.get_by_role("alert")).to_contain_text("Not saved yet")
+    add_entries(studio, entry("plum"))
+    studio.page.unroute_all()
+    expect(panel.get_by_role("alert")).to_be_hidden()
+    wait_for(lambda: stored_ids(studio) == ["teal", "plum"])
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_conflicting_file_is_named_and_detached(studio, scheme):
+    studio.page.emulate_media(color_scheme=scheme)
+    studio.user.put("wireframe", json=wireframe(swapped())).raise_for_status()
+    panel = open_session(studio, "plum", "teal")
+    apply_and_build(studio, panel, "Apply 2 edits")
+    studio.edit(STYLE, "plum", "navy")
+    panel.get_by_role("button", name="Undo").click()
+    expect(panel.get_by_role("alert")).to_contain_text(STYLE)
+    expect(panel.get_by_text("Edited since")).to_be_visible()
+    assert_accessible(studio.page)
+    panel.get_by_role("button", name="Detach").click()
+    expect(panel.get_by_role("region", name="Applied")).to_be_hidden()
+    assert "navy" in studio.read(STYLE)
