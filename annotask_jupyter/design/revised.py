@@ -13,7 +13,6 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import new_id, now_ms
 from annotask_jupyter.core.project import Project
 
-
 BATCHES_FILE, BATCHES_EVENT = "design-batches.json", "batches:updated"
 
 

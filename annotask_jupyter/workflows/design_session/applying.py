@@ -142,7 +142,7 @@ def _create(
 ) -> Json:
     anchors = [item["anchor"] for item in (*entries, *instances) if item["anchor"]["file"]]
     files = Counter(anchor["file"] for anchor in anchors)
-    anchor = max(anchors, key=lambda one: files[one["file"]], default={})
+    anchor: Json = max(anchors, key=lambda one: files[one["file"]], default={})
     told = [
         {name: one[name] for name in ("id", "route", "change", "anchor", "evidence") if name in one}
         for one in entries
@@ -179,7 +179,8 @@ def _line(what: object, anchor: Json) -> str:
 
 
 def _description(route: str, entries: list[Json], instances: list[Json]) -> str:
-    numbered, others = [], []
+    numbered: list[str] = []
+    others: list[str] = []
     for entry in entries:
         line = _line(entry["change"].get("description") or entry["change"]["type"], entry["anchor"])
         if is_direction(entry):
