@@ -3,8 +3,8 @@ import { contrast } from '../../bridge/colors';
 interface Props {
   text: string;
   background: string;
-  /** What the tooltip calls the background. */
-  on?: string;
+  /** What the tooltip calls the two. */
+  names?: [string, string];
 }
 
 const GRADES = [
@@ -15,13 +15,17 @@ const GRADES = [
 ];
 
 /** A badge with WCAG's ratio. It is cut, not rounded, so that 4.49 never reads as a pass. */
-export function Contrast({ text, background, on = background }: Props) {
+export function Contrast({ text, background, names = [text, background] }: Props) {
   const ratio = contrast(text, background);
   const grade = ratio && GRADES.find(({ from }) => ratio >= from);
   if (!grade) return null;
   const shown = (Math.floor(ratio * 10 + 1e-6) / 10).toFixed(1);
   return (
-    <span class="at-badge at-contrast" data-tone={grade.tone} title={`Contrast ${shown}:1 on ${on}. ${grade.meaning}.`}>
+    <span
+      class="at-badge at-contrast"
+      data-tone={grade.tone}
+      title={`${names.join(' on ')} has a contrast of ${shown}:1. ${grade.meaning}.`}
+    >
       {shown} {grade.label}
     </span>
   );

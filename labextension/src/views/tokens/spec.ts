@@ -28,6 +28,8 @@ export interface Spec {
   breakpoints?: Record<string, string>;
   themes: Theme[];
   defaultTheme: string;
+  /** No spec with tokens is saved, so these come straight from the source. */
+  scanned?: boolean;
   colors: Token[];
   typography: { families: Token[]; scale: Token[]; weights: string[] };
   spacing: Token[];

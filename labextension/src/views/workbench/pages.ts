@@ -22,6 +22,7 @@ export const PAGES = {
     label: 'Design',
     icon: 'blocks',
     tabs: {
+      Tokens: async () => (await import('../tokens/TokensView')).TokensView,
       Components: async () => (await import('../components/ComponentsView')).ComponentsView,
       Session: async () => (await import('../session/SessionPanel')).SessionPanel,
     },

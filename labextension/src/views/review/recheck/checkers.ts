@@ -32,4 +32,6 @@ export const CHECKERS: Record<string, (() => Promise<CheckerModule>) | undefined
   a11y_fix: () => import('../../a11y/check'),
   perf_fix: () => import('../../performance/check'),
   error_fix: () => import('../../errors/check'),
+  theme_update: () => import('../../tokens/check'),
+  style_update: () => import('../../tokens/checkStyle'),
 };

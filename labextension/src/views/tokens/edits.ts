@@ -1,0 +1,115 @@
+/** Edits to tokens: those being made, and those that open tasks ask for and the source does not have yet. */
+import type { Task } from '../../api/generated';
+import { USES } from '../../bridge/tokens/model';
+import { canonical, usable } from '../../bridge/tokens/values';
+import { CATEGORIES, CATEGORY_NAMES, valueIn, type Category, type Spec, type Token } from './spec';
+
+export interface Edit {
+  category: Category;
+  role: string;
+  cssVar?: string | null;
+  theme_variant: string;
+  before?: string | null;
+  after: string;
+  isNew?: boolean;
+  /** The open task that asks for it. An edit without one is not committed yet. */
+  taskId?: string;
+}
+
+export interface Row {
+  key: string;
+  category: Category;
+  token: Token;
+  /** What the source has. */
+  saved: string;
+  edit?: Edit;
+  /** What the page shows, with other tokens' values filled in. */
+  value: string;
+}
+
+const ALIAS = /var\(\s*(--[^\s,)]+)\s*\)/g;
+
+export const keyOf = ({ category, cssVar, role }: Pick<Edit, 'category' | 'cssVar' | 'role'>): string =>
+  `${category} ${cssVar ?? role}`;
+export const slotOf = (edit: Edit): string => `${edit.theme_variant} ${keyOf(edit)}`;
+
+export function tokensByKey(spec: Spec): Map<string, Token> {
+  const entries = CATEGORY_NAMES.flatMap((category) =>
+    CATEGORIES[category].of(spec).map((token) => [keyOf({ ...token, category }), token] as const),
+  );
+  return new Map(entries);
+}
+
+/** A task's context is whatever its maker wrote, so only well-formed edits count. */
+export function editsOf(task: Task, defaultTheme: string): Edit[] {
+  const listed = task.context?.edits;
+  return (Array.isArray(listed) ? (listed as (Partial<Edit> | null)[]) : []).flatMap((edit) => {
+    if (!edit?.category || !CATEGORY_NAMES.includes(edit.category) || edit.after == null) return [];
+    const text = (value: unknown): string | undefined => (value == null || value === '' ? undefined : String(value));
+    return {
+      category: edit.category,
+      role: text(edit.role ?? edit.cssVar) ?? '',
+      cssVar: text(edit.cssVar),
+      theme_variant: text(edit.theme_variant) ?? defaultTheme,
+      before: text(edit.before),
+      after: String(edit.after),
+      isNew: edit.isNew === true,
+      taskId: task.id,
+    };
+  });
+}
+
+/** Why the edit cannot be committed. A compiled token may hold what only its compiler reads. */
+export function problemOf(edit: Edit): string | undefined {
+  const after = edit.after.trim();
+  if (!after) return 'Give it a value.';
+  if (/[;{}]|!important/.test(after)) return 'Give only the value, without ; { } or !important.';
+  const property = { spacing: 'margin', 'borders.radius': 'border-radius' }[edit.category as string];
+  const isRead = CSS.supports(property ?? USES[edit.category].property, usable(edit, after));
+  if (isRead || !(edit.cssVar || after.startsWith('#'))) return undefined;
+  if (edit.category === 'colors') return 'This is not a colour.';
+  return edit.category === 'typography.families' ? 'This is not a list of fonts.' : 'Give a length, such as 12px.';
+}
+
+/** Of the edits to one value the last holds, and it is left out if the source has it. */
+export function outstanding(spec: Spec, edits: Edit[]): Edit[] {
+  const tokens = tokensByKey(spec);
+  const variables = new Map([...tokens.values()].map((token) => [token.cssVar, token]));
+  return [...new Map(edits.map((edit) => [slotOf(edit), edit])).values()].filter((edit) => {
+    const valueOf = (token?: Token): string | undefined => token && valueIn(spec, token, edit.theme_variant);
+    const wanted = edit.after.replace(ALIAS, (alias, name: string) => valueOf(variables.get(name)) ?? alias);
+    // A scan may file a new token under another category.
+    const saved = valueOf(tokens.get(keyOf(edit)) ?? (edit.cssVar ? variables.get(edit.cssVar) : undefined));
+    return !edit.taskId || saved === undefined || canonical(edit, saved) !== canonical(edit, wanted);
+  });
+}
+
+/** A theme that does not set a token itself gets the default theme's edit, as it will from the source. */
+export function editsIn(spec: Spec, edits: Edit[], theme: string): Edit[] {
+  const tokens = tokensByKey(spec);
+  const isInherited = (edit: Edit): boolean => {
+    const token = tokens.get(keyOf(edit));
+    return !token || (!token.themeSources?.[theme] && valueIn(spec, token, theme) === valueIn(spec, token));
+  };
+  const inherited = edits.filter((edit) => edit.theme_variant === spec.defaultTheme && isInherited(edit));
+  const own = edits.filter((edit) => edit.theme_variant === theme);
+  return [...new Map([...inherited, ...own].map((edit) => [keyOf(edit), edit])).values()];
+}
+
+export function rowsIn(spec: Spec, edits: Edit[], theme: string): Row[] {
+  const edited = new Map(editsIn(spec, edits, theme).map((edit) => [keyOf(edit), edit]));
+  const tokens = tokensByKey(spec);
+  for (const [key, { role, cssVar }] of edited) {
+    if (!tokens.has(key)) tokens.set(key, { role, cssVar: cssVar ?? undefined, values: {} });
+  }
+  const rows = [...tokens].map(([key, token]): Row => {
+    const [saved, edit] = [valueIn(spec, token, theme), edited.get(key)];
+    const value = edit && !problemOf(edit) ? edit.after.trim() : saved;
+    return { key, category: key.split(' ')[0] as Category, token, saved, edit, value };
+  });
+  const values = new Map(rows.map(({ token, value }) => [token.cssVar, value]));
+  return rows.map((row) => ({
+    ...row,
+    value: row.value.replace(ALIAS, (alias, name: string) => values.get(name) ?? alias),
+  }));
+}
