@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.designing import open_tab
 from tests.browser.frameworks.driver import show, write
 from tests.browser.frameworks.js_projects import add_app, node_modules  # noqa: F401
 from tests.browser.highlights import await_outlines, on_page
@@ -33,7 +34,7 @@ WRAPPERS = {
 def test_a_component_is_found_read_and_highlighted_in_the_app_that_annotate_shows(studio, page):
     studio.open_app()
     studio.app.locator("h1").evaluate("() => { window.unreloaded = true; }")
-    studio.button("Design").click()
+    open_tab(studio, "Design", "Components")
     expect(studio.row("landscape").first).to_be_visible()
     page.keyboard.press("/")
     expect(page.get_by_label("Search components")).to_be_focused()
@@ -117,7 +118,7 @@ def test_a_vite_apps_components_are_highlighted(studio, page, node_modules, fram
     )
     write(studio, {f"web/src/{app}": source})
     show(studio, command=["npm", "run", "dev"], cwd="web")
-    studio.button("Design").click()
+    open_tab(studio, "Design", "Components")
     expected = {"Card": ("4 elements", "article"), "Featured": ("1 element", "main > article")}
     if framework == "react":
         expected["Mountain"] = ("1 element", ".library")

@@ -1,19 +1,13 @@
 """Design > Tokens, from an edit to its task's verdict."""
 
-import json
-
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.designing import (
-    VITE_STYLE,
-    assert_accessible,
     open_review,
     open_tab,
     source_bytes,
     undo_exactly,
 )
-from tests.browser.frameworks.driver import write
 from tests.browser.studio import STYLE
 
 SHOWN, NOT_SHOWN = "The page shows the change", "The page does not show all of it"
@@ -50,7 +44,6 @@ def test_edits_in_two_themes_are_previewed_committed_checked_and_undone(studio, 
     expect(body).to_have_css("color", "rgb(233, 241, 238)")
     value(panel, "page").fill("navy")
     expect(body).to_have_css("background-color", "rgb(0, 0, 128)")
-    page.screenshot(path="/tmp/i7/scratch-tokens/1.png")
     task = commit(studio)
     edits = [(e["cssVar"], e["theme_variant"], e["after"], e["sourceLine"]) for e in task["context"]["edits"]]
     assert edits == [("--text", "light", "#330066", 5), ("--page", "dark", "navy", 14)]
@@ -65,5 +58,4 @@ def test_edits_in_two_themes_are_previewed_committed_checked_and_undone(studio, 
 
     open_review(studio, task)
     expect(verdict(studio)).to_contain_text(SHOWN)
-    page.wait_for_timeout(3000);page.screenshot(path="/tmp/i7/scratch-tokens/2.png")
     undo_exactly(studio, original)
