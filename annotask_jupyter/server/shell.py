@@ -1,5 +1,6 @@
 """The standalone page at `__annotask/`, and the scripts and styles it loads."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +18,18 @@ _PAGE = """<!doctype html>
 <title>Annotask</title>
 <link rel="icon" href="static/icon.svg">
 <link rel="stylesheet" href="static/shell.css">
+{preloads}
 <script type="module" src="static/shell.js"></script>
 <body></body>
 </html>
 """
+
+
+def _page() -> str:
+    """It names the chunks that shell.js imports, so that the browser fetches them alongside it."""
+    chunks = re.findall(rb'from"\./(chunk-\w+\.js)"', (STATIC / "shell.js").read_bytes())
+    links = (f'<link rel="modulepreload" href="static/{chunk.decode()}">' for chunk in chunks)
+    return _PAGE.format(preloads="".join(links))
 
 
 class ShellPage(JupyterHandler):
@@ -53,7 +62,7 @@ class ShellPage(JupyterHandler):
         # The address may hold a token.
         self.set_header("Referrer-Policy", "same-origin")
         self.set_header("Cache-Control", "no-store")
-        self.finish(_PAGE)
+        self.finish(_page())
 
 
 class ShellFile(web.StaticFileHandler):
@@ -64,7 +73,9 @@ class ShellFile(web.StaticFileHandler):
         await super().get(path, include_body)
 
     def set_extra_headers(self, path: str) -> None:
-        self.set_header("Cache-Control", "no-cache")
+        # A chunk is named after its content. The icon is asked for again whenever the address changes.
+        is_lasting = path.startswith("chunk-") or path.endswith(".svg")
+        self.set_header("Cache-Control", "max-age=604800, immutable" if is_lasting else "no-cache")
         self.set_header("X-Content-Type-Options", "nosniff")
 
 

@@ -84,12 +84,12 @@ def test_commands_themes_and_all_that_a_reload_keeps(studio, page):
     assert_accessible(page)
 
 
-def test_the_first_screen_is_few_scripts_and_stays_small(studio, page):
+def test_the_first_screen_is_two_scripts_and_stays_small(studio, page):
     scripts = []
     page.on("response", lambda reply: reply.request.resource_type == "script" and scripts.append(reply))
     studio.open_app()
     ours = [script for script in scripts if "/__annotask" in script.url]
-    assert len([script for script in ours if "/static/" in script.url]) <= 3
+    assert len([script for script in ours if "/static/" in script.url]) == 2
     assert sum(len(script.body()) for script in ours) < 250_000
 
 
@@ -156,7 +156,7 @@ def test_the_pages_fit_and_have_no_axe_violations(studio, page, scheme, width):
     check(page.get_by_role("form", name="New task"))
     page.keyboard.press("Escape")
     studio.row("Fix the heading").click()
-    check(page.locator(".at-diff"))
+    check(page.locator(".at-diff").first)
     for keys in ("?", "Control+k"):
         page.keyboard.press(keys)
         check(page.get_by_role("dialog"))
@@ -178,7 +178,7 @@ def test_in_lab_it_follows_the_theme_until_one_is_chosen_and_comes_back_on_its_t
     page.evaluate("document.documentElement.style.setProperty('--jp-layout-color1', '#fafaf0')")
     expect(root).to_have_css("background-color", "rgb(250, 250, 240)")
     root.locator(".at-row").click()
-    expect(root.locator(".at-diff")).to_be_visible()
+    expect(root.locator(".at-diff").first).to_be_visible()
     assert sticking_out(page) == []
     command(page, "theme dark")
     expect(root).to_have_css("background-color", DARK)

@@ -1,8 +1,10 @@
 /** The standalone page at `{base_url}__annotask/`. */
 import { signal } from '@preact/signals';
+import { h } from 'preact';
 import { httpClient, type Connection } from '../api/http';
 import type { Place, ProjectHost } from '../views/host';
-import { mountView } from '../views/mount';
+import { mountWhole } from '../views/mount';
+import { WorkbenchView } from '../views/workbench/WorkbenchView';
 
 const PLACE = ['app', 'task', 'page', 'tab'] as const;
 
@@ -24,7 +26,7 @@ function remember(place: Place): void {
     if (place[name]) url.searchParams.set(name, place[name]);
     else url.searchParams.delete(name);
   }
-  history.replaceState(null, '', url);
+  if (url.href !== location.href) history.replaceState(null, '', url);
 }
 
 const projects: ProjectHost = {
@@ -35,8 +37,8 @@ const projects: ProjectHost = {
 
 const query = new URLSearchParams(location.search);
 // On <body>, the view hears keys before anything has been clicked.
-mountView('workbench', document.body, {
+mountWhole(document.body, {
   client: projects.clientFor(query.get('project') ?? undefined),
   host: { remember, projects },
   place: signal(Object.fromEntries(PLACE.map((name) => [name, query.get(name) ?? undefined]))),
-});
+}).show(h(WorkbenchView, null));

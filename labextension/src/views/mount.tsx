@@ -58,24 +58,34 @@ export function mountParts(element: HTMLElement, { client, host, place }: ViewOp
   };
 }
 
-/** Returns the cleanup. The view fills `element`, and hears the keys pressed inside it. */
-export function mountView(name: ViewName, element: HTMLElement, options: ViewOptions): () => void {
+/** For a whole view: it fills `element`, wears the chosen theme, and hears the keys pressed inside it. */
+export function mountWhole(element: HTMLElement, options: ViewOptions): Mounted {
   const { show, unmount } = mountParts(element, options);
-  element.tabIndex = -1;
   const undress = wearTheme(element);
-  // The workbench fetches the shared styles with the pages that need them, and has the dialogs inside its navigation.
-  (name === 'workbench' ? VIEWS[name]() : withSharedStyles<ComponentType>(VIEWS[name])).then(
+  element.tabIndex = -1;
+  return {
+    show,
+    unmount() {
+      undress();
+      unmount();
+    },
+  };
+}
+
+/** Returns the cleanup. */
+export function mountView(name: ViewName, element: HTMLElement, options: ViewOptions): () => void {
+  const { show, unmount } = mountWhole(element, options);
+  // The workbench has the dialogs itself, and fetches the shared styles with the pages that need them.
+  const isWorkbench = name === 'workbench';
+  (isWorkbench ? VIEWS[name]() : withSharedStyles<ComponentType>(VIEWS[name])).then(
     (Content) =>
       show(
         <>
           <Content />
-          {name !== 'workbench' && <CommandDialogs />}
+          {!isWorkbench && <CommandDialogs />}
         </>,
       ),
     (error) => (element.textContent = `Annotask could not load this view: ${messageOf(error)}`),
   );
-  return () => {
-    undress();
-    unmount();
-  };
+  return unmount;
 }
