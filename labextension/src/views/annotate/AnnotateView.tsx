@@ -4,8 +4,7 @@ import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button } from '../common/controls';
 import { isNotebook } from '../common/format';
-import { useRemote, useSize } from '../common/hooks';
-import { useRemembered } from '../common/useRemembered';
+import { useRemote } from '../common/hooks';
 import { useKeptFilter, useTaskBrowser } from '../tasks/browser';
 import { TaskPane } from '../tasks/TaskPane';
 import { tabsOf } from '../workbench/pages';
@@ -14,13 +13,7 @@ import { SidePages } from '../workbench/SidePages';
 import { AppPane } from './AppPane';
 import { Splitter } from './Splitter';
 import { hasEnded } from './useShownApp';
-
-/** Below this, the tasks go under the app. */
-const SIDE_BY_SIDE_WIDTH = 720;
-const NARROWEST_PANE = 280;
-const LIST_WIDTH = 360;
-const WIDEST_DETAIL = 860;
-const TABS_WIDTH = 460;
+import { useSidePane } from './useSidePane';
 
 /** The app beside its tasks, or beside the tabs of another page. Notebook tasks have no use for an app, and get the whole width. */
 export function AnnotateView() {
@@ -54,29 +47,17 @@ export function AnnotateView() {
   useCommands('App', [{ keys: 'p', first: true, run: alone && !sidePage && showApp }]);
 
   const layout = useRef<HTMLDivElement>(null);
-  const { width } = useSize(layout);
-  const stacked = !alone && width < SIDE_BY_SIDE_WIDTH;
-  // A review needs more room than the list, so each has a width of its own.
-  const showing = sidePage ? 'tabs' : browser.selected.value ? 'detail' : 'list';
-  const [dragged, setDragged] = useRemembered<{ list?: number; detail?: number; tabs?: number }>('pane-widths', {});
-  const usual = {
-    list: LIST_WIDTH,
-    detail: Math.min(WIDEST_DETAIL, width * 0.52),
-    tabs: Math.min(TABS_WIDTH, width / 2),
-  };
-  const wanted = dragged[showing] ?? usual[showing];
-  const paneWidth = Math.round(Math.max(NARROWEST_PANE, Math.min(wanted, width - NARROWEST_PANE)));
-  const sideWidth = stacked || alone ? undefined : `${paneWidth}px`;
+  const pane = useSidePane(layout, sidePage ? 'tabs' : browser.selected.value ? 'detail' : 'list');
+  const stacked = pane.stacked && !alone;
+  const size = alone ? undefined : `${pane.size}px`;
 
   return (
-    <div ref={layout} class="at-annotate" data-stacked={stacked} data-showing={showing} data-alone={alone}>
+    <div ref={layout} class="at-annotate" data-stacked={stacked} data-alone={alone}>
       <section class="at-app" aria-label="App">
         <AppPane appId={appId} list={apps} browser={browser} />
       </section>
-      {!stacked && !alone && (
-        <Splitter width={paneWidth} onResize={(to) => setDragged({ ...dragged, [showing]: to })} />
-      )}
-      <section class="at-side" aria-label="Tasks" hidden={Boolean(sidePage)} style={{ width: sideWidth }}>
+      {!alone && <Splitter {...pane} />}
+      <section class="at-side" aria-label="Tasks" hidden={Boolean(sidePage)} style={{ flexBasis: size }}>
         <Showing when={() => !page || page.value === 'annotate'}>
           <TaskPane
             browser={browser}
@@ -91,7 +72,7 @@ export function AnnotateView() {
           />
         </Showing>
       </section>
-      <SidePages current={sidePage} width={sideWidth} />
+      <SidePages current={sidePage} size={size} />
     </div>
   );
 }

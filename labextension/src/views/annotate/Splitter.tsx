@@ -1,7 +1,16 @@
 const KEY_STEP = 32;
 
-/** Drag it, or press the arrow keys on it, to set the width of the pane on its right. */
-export function Splitter({ width, onResize }: { width: number; onResize: (width: number) => void }) {
+interface Props {
+  /** The side pane's width, or its height when it is `stacked` under the app. */
+  size: number;
+  /** What the pane and the app share. */
+  room: number;
+  stacked: boolean;
+  onResize: (size: number) => void;
+}
+
+/** Drag it, or press the arrow keys on it, to set the size of the pane that follows it. */
+export function Splitter({ size, room, stacked, onResize }: Props) {
   const onPointerDown = (event: PointerEvent): void => {
     event.preventDefault();
     // Capturing keeps the drag alive over the app's frame.
@@ -9,19 +18,25 @@ export function Splitter({ width, onResize }: { width: number; onResize: (width:
   };
   const onPointerMove = (event: PointerEvent): void => {
     const handle = event.currentTarget as HTMLElement;
-    if (handle.hasPointerCapture(event.pointerId)) onResize(width + handle.getBoundingClientRect().x - event.clientX);
+    if (!handle.hasPointerCapture(event.pointerId)) return;
+    const { x, y } = handle.getBoundingClientRect();
+    onResize(size + (stacked ? y - event.clientY : x - event.clientX));
   };
-  const onKeyDown = ({ key }: KeyboardEvent): void => {
-    if (key === 'ArrowLeft') onResize(width + KEY_STEP);
-    if (key === 'ArrowRight') onResize(width - KEY_STEP);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const step = { [stacked ? 'ArrowUp' : 'ArrowLeft']: 1, [stacked ? 'ArrowDown' : 'ArrowRight']: -1 }[event.key];
+    if (!step) return;
+    // Or the arrow would also be a command of the page in front.
+    event.preventDefault();
+    onResize(size + step * KEY_STEP);
   };
   return (
     <div
       class="at-splitter"
       role="separator"
-      aria-orientation="vertical"
-      aria-label="Width of the side pane"
-      aria-valuenow={Math.round(width)}
+      aria-orientation={stacked ? 'horizontal' : 'vertical'}
+      aria-label={stacked ? 'Height of the lower pane' : 'Width of the side pane'}
+      aria-valuenow={size}
+      aria-valuemax={room}
       tabIndex={0}
       onPointerDown={onPointerDown}
       onPointerMove={onPointerMove}

@@ -1,6 +1,6 @@
 /** Chooses how a frame reaches its app: on the app's own port if the browser can, else under Jupyter's address. */
 import { signal } from '@preact/signals';
-import type { Client } from '../../api/client';
+import type { Client, Input } from '../../api/client';
 import type { Ways } from '../../api/generated';
 import { receive } from '../../bridge/protocol';
 import { heldScriptsChannel, SETUP_PATH, type SetupResult } from '../../mount/protocol';
@@ -12,8 +12,11 @@ const NEEDS_HTTPS =
   "This browser cannot reach the app's own port, and showing the app through Jupyter takes a service worker, " +
   'which browsers allow only over https or on localhost. Open Jupyter over https, or through an SSH tunnel to localhost.';
 
+function isLocal(): boolean {
+  return location.protocol === 'http:' && ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
+}
+
 async function reachesPort({ port, probe }: Ways): Promise<boolean> {
-  if (location.protocol !== 'http:' || !['localhost', '127.0.0.1', '[::1]'].includes(location.hostname)) return false;
   const options: RequestInit = { credentials: 'omit', signal: AbortSignal.timeout(PROBE_LIMIT_MS) };
   return fetch(`http://${location.hostname}:${port}/__annotask_probe__`, options)
     .then(async (response) => (await response.text()) === probe)
@@ -63,13 +66,20 @@ export class Mounting {
   /** A single-use address that leads to `route`. Nothing, while the reviewer is being asked. */
   async enter(route: string): Promise<URL | undefined> {
     const request = { app_id: this.appId, origin: location.origin, route };
-    const ways = this.isOnPort ? undefined : await this.client.call('apps.mount', { app_id: this.appId });
-    if (!ways || (!this.prefix && (await reachesPort(ways)))) {
+    // The ticket is asked for at once, so that it is here by the time the port has answered.
+    const [ways, ticket] = await Promise.all([
+      this.isOnPort ? undefined : this.client.call('apps.mount', { app_id: this.appId }),
+      isLocal() && !this.prefix ? this.client.call('apps.ticket', request) : undefined,
+    ]);
+    if (ticket && (!ways || (await reachesPort(ways)))) {
       this.isOnPort = true;
       this.shared.value = undefined;
-      const { port, path } = await this.client.call('apps.ticket', request);
-      return new URL(`http://${location.hostname}:${port}${path}`);
+      return new URL(`http://${location.hostname}:${ticket.port}${ticket.path}`);
     }
+    return ways && this.enterUnderJupyter(ways, request);
+  }
+
+  private async enterUnderJupyter(ways: Ways, request: Input<'apps.ticket'>): Promise<URL | undefined> {
     if (!isSecureContext) throw new Error(NEEDS_HTTPS);
     this.shared.value = ways.appOrigin ? undefined : ways;
     if (!ways.appOrigin && !ways.allowed) {

@@ -45,7 +45,8 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
   const id = useId();
   const dialog = useRef<HTMLDialogElement>(null);
   const [query, setQuery] = useState('');
-  const [index, setIndex] = useState(0);
+  // Nothing is chosen until asked for, so that a stray Enter accepts no task.
+  const [index, setIndex] = useState(-1);
   const commands = offered(view).filter(({ run }) => run);
   const found = find(view, commands, query);
   useLayoutEffect(() => dialog.current?.showModal(), []);
@@ -70,7 +71,7 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
     const step = STEPS[event.key];
     if (isComposing(event) || (!step && event.key !== 'Enter')) return;
     event.preventDefault();
-    if (step) setIndex((index + step + found.length) % Math.max(1, found.length));
+    if (step) setIndex((Math.max(index + step, -1) + found.length) % Math.max(1, found.length));
     else choose(found[index]);
   };
   return (
@@ -95,7 +96,7 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
           onKeyDown={onKeyDown}
           onInput={({ currentTarget }) => {
             setQuery(currentTarget.value);
-            setIndex(0);
+            setIndex(currentTarget.value.trim() ? 0 : -1);
           }}
         />
       </div>

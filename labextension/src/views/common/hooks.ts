@@ -1,5 +1,5 @@
 import type { RefObject } from 'preact';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { messageOf, type Listener, type ServerEvent } from '../../api/client';
 import { useView } from './context';
 
@@ -39,12 +39,17 @@ export function useRemote<Data>(
   useServerEvents((event) => {
     if (event.event === 'connected' || isStale?.(event)) reload();
   });
+  const question = useMemo(() => ({}), inputs);
+  const latestQuestion = useLatest(question);
   useLayoutEffect(() => {
     let current = true;
-    load().then(
-      (data) => current && setState({ data }),
-      (error) => current && setState(({ data }) => ({ data, error: messageOf(error) })),
-    );
+    const hear = (data: Data): void => {
+      if (current) setState({ data });
+      // Until the newer answer comes, this one is better than none.
+      else if (latestQuestion.current === question)
+        setState((shown) => (shown.data === undefined && !shown.error ? { data } : shown));
+    };
+    load().then(hear, (error) => current && setState(({ data }) => ({ data, error: messageOf(error) })));
     return () => void (current = false);
   }, [attempt, ...inputs]);
   return { ...state, reload };

@@ -7,6 +7,12 @@ import { RunGrantBanner } from './RunGrant';
 
 /** What is wrong with the project as a whole, or waits for the reviewer's answer. */
 export function Banners() {
+  const { tasks } = useView().workspace;
+  // Asked any sooner, it would hold up the app, and be asked again on connecting.
+  return tasks.loaded.value || tasks.error.value ? <AllBanners /> : null;
+}
+
+function AllBanners() {
   const { client, workspace } = useView();
   const { tasks } = workspace;
   // Asked again once there is a task: until then the folder may not be a project, and is not scanned.

@@ -58,7 +58,7 @@ export function ThemeChoice() {
     </label>
   );
   return (
-    <div class="at-stack">
+    <div class="at-stack at-theme-choice">
       <div class="at-themes" role="radiogroup" aria-label="Theme">
         {card(AUTOMATIC, LIGHT, DARK)}
         {allThemes.value.map((theme) => card(theme.name, theme))}

@@ -25,7 +25,7 @@ function PageFrame({ name, current }: { name: PageName; current: Signal<PageName
   const { load }: Page = PAGES[name];
   const isInFront = (): boolean => frameOf(current.value) === name;
   return (
-    <div class="at-workbench-page" inert={!isInFront()}>
+    <section class="at-workbench-page" inert={!isInFront()}>
       <Showing when={isInFront}>
         {load ? (
           <Lazy load={load} />
@@ -35,7 +35,7 @@ function PageFrame({ name, current }: { name: PageName; current: Signal<PageName
           </Guard>
         )}
       </Showing>
-    </div>
+    </section>
   );
 }
 
