@@ -130,7 +130,7 @@ def test_a_custom_theme_is_checked_saved_shared_among_tabs_and_deleted(studio, p
     studio.button("Edit").click()
     editor.get_by_label("Name").fill("Dune")
     studio.button("Save").click()
-    expect(page.get_by_role("radio", name="Sand")).to_have_count(0)
+    expect(page.get_by_role("radio", name="<b>Sand")).to_have_count(0)
     studio.button("Delete this theme").click()
     expect(root).to_have_css("background-color", WHITE)
     studio.button("Bring it back").click()
