@@ -1,5 +1,6 @@
 /** The inspector's part in the page: selecting, reading and previewing. */
 import { Guides, type Drawn } from '../inspect/guides';
+import { PreviewLabel } from '../inspect/label';
 import type { InspectEvent, Preview, Reading } from '../inspect/model';
 import { Previews } from '../inspect/previews';
 import { childrenOf, pathTo, read } from '../inspect/reading';
@@ -29,7 +30,9 @@ export function start(kit: Kit<InspectEvent>) {
   }
 
   const guides = new Guides(kit.overlay);
+  const label = new PreviewLabel(kit.overlay);
   const previews = new Previews(kit, (outcomes) => {
+    label.show(Object.values(outcomes).filter((outcome) => outcome === 'shown').length);
     tellOnce({ type: 'outcomes', outcomes });
     redraw();
   });

@@ -23,6 +23,7 @@ export const PAGES = {
     icon: 'blocks',
     tabs: {
       Tokens: async () => (await import('../tokens/TokensView')).TokensView,
+      Inspector: async () => (await import('../inspector/InspectorView')).InspectorView,
       Components: async () => (await import('../components/ComponentsView')).ComponentsView,
       Session: async () => (await import('../session/SessionPanel')).SessionPanel,
     },

@@ -1,0 +1,159 @@
+/** The selected element's styles, as fields. */
+import type { ComponentChildren } from 'preact';
+import { useId, useRef, useState } from 'preact/hooks';
+import { hexOf, over, rgbaOf, type Rgba } from '../../bridge/colors';
+import { SIDES, type Reading } from '../../bridge/inspect/model';
+import { Button, Section } from '../common/controls';
+import { Contrast } from '../tokens/Contrast';
+import type { Category, Spec } from '../tokens/spec';
+import { TokenPicker } from '../tokens/TokenPicker';
+import { boundTo } from './bindings';
+import { SECTIONS, type Field } from './fields';
+import type { Inspection } from './inspection';
+import { ValueInput } from './ValueInput';
+import { rounded } from './values';
+
+interface Props {
+  inspection: Inspection;
+  reading: Reading;
+  spec: Spec | undefined;
+}
+
+const RINGS = { margin: 'margin-*', border: 'border-*-width', padding: 'padding-*' };
+
+export function Bound({ expression }: { expression: string | undefined }) {
+  return expression ? (
+    <p class="at-bound" data-tone="attention">
+      Bound to data: <code>{expression}</code>
+    </p>
+  ) : null;
+}
+
+function Tokens({
+  inspection,
+  spec,
+  property,
+  category,
+}: Omit<Props, 'reading'> & { property: string; category: Category }) {
+  return (
+    <TokenPicker
+      spec={spec}
+      category={category}
+      label={`Pick a token for ${property}`}
+      onPick={({ role, css }) => inspection.set(property, css, { tokenRole: role })}
+    />
+  );
+}
+
+function Swatch({ inspection, field: { property, label } }: { inspection: Inspection; field: Field }) {
+  const gesture = useRef({});
+  const drawn = inspection.drawn(property);
+  return (
+    <span class="at-well" style={{ '--colour': rgbaOf(drawn) ? drawn : 'transparent' }}>
+      <input
+        type="color"
+        aria-label={`${label}, from a palette`}
+        value={hexOf(rgbaOf(drawn) ?? [0, 0, 0, 1])}
+        onInput={(event) => inspection.set(property, event.currentTarget.value, { gesture: gesture.current })}
+        onChange={() => (gesture.current = {})}
+      />
+    </span>
+  );
+}
+
+function TextContrast({ reading: { backdrop = [], styles, text } }: { reading: Reading }) {
+  const [last, ...nearer] = backdrop.map((colour): Rgba => rgbaOf(colour) ?? [0, 0, 0, 0]).reverse();
+  if (!text || last?.[3] !== 1) return null;
+  const [red, green, blue] = nearer.reduce((under, colour) => over(colour, under), last).map(Math.round);
+  return <Contrast text={styles.color ?? ''} background={hexOf([red ?? 0, green ?? 0, blue ?? 0, 1])} />;
+}
+
+function Row({ inspection, reading, spec, field }: Props & { field: Field }) {
+  const { property, label, options, tokens, wide } = field;
+  const id = useId();
+  const edit = inspection.editOf(property);
+  const value = edit?.after ?? inspection.drawn(property);
+  return (
+    <div class="at-style" data-wide={wide}>
+      <label for={id} title={property}>
+        {label}
+      </label>
+      {tokens === 'colors' && <Swatch inspection={inspection} field={field} />}
+      {options ? (
+        <select
+          id={id}
+          class="at-input at-value"
+          data-edited={Boolean(edit)}
+          value={value}
+          onChange={(event) => inspection.set(property, event.currentTarget.value)}
+        >
+          {[...new Set([...options, edit?.before ?? value, value])].map((option) => (
+            <option key={option}>{option}</option>
+          ))}
+        </select>
+      ) : (
+        <ValueInput id={id} inspection={inspection} aspect={property} label={label} />
+      )}
+      {property === 'color' && <TextContrast reading={reading} />}
+      {tokens && <Tokens inspection={inspection} spec={spec} property={property} category={tokens} />}
+      <Bound expression={edit?.boundTo} />
+    </div>
+  );
+}
+
+function BoxModel({ inspection, reading: { styles }, spec }: Props) {
+  const [focused, setFocused] = useState('padding-top');
+  const ringAround = (inside: ComponentChildren, [name, pattern]: [string, string]): ComponentChildren => (
+    <div class="at-ring" data-ring={name}>
+      <span>{name}</span>
+      {SIDES.map((side) => {
+        const property = pattern.replace('*', side);
+        const onFocus = (): void => setFocused(property);
+        return (
+          <ValueInput key={side} bare inspection={inspection} aspect={property} label={property} onFocus={onFocus} />
+        );
+      })}
+      {inside}
+    </div>
+  );
+  const size = rounded(`${styles.width} × ${styles.height}`).replaceAll('px', '');
+  const picker = spec?.spacing.length ? (
+    <span class="at-box-token at-hint">
+      {focused}
+      <Tokens inspection={inspection} spec={spec} property={focused} category="spacing" />
+    </span>
+  ) : undefined;
+  return (
+    <Section title="Box model" aside={picker}>
+      {Object.entries(RINGS).reduceRight(ringAround, <div class="at-ring-content">{size}</div>)}
+      <Bound expression={boundTo(inspection.classification.value, focused)} />
+    </Section>
+  );
+}
+
+export function Styles(props: Props) {
+  const { inspection, reading } = props;
+  const { showsLayout } = inspection;
+  const kind = /flex|grid/.exec(`${reading.styles.display} ${reading.parentDisplay}`)?.[0];
+  const overlay = kind && (
+    <Button quiet pressed={showsLayout.value} onClick={() => (showsLayout.value = !showsLayout.value)}>
+      {kind === 'flex' ? 'Flex overlay' : 'Grid overlay'}
+    </Button>
+  );
+  return (
+    <>
+      <BoxModel {...props} />
+      {Object.entries(SECTIONS).map(([title, fields]) => (
+        <Section key={title} title={title} aside={title === 'Layout' && overlay}>
+          <div class="at-styles">
+            {fields
+              .filter(({ property, when }) => inspection.editOf(property) || (when?.(reading) ?? true))
+              .map((field) => (
+                <Row key={field.property} {...props} field={field} />
+              ))}
+          </div>
+        </Section>
+      ))}
+    </>
+  );
+}

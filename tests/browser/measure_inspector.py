@@ -1,0 +1,93 @@
+"""Times a style edit. Not a test: run `python -m tests.browser.measure_inspector`.
+
+A real key press changes a value in the inspector. The clock starts at that press's own time stamp, in the shell.
+It stops in the app, between the layout and the paint of the first frame that has the value.
+The app's frames are counted too: an edit shows within one frame if it is in the first to begin after the press.
+"""
+
+import os
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.inspecting import Inspector
+from tests.browser.pointing import open_page
+from tests.browser.studio import Studio, launch_chromium
+from tests.support.server import JupyterServer
+
+EDITS = 100
+ROWS = """<h1>Many</h1>
+{% for n in range(1000) %}
+<div><b>row {{ n }}</b><span><i>x</i></span><span><i>x</i></span><span><i>x</i></span><u>y</u><s>z</s></div>
+{% endfor %}"""
+# The page (None for the sample app), the element, and its name in the inspector.
+CASES = {
+    "the sample app, one heading": (None, "h1", "h1"),
+    "the sample app, 6 instances": (None, ".badge", "span.badge"),
+    "10,000 elements, one heading": (ROWS, "h1", "h1"),
+    "10,000 elements, 1,000 instances": (ROWS, "b", "b"),
+}
+NOTE_PRESSES = """() => {
+    window.presses = [];
+    addEventListener('keydown', ({timeStamp}) => presses.push(performance.timeOrigin + timeStamp), true);
+}"""
+# A ResizeObserver is told after a frame's layout and just before its paint.
+WATCH_FRAMES = """(element) => {
+    const now = () => performance.timeOrigin + performance.now();
+    const seen = (window.seen = {begun: [], shown: {}});
+    const tick = () => (seen.begun.push(now()), requestAnimationFrame(tick));
+    requestAnimationFrame(tick);
+    const note = () => (seen.shown[getComputedStyle(element).paddingTop] ??= now());
+    new ResizeObserver(note).observe(element, {box: 'border-box'});
+}"""
+AWAIT_VALUE = """(element, value) => new Promise((resolve) => {
+    const look = () => (seen.shown[value] ? setTimeout(resolve, 60 + Math.random() * 17) : setTimeout(look, 20));
+    look();
+})"""
+
+
+def measure(browser, server, name):
+    html, selector, called = CASES[name]
+    studio = Studio(server, browser.new_page(viewport={"width": 1440, "height": 900}), name)
+    if html:
+        open_page(studio, "<style>b { display: inline-block }</style>\n" + html)
+    else:
+        studio.open_app()
+    inspector, element = Inspector(studio), studio.app.locator(selector).first
+    inspector.select(element, called)
+    inspector.set("padding-top", "3")
+    element.evaluate(WATCH_FRAMES)
+    studio.page.evaluate(NOTE_PRESSES)
+    values = [f"{4 + step}px" for step in range(EDITS)]
+    for value in values:
+        studio.page.keyboard.press("ArrowUp")
+        element.evaluate(AWAIT_VALUE, value)
+    presses, seen = studio.page.evaluate("presses"), element.evaluate("() => seen")
+    spans = [(press, seen["shown"][value]) for press, value in zip(presses, values, strict=True)]
+    times = [end - start for start, end in spans]
+    missed = [sum(start < begun <= end for begun in seen["begun"]) - 1 for start, end in spans]
+    print(
+        f"{name}: median {median(times):.1f} ms, 95th percentile {quantiles(times, n=20)[-1]:.1f} ms; of {EDITS} edits,"
+        f" {missed.count(0)} were in the next frame and {missed.count(1)} in the one after"
+    )
+    studio.close()
+    studio.page.close()
+
+
+def main():
+    expect.set_options(timeout=60_000)
+    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        os.environ.update(
+            {f"JUPYTER_{name}_DIR": f"{scratch}/{name}" for name in ("DATA", "CONFIG", "RUNTIME")}
+        )
+        root, browser = Path(scratch, "root"), launch_chromium(playwright)
+        root.mkdir()
+        with JupyterServer(root) as server:
+            for name in CASES:
+                measure(browser, server, name)
+
+
+if __name__ == "__main__":
+    main()
