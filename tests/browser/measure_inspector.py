@@ -1,8 +1,8 @@
 """Times a style edit. Not a test: run `python -m tests.browser.measure_inspector`.
 
-A real key press changes a value in the inspector. The clock starts at that press's own time stamp, in the shell.
+A real key press changes a value in the inspector. The clock starts at that press's time stamp.
 It stops in the app, between the layout and the paint of the first frame that has the value.
-The app's frames are counted too: an edit shows within one frame if it is in the first to begin after the press.
+An edit shows within one frame if that is the first of the app's frames to begin after the press.
 """
 
 import os
@@ -43,7 +43,8 @@ WATCH_FRAMES = """(element) => {
     new ResizeObserver(note).observe(element, {box: 'border-box'});
 }"""
 AWAIT_VALUE = """(element, value) => new Promise((resolve) => {
-    const look = () => (seen.shown[value] ? setTimeout(resolve, 60 + Math.random() * 17) : setTimeout(look, 20));
+    const pause = 60 + Math.random() * 17;
+    const look = () => (seen.shown[value] ? setTimeout(resolve, pause) : setTimeout(look, 20));
     look();
 })"""
 
@@ -69,8 +70,8 @@ def measure(browser, server, name):
     times = [end - start for start, end in spans]
     missed = [sum(start < begun <= end for begun in seen["begun"]) - 1 for start, end in spans]
     print(
-        f"{name}: median {median(times):.1f} ms, 95th percentile {quantiles(times, n=20)[-1]:.1f} ms; of {EDITS} edits,"
-        f" {missed.count(0)} were in the next frame and {missed.count(1)} in the one after"
+        f"{name}: median {median(times):.1f} ms, 95th percentile {quantiles(times, n=20)[-1]:.1f} ms;"
+        f" of {EDITS} edits, {missed.count(0)} were in the next frame and {missed.count(1)} in the one after"
     )
     studio.close()
     studio.page.close()

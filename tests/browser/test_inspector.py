@@ -46,7 +46,8 @@ def test_an_edit_in_a_loop_becomes_a_task_that_is_checked_and_undone(studio):
     expect(inspector.panel).to_contain_text("An edit affects all 6.")
     expect(inspector.panel).to_contain_text(re.compile(r"Bound to data: .*trail\.level"))
 
-    inspector.field("padding-left").press_sequentially("24")
+    inspector.field("padding-left").click()
+    studio.page.keyboard.type("24")
     expect(badges.last).to_have_css("padding-left", "24px")
     inspector.field("padding-left").press("Control+z")
     expect(badges.last).to_have_css("padding-left", "10px")

@@ -25,12 +25,12 @@ export function fingerprintOf(app: App): string {
   return shortHash(`${app.cwd} ${nameOf(app)}`);
 }
 
-function storedIn(task: Task): StoredTarget {
+function storedIn(task: Pick<Task, 'visual'>): StoredTarget {
   return task.visual?.target ?? {};
 }
 
 /** The runs, among `apps`, of the app in which the task was made. Undefined for a task that names no app. */
-export function appsOf(task: Task, apps: App[]): App[] | undefined {
+export function appsOf(task: Pick<Task, 'visual'>, apps: App[]): App[] | undefined {
   const { app, appFingerprint } = storedIn(task);
   return app ? apps.filter((each) => each.id === app || fingerprintOf(each) === appFingerprint) : undefined;
 }

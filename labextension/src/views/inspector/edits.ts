@@ -76,7 +76,7 @@ export function taskChangeOf(edit: Edit): Record<string, unknown> {
 }
 
 /** As the live report and the design session have it. */
-export function reportedChangeOf(edit: Edit): SessionEntry['change'] {
+export function reportedChangeOf(edit: Edit): SessionEntry['change'] & Record<string, unknown> {
   const { id, aspect, before, after, subject } = edit;
   const { component, mfe, viewport, context } = subject.task;
   const values =

@@ -1,7 +1,7 @@
 /** The inspector on one running app: what is selected, what is edited, and what the page is told to show. */
 import { batch, computed, effect, signal } from '@preact/signals';
 import { messageOf } from '../../api/client';
-import type { App, Classification } from '../../api/generated';
+import type { App, Classification, Task } from '../../api/generated';
 import type { InspectEvent, Outcome, Reading, Selection } from '../../bridge/inspect/model';
 import type { AppFrame } from '../app/frame';
 import { taskFromPick } from '../app/pin';
@@ -95,7 +95,7 @@ export class Inspection {
     return () => stops.forEach((stop) => stop());
   }
 
-  isHere(task: Subject['task']): boolean {
+  isHere(task: Pick<Task, 'route' | 'visual'>): boolean {
     const isThisApp = appsOf(task, [this.app])?.length !== 0;
     return isThisApp && Boolean(task.route) && isSamePage(task.route ?? '', this.frame.route.value);
   }
