@@ -47,11 +47,14 @@ function changeText(element: Element, { after }: Preview): Restore {
 export class Previews {
   private wanted: Preview[] = [];
   private readonly elements = new Map<string, Element>();
+  /** Kept for as long as the page stays as it is. */
+  private readonly instances = new Map<Element, Element[]>();
   private readonly sheets = new Map<Root, CSSStyleSheet>();
   private marked = new Set<Element>();
   private restores: Restore[] = [];
   private timer = 0;
   private readonly changes = new MutationObserver(() => {
+    this.instances.clear();
     this.timer ||= window.setTimeout(() => this.show(this.wanted), RECHECK_MS);
   });
 
@@ -110,15 +113,15 @@ export class Previews {
     this.wanted = wanted;
     this.lift();
     const outcomes: Record<string, Outcome> = {};
-    const instances = new Map<Element, Element[]>();
     const found = wanted.flatMap((preview): [Preview, Element[]][] => {
       const element = this.find(preview);
       outcomes[preview.id] = !element ? 'lost' : preview.isSent && holds(element, preview) ? 'in-source' : 'shown';
       if (!element || outcomes[preview.id] !== 'shown') return [];
       if (!preview.everyInstance) return [[preview, [element]]];
-      if (!instances.has(element))
-        instances.set(element, [element, ...this.instancesOf(element).slice(0, INSTANCE_LIMIT)]);
-      return [[preview, [...new Set(instances.get(element))]]];
+      const instances =
+        this.instances.get(element) ?? [...new Set([element, ...this.instancesOf(element)])].slice(0, INSTANCE_LIMIT);
+      this.instances.set(element, instances);
+      return [[preview, instances]];
     });
     this.applyStyles(found);
     for (const [preview, elements] of found) {
@@ -126,6 +129,7 @@ export class Previews {
       if (change) this.restores.push(...elements.map((element) => change(element, preview)));
     }
     if (wanted.length) this.watch();
+    else this.instances.clear();
     this.onShown(outcomes);
   }
 
@@ -134,6 +138,7 @@ export class Previews {
   }
 
   private lift(): void {
+    if (this.changes.takeRecords().length) this.instances.clear();
     this.changes.disconnect();
     for (const restore of this.restores.reverse()) restore();
     this.restores = [];

@@ -110,7 +110,7 @@ export function Changes({ inspection }: { inspection: Inspection }) {
             <input
               class="at-input"
               aria-label="Note for the agent"
-              placeholder="Note for the agent (optional)"
+              placeholder="Note (optional)"
               value={note}
               onInput={(event) => setNote(event.currentTarget.value)}
             />

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useMemo } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button, Callout, EmptyState, Failure, Loading } from '../common/controls';
@@ -12,7 +12,7 @@ import { Changes } from './Changes';
 import { Editing } from './editing';
 import { Inspection } from './inspection';
 import { Selected } from './Selected';
-import { Styles } from './Styles';
+import { Contents, Styles } from './Styles';
 import { useLiveReport } from './useLiveReport';
 
 addStyles(css);
@@ -42,7 +42,7 @@ function Tools({ inspection }: { inspection: Inspection }) {
       >
         Select
       </Button>
-      <span class="at-grow" />
+      <span class="at-grow at-path">{inspection.reading.value?.path.at(-1)}</span>
       <Button
         quiet
         title="Show the page without previews (O)"
@@ -61,6 +61,7 @@ function Tools({ inspection }: { inspection: Inspection }) {
 
 function Element({ inspection, spec }: { inspection: Inspection; spec: Spec | undefined }) {
   const { notices } = useView();
+  const body = useRef<HTMLDivElement>(null);
   const [subject, reading] = [inspection.subject.value, inspection.reading.value];
   const selectBody = (): void =>
     void inspection.probe.ask('selectAt').catch((error) => notices.failed('It was not selected', error));
@@ -76,16 +77,19 @@ function Element({ inspection, spec }: { inspection: Inspection; spec: Spec | un
     );
   }
   return (
-    <div class="at-inspector-body">
-      {reading ? (
-        <>
-          <Selected inspection={inspection} subject={subject} reading={reading} />
-          <Styles inspection={inspection} reading={reading} spec={spec} />
-        </>
-      ) : (
-        <Callout tone="neutral">The selected element is not on the page now.</Callout>
-      )}
-    </div>
+    <>
+      <Contents body={body} />
+      <div ref={body} class="at-inspector-body" inert={inspection.isSending.value}>
+        {reading ? (
+          <>
+            <Selected inspection={inspection} subject={subject} reading={reading} />
+            <Styles inspection={inspection} reading={reading} spec={spec} />
+          </>
+        ) : (
+          <Callout tone="neutral">The selected element is not on the page now.</Callout>
+        )}
+      </div>
+    </>
   );
 }
 

@@ -80,7 +80,7 @@ function Reach({ inspection, reading: { instances } }: Omit<Props, 'subject'>) {
 }
 
 export function Selected({ inspection, subject, reading }: Props) {
-  const { file, line, precision, precision_note: note } = subject.task;
+  const { file, line, component, precision, precision_note: note } = subject.task;
   const id = useId();
   const row = (aspect: string, label: string) => (
     <div class="at-style" data-wide>
@@ -95,6 +95,11 @@ export function Selected({ inspection, subject, reading }: Props) {
         <Relatives inspection={inspection} reading={reading} />
         <div class="at-relatives">
           {file ? <FileLink file={file} line={line} /> : <span class="at-hint">No source was found.</span>}
+          {component && (
+            <span class="at-badge" data-tone="neutral" title="Component">
+              {component}
+            </span>
+          )}
           {precision && precision !== 'exact' && <Precision precision={precision} note={note} />}
         </div>
       </div>

@@ -1,5 +1,5 @@
 /** The selected element's styles, as fields. */
-import type { ComponentChildren } from 'preact';
+import type { ComponentChildren, RefObject } from 'preact';
 import { useId, useRef, useState } from 'preact/hooks';
 import { hexOf, over, rgbaOf, type Rgba } from '../../bridge/colors';
 import { SIDES, type Reading } from '../../bridge/inspect/model';
@@ -131,9 +131,26 @@ function BoxModel({ inspection, reading: { styles }, spec }: Props) {
   );
 }
 
+/** Scrolls to a section. */
+export function Contents({ body }: { body: RefObject<HTMLElement | null> }) {
+  const show = (title: string): void => {
+    const section = body.current?.querySelector<HTMLElement>(`section[aria-label="${title}"]`);
+    body.current?.scrollTo({ top: section?.offsetTop ?? 0 });
+  };
+  return (
+    <div class="at-contents" role="group" aria-label="Go to a section">
+      {['Element', ...Object.keys(SECTIONS)].map((title) => (
+        <button key={title} type="button" onClick={() => show(title)}>
+          {title}
+        </button>
+      ))}
+    </div>
+  );
+}
+
 export function Styles(props: Props) {
   const { inspection, reading } = props;
-  const { showsLayout } = inspection;
+  const { isOnColour, showsLayout } = inspection;
   const kind = /flex|grid/.exec(`${reading.styles.display} ${reading.parentDisplay}`)?.[0];
   const overlay = kind && (
     <Button quiet pressed={showsLayout.value} onClick={() => (showsLayout.value = !showsLayout.value)}>
@@ -145,7 +162,11 @@ export function Styles(props: Props) {
       <BoxModel {...props} />
       {Object.entries(SECTIONS).map(([title, fields]) => (
         <Section key={title} title={title} aside={title === 'Layout' && overlay}>
-          <div class="at-styles">
+          <div
+            class="at-styles"
+            onFocusIn={() => (isOnColour.value = title === 'Colour')}
+            onFocusOut={() => (isOnColour.value = false)}
+          >
             {fields
               .filter(({ property, when }) => inspection.editOf(property) || (when?.(reading) ?? true))
               .map((field) => (

@@ -40,7 +40,7 @@ export class Editing {
 
   /** Changes with the same `gesture`, such as the letters of one value, are undone together. */
   change(patch: Patch, gesture?: object): void {
-    const now = new Map(this.edits.peek().map((edit) => [edit.id, edit]));
+    const now = this.current();
     const steps = this.undoable.peek();
     const joined = gesture && steps.at(-1)?.gesture === gesture ? steps.at(-1) : undefined;
     const back: Patch = new Map([
@@ -77,18 +77,20 @@ export class Editing {
   /** A task has them now. */
   handOver(edits: Edit[]): void {
     this.write(new Map(edits.map(({ id }) => [id, undefined])));
-    this.forgetSteps();
-  }
-
-  forgetSteps(): void {
     this.undoable.value = [];
     this.redoable.value = [];
+  }
+
+  private current(): Patch {
+    return new Map(this.edits.peek().map((edit) => [edit.id, edit]));
   }
 
   private replay(from: Editing['undoable'], to: Editing['undoable'], way: 'back' | 'forth'): void {
     const step = from.peek().at(-1);
     if (!step) return;
-    this.write(step[way]);
+    // What another tab or the session's Apply has taken further since is left alone.
+    const [now, left] = [this.current(), step[way === 'back' ? 'forth' : 'back']];
+    this.write(new Map([...step[way]].filter(([id]) => now.get(id)?.after === left.get(id)?.after)));
     from.value = from.peek().slice(0, -1);
     to.value = [...to.peek(), { ...step, gesture: undefined }];
   }

@@ -22,6 +22,20 @@ const words = (list: string): string[] => list.split(' ');
 const ALIGNMENTS = words('normal start center end stretch baseline');
 
 export const SECTIONS: Record<string, Field[]> = {
+  Colour: [
+    { property: 'color', label: 'Text colour', tokens: 'colors', wide: true },
+    { property: 'background-color', label: 'Background', tokens: 'colors', wide: true },
+    { property: 'opacity', label: 'Opacity' },
+  ],
+  Type: [
+    { property: 'font-family', label: 'Font', tokens: 'typography.families', wide: true },
+    { property: 'font-size', label: 'Font size', tokens: 'typography.scale' },
+    { property: 'font-weight', label: 'Weight' },
+    { property: 'line-height', label: 'Line height' },
+    { property: 'letter-spacing', label: 'Tracking' },
+    { property: 'text-align', label: 'Text align', options: words('start center end justify') },
+    { property: 'text-transform', label: 'Case', options: words('none uppercase lowercase capitalize') },
+  ],
   Layout: [
     {
       property: 'display',
@@ -64,20 +78,6 @@ export const SECTIONS: Record<string, Field[]> = {
     { property: 'max-width', label: 'Max width' },
     { property: 'max-height', label: 'Max height' },
     { property: 'overflow', label: 'Overflow', options: words('visible hidden auto scroll') },
-  ],
-  Type: [
-    { property: 'font-family', label: 'Font', tokens: 'typography.families', wide: true },
-    { property: 'font-size', label: 'Font size', tokens: 'typography.scale' },
-    { property: 'font-weight', label: 'Weight' },
-    { property: 'line-height', label: 'Line height' },
-    { property: 'letter-spacing', label: 'Tracking' },
-    { property: 'text-align', label: 'Text align', options: words('start center end justify') },
-    { property: 'text-transform', label: 'Case', options: words('none uppercase lowercase capitalize') },
-  ],
-  Colour: [
-    { property: 'color', label: 'Text colour', tokens: 'colors', wide: true },
-    { property: 'background-color', label: 'Background', tokens: 'colors', wide: true },
-    { property: 'opacity', label: 'Opacity' },
   ],
   Border: [
     { property: 'border-color', label: 'Line colour', tokens: 'colors', wide: true },

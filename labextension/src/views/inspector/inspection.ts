@@ -23,6 +23,10 @@ export class Inspection {
   readonly everyInstance = signal(true);
   readonly showsBox = signal(true);
   readonly showsLayout = signal(true);
+  /** A colour cannot be judged under the guides' tints. */
+  readonly isOnColour = signal(false);
+  /** While tasks are being made, which takes pictures of the page without previews. */
+  readonly isSending = signal(false);
   /** While false, the page is as its source makes it. */
   readonly showsPreviews = signal(true);
   readonly outcomes = signal<Record<string, Outcome>>({});
@@ -77,11 +81,16 @@ export class Inspection {
       probe.listen((event) => this.hear(event)),
       // Elsewhere, a pin's picture or an audit would take a preview for the real page.
       whenLoaded(() =>
-        probe.ask('show', view.page?.value === 'design' && this.showsPreviews.value ? this.previews.value : []),
+        probe.ask(
+          'show',
+          view.page?.value === 'design' && this.showsPreviews.value && !this.isSending.value ? this.previews.value : [],
+        ),
       ),
       whenLoaded(() => {
         const isOpen = view.isShowing?.() !== false;
-        const [box, layout, everyInstance] = [this.showsBox.value, this.showsLayout.value, this.everyInstance.value];
+        const isTinted = !this.isOnColour.value;
+        const [box, layout] = [isTinted && this.showsBox.value, isTinted && this.showsLayout.value];
+        const everyInstance = this.everyInstance.value;
         return probe.ask('setMode', {
           isOpen,
           isSelecting: isOpen && this.isSelecting.value,
@@ -158,6 +167,7 @@ export class Inspection {
   deselect(): void {
     this.coming = undefined;
     this.subject.value = undefined;
+    this.reading.value = null;
     this.probe.ask('deselect').catch(() => undefined); // The next page has no selection either.
   }
 

@@ -38,8 +38,7 @@ async function pictureBefore(inspection: Inspection, subject: Subject): Promise<
 
 export async function createTasks({ client, notices }: View, inspection: Inspection, note: string): Promise<Task[]> {
   const tasks: Task[] = [];
-  // The before picture is of the page as the source makes it.
-  inspection.showsPreviews.value = false;
+  inspection.isSending.value = true;
   try {
     for (const edits of byElement(inspection.editing.edits.peek())) {
       const { task, instances } = edits[0].subject;
@@ -60,7 +59,7 @@ export async function createTasks({ client, notices }: View, inspection: Inspect
       inspection.editing.handOver(edits);
     }
   } finally {
-    inspection.showsPreviews.value = true;
+    inspection.isSending.value = false;
   }
   return tasks;
 }

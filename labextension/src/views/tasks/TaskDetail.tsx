@@ -9,6 +9,7 @@ import { Quote } from '../common/Markdown';
 import { nameOf } from '../common/people';
 import { readableRoute } from '../common/routes';
 import { Guard } from '../common/ViewFrame';
+import { StyleChanges } from '../inspector/StyleChanges';
 import { FirstPicture } from '../review/FirstPicture';
 import { ReviewCard } from '../review/ReviewCard';
 import { ConversationSide, Sides, ThreadSection, useWatching } from '../runs/watching';
@@ -181,6 +182,7 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
           <Facts task={task} code={code.data} browser={browser} />
           <Pinned task={task} />
           <PageTarget task={task} />
+          <StyleChanges task={task} />
         </div>
         <Guard>
           {!watching.on && <Standing task={task} />}
