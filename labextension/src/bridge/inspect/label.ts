@@ -1,6 +1,6 @@
 import type { Overlay } from '../overlay';
 
-const STYLE = `position: absolute; bottom: 8px; right: 8px; padding: 3px 10px; border-radius: 12px; transform-origin: 100% 100%;
+const STYLE = `position: absolute; bottom: 8px; left: 8px; padding: 3px 10px; border-radius: 12px; transform-origin: 0 100%;
   scale: var(--zoom); background: #fde68a; color: #422006; box-shadow: 0 1px 4px #0006; font: 600 12px/18px system-ui, sans-serif`;
 
 /** Says, in the page itself, that it is not as its source makes it. */

@@ -171,7 +171,10 @@ export class Previews {
         if (property) (layer.cssRules[place] as CSSStyleRule).style.setProperty(property, after, 'important');
       }
     });
-    for (const element of this.marked) if (!markers.has(element)) element.removeAttribute(MARKER);
+    const leaving = [...this.marked].filter((element) => !markers.has(element));
+    // Their own styles must be back before their transitions are.
+    for (const element of leaving) element.checkVisibility();
+    for (const element of leaving) element.removeAttribute(MARKER);
     for (const [element, marker] of markers) {
       if (element.getAttribute(MARKER) !== marker) element.setAttribute(MARKER, marker);
     }

@@ -26,13 +26,21 @@ export async function createOnPage<Given extends Fields, Made>(
     // The bridge's file may be a path on this machine.
     locator: locator && { ...locator, file: fields.file ?? undefined, line: fields.line ?? undefined },
     prefersDark: getComputedStyle(frame.element).colorScheme === 'dark',
+    ...(fields.visual?.target as StoredTarget | undefined),
   };
+  const { clientWidth: width, clientHeight: height } = frame.element;
+  const isAsWide = width > 0 && width === (fields.viewport?.width ?? width);
   let picture: Fields = {};
   let pictureFailure: unknown;
-  if (frame.connected.peek() && frame.element.clientWidth && isSamePage(route, frame.safeRoute)) {
+  if (
+    frame.connected.peek() &&
+    isAsWide &&
+    target.appFingerprint === (app && fingerprintOf(app)) &&
+    isSamePage(route, frame.safeRoute)
+  ) {
     try {
       const { data, meta } = await pictureOf(
-        await frame.capture(locator && { target: { tool: 'pin', locator }, scroll: [] }),
+        await frame.capture(locator && { target: { tool: 'pin', locator }, scroll: target.scroll ?? [] }),
       );
       const { filename } = await client.call('screenshots.upload', { data });
       picture = { screenshot: filename, screenshot_meta: { ...meta } };
@@ -42,8 +50,8 @@ export async function createOnPage<Given extends Fields, Made>(
   }
   const made = await create({
     mfe: app?.mfe,
-    viewport: { width: frame.element.clientWidth, height: frame.element.clientHeight },
     ...fields,
+    viewport: isAsWide ? { width, height } : (fields.viewport ?? { width, height }),
     ...picture,
     route,
     visual: { ...fields.visual, target },

@@ -133,7 +133,10 @@ export class Inspection {
     const before = earlier?.before ?? this.drawn(aspect);
     const id = earlier?.id ?? `edit-${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 7)}`;
     const shared = everyInstance ? this.own.peek().find((edit) => edit.everyInstance) : undefined;
-    const subject = shared?.subject ?? selected;
+    const owner = shared?.subject ?? selected;
+    // The reviewer may have chosen a phone's width since selecting, and then means that width.
+    const { clientWidth: width, clientHeight: height } = this.frame.element;
+    const subject = { ...owner, task: { ...owner.task, viewport: { width, height } } };
     const evidence = evidenceOf(this.classification.peek(), aspect, subject.instances);
     const edit = { id, subject, aspect, before, everyInstance, tokenRole, boundTo: bound, evidence };
     batch(() => {

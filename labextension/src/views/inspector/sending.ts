@@ -1,8 +1,8 @@
 /** Turns edits into `style_update` tasks, one for each element. */
 import type { Task } from '../../api/generated';
-import { pictureOf, type Picture } from '../app/picture';
+import { createOnPage } from '../app/evidence';
 import type { View } from '../common/context';
-import { describe, nameOf, targetOf, taskChangeOf, type Edit, type Subject } from './edits';
+import { describe, nameOf, targetOf, taskChangeOf, type Edit } from './edits';
 import type { Inspection } from './inspection';
 
 const TITLE_CHANGES = 3;
@@ -29,33 +29,21 @@ function descriptionOf(edits: [Edit, ...Edit[]], note: string): string {
   return quoted(edits.length === 1 ? `${name}: ${describe(first)}` : `${name}: change ${aspects.join(', ')}${more}`);
 }
 
-/** One that is on another page gets its picture when its card is opened. */
-async function pictureBefore(inspection: Inspection, subject: Subject): Promise<Picture | undefined> {
-  if (!inspection.isHere(subject.task)) return undefined;
-  const { locator, scroll = [] } = targetOf(subject);
-  return pictureOf(await inspection.frame.capture({ target: { tool: 'pin', locator }, scroll }));
-}
-
-export async function createTasks({ client, notices }: View, inspection: Inspection, note: string): Promise<Task[]> {
+export async function createTasks(view: View, inspection: Inspection, note: string): Promise<Task[]> {
   const tasks: Task[] = [];
   inspection.isSending.value = true;
   try {
     for (const edits of byElement(inspection.editing.edits.peek())) {
-      const { task, instances } = edits[0].subject;
-      const stored = await pictureBefore(inspection, edits[0].subject)
-        .then(async (picture) => {
-          if (!picture) return undefined;
-          const { filename } = await client.call('screenshots.upload', { data: picture.data });
-          return { screenshot: filename, screenshot_meta: picture.meta };
-        })
-        .catch((error) => void notices.failed('The task has no screenshot', error));
+      const { subject } = edits.at(-1) ?? edits[0];
+      const { task, instances } = subject;
       const context = {
         ...task.context,
         changes: edits.map(taskChangeOf),
         template_instances: instances > 1 ? instances : undefined,
       };
-      const description = descriptionOf(edits, note);
-      tasks.push(await client.call('tasks.create', { ...task, ...stored, type: 'style_update', description, context }));
+      const fields = { ...task, type: 'style_update' as const, description: descriptionOf(edits, note), context };
+      const create = (whole: typeof fields): Promise<Task> => view.client.call('tasks.create', whole);
+      tasks.push(await createOnPage(view, inspection.frame, fields, targetOf(subject).locator, create));
       inspection.editing.handOver(edits);
     }
   } finally {
