@@ -73,6 +73,15 @@ class BlockFingerprint(Exact):
     htmlHead: str | None = None
 
 
+class Lookalikes(Exact):
+    """How many of the page's elements are like a block, itself included."""
+
+    same: int
+    """With its tag and text."""
+    similar: int
+    """With its tag and first class."""
+
+
 class BlockAnchor(Exact):
     file: str
     """Empty when the source is not known."""
@@ -86,6 +95,7 @@ class BlockAnchor(Exact):
     fingerprint: BlockFingerprint | None = None
     fragmentUrl: str | None = None
     resolvedBy: str | None = None
+    lookalikes: Lookalikes | None = None
 
 
 class BlockComponent(Exact):

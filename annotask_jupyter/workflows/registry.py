@@ -15,7 +15,7 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty, Stored
 from annotask_jupyter.core.operations import Call, Operation, Route, operation
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.design import report, spec, token_edits, wireframe, wireframe_pictures
+from annotask_jupyter.design import placement, report, spec, token_edits, wireframe, wireframe_pictures
 from annotask_jupyter.design.performance import operations as performance
 from annotask_jupyter.insights import operations as usage
 from annotask_jupyter.notebooks import grant, reading, tabs
@@ -75,6 +75,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *report.OPERATIONS,
     *wireframe.OPERATIONS,
     *wireframe_pictures.OPERATIONS,
+    *placement.OPERATIONS,
     *design_session.OPERATIONS,
     *performance.OPERATIONS,
     *apps.OPERATIONS,

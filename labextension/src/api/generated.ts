@@ -286,6 +286,7 @@ export interface BlockAnchor {
   fingerprint?: BlockFingerprint | null;
   fragmentUrl?: string | null;
   resolvedBy?: string | null;
+  lookalikes?: Lookalikes | null;
 }
 
 export interface BlockComponent {
@@ -318,6 +319,13 @@ export interface BlockRect {
   y: number;
   width: number;
   height: number;
+}
+
+/** What a page shows of one block. */
+export interface BlockSeen {
+  /** Where it is, if just one element fits. For an added block, an element that has its text. */
+  rect?: BlockRect | null;
+  lookalikes: Lookalikes;
 }
 
 export interface BreakDownUsage {
@@ -1084,6 +1092,13 @@ export interface DirectionBlock {
   tag?: string | null;
 }
 
+export interface DirectionJudged {
+  label: string;
+  /** Null when the page cannot tell. */
+  holds?: boolean | null;
+  detail?: string | null;
+}
+
 export interface DirectionMeasures {
   before?: BlockRect | null;
   after?: BlockRect | null;
@@ -1576,6 +1591,12 @@ export interface Judge {
   loads: Measurement[];
 }
 
+export interface JudgeSketch {
+  canvas: WireframeCanvas;
+  /** By block id. */
+  seen: Record<string, BlockSeen>;
+}
+
 export interface Judgement {
   state: "gone" | "still_there" | "unchecked";
   message: string;
@@ -1731,6 +1752,14 @@ export interface Login {
   name: string | null;
   /** The server as a browser reaches it. Only a path, on a hub that no browser has come through yet. */
   url: string;
+}
+
+/** How many of the page's elements are like a block, itself included. */
+export interface Lookalikes {
+  /** With its tag and text. */
+  same: number;
+  /** With its tag and first class. */
+  similar: number;
 }
 
 export interface Loop {
@@ -2535,6 +2564,11 @@ export interface Site {
   tainted_symbols: string[];
 }
 
+export interface SketchJudged {
+  /** One for each direction. */
+  parts: DirectionJudged[];
+}
+
 export interface SketchRef {
   route: string;
 }
@@ -3160,6 +3194,7 @@ export interface Operations {
   "wireframes.upload_snapshot": { input: UploadBlockPicture; output: BlockPicture };
   "wireframes.snapshot": { input: BlockPicture; output: Blob };
   "wireframes.delete_snapshot": { input: BlockPicture; output: Deleted };
+  "wireframes.judge": { input: JudgeSketch; output: SketchJudged };
   "design_session.apply": { input: ApplySession; output: AppliedBatch };
   "design_session.snapshots": { input: Empty; output: SessionSnapshots };
   "design_session.undo_batch": { input: BatchRef; output: UndoneBatch };
@@ -3305,6 +3340,7 @@ export const routes = {
   "wireframes.upload_snapshot": { method: "POST", path: "api/wireframe-snapshots" },
   "wireframes.snapshot": { method: "GET", path: "wireframe-snapshots/{filename}" },
   "wireframes.delete_snapshot": { method: "DELETE", path: "api/wireframe-snapshots/{filename}" },
+  "wireframes.judge": { method: "POST", path: "api/wireframe/judgement" },
   "design_session.apply": { method: "POST", path: "api/design-session/apply" },
   "design_session.snapshots": { method: "GET", path: "api/design-session/snapshots" },
   "design_session.undo_batch": { method: "POST", path: "api/design-session/undo-batch" },

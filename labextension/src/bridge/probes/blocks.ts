@@ -1,7 +1,9 @@
 /** Measures and pictures a page as blocks. It changes the page, so it is only for a frame that nobody sees. */
 import { backdropOf, divide, partsOf, startsAbove } from '../blocks/dividing';
 import { BLOCK_LIMIT, ELEMENT_LIMIT, HEIGHT_LIMIT } from '../blocks/limits';
+import { Likenesses, type Look } from '../blocks/lookalikes';
 import { capture } from '../capture';
+import { rectOf } from '../geometry';
 import type { Kit } from '../kit';
 import { colorScheme, pageBackground } from '../page';
 import type { ElementSource, Locator, Rect } from '../protocol';
@@ -14,6 +16,7 @@ export interface Piece {
   source?: ElementSource;
   role?: string;
   fragmentUrl?: string;
+  lookalikes: { same: number; similar: number };
 }
 
 /** A pane with this share of the window's height scrolls in place of the page. */
@@ -21,6 +24,7 @@ const MAIN_PANE_SHARE = 0.6;
 
 export function start(kit: Kit) {
   const page = document.documentElement;
+  let likenesses: Likenesses;
 
   /** How far down the limits let the page be pictured. */
   function reach(): number {
@@ -42,10 +46,13 @@ export function start(kit: Kit) {
 
   async function pieceOf(element: Element, bounds: Rect): Promise<Piece> {
     const measured = rectWithin(element, bounds);
+    const locator = kit.locatorOf(element);
+    const { same, similar } = likenesses.of(locator);
     const { element: written, sourceTag, ...source } = (await kit.resolveSource(element)) ?? { file: '' };
     return {
       ...measured,
-      locator: kit.locatorOf(element),
+      locator,
+      lookalikes: { same: same.length, similar: similar.length },
       source: written && { ...source, sourceTag: written === element ? sourceTag : undefined },
       role: element.role?.slice(0, 40),
       fragmentUrl: kit.fragmentUrlOf(element),
@@ -63,6 +70,7 @@ export function start(kit: Kit) {
       for (const image of kit.selectEverywhere('img[loading=lazy]')) image.setAttribute('loading', 'eager');
       scrollTo({ top: 0, left: 0, behavior: 'instant' });
       kit.findSecrets();
+      likenesses = new Likenesses(kit.selectEverywhere, kit.redact);
       if (page.scrollHeight > innerHeight) return 0;
       return kit
         .selectEverywhere('*')
@@ -85,6 +93,13 @@ export function start(kit: Kit) {
         pieces: await Promise.all(kept.map((element) => pieceOf(element, bounds))),
         svg: await picture(0, height),
       };
+    },
+
+    find(sought: { id: string; look: Look }[]) {
+      return sought.map(({ id, look }) => {
+        const { same, similar, only } = likenesses.of(look);
+        return { id, rect: only && rectOf(only), lookalikes: { same: same.length, similar: similar.length } };
+      });
     },
 
     /** The parts of one block, the page around it, and the same without those parts. Null if the block is gone. */

@@ -28,7 +28,7 @@ export function toBlockRect({ x, y, w, h }: Rect): BlockRect {
 }
 
 async function anchorOf(client: Client, app: App, piece: Piece): Promise<BlockAnchor> {
-  const { source, locator, role, fragmentUrl } = piece;
+  const { source, locator, role, fragmentUrl, lookalikes } = piece;
   const { tag, id, classes, text, selector } = locator;
   const { file, line, component, mfe } = await settleSource(client, app.id, { source, tag, text, classes });
   return {
@@ -42,6 +42,7 @@ async function anchorOf(client: Client, app: App, piece: Piece): Promise<BlockAn
     mfe,
     fingerprint: { selector, textHead: text, htmlHead: `<${tag}${id ? ` id="${id}"` : ''}>`.slice(0, 200) },
     fragmentUrl,
+    lookalikes,
     resolvedBy: file && !source ? 'grep' : undefined,
   };
 }

@@ -1,0 +1,156 @@
+"""Judges whether a page has its blocks where a sketch put them."""
+
+from math import hypot
+
+from pydantic import Field
+
+from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.models import Model
+from annotask_jupyter.core.operations import Call, Route, operation
+from annotask_jupyter.design import directions
+from annotask_jupyter.design.layout import Box, Shape
+from annotask_jupyter.design.wireframe_model import BlockRect, Lookalikes, WireframeCanvas
+
+# A page flows, so it cannot match a sketch to the pixel.
+_SLACK_PX = 8
+_SLACK_SHARE = 0.25
+"""Of the change that was asked for."""
+_NOT_FOUND = "It could not be told from the page's other elements."
+
+
+class BlockSeen(Model):
+    """What a page shows of one block."""
+
+    rect: BlockRect | None = None
+    """Where it is, if just one element fits. For an added block, an element that has its text."""
+    lookalikes: Lookalikes
+
+
+class JudgeSketch(Model):
+    canvas: WireframeCanvas
+    seen: dict[str, BlockSeen]
+    """By block id."""
+
+
+class DirectionJudged(Model):
+    label: str
+    holds: bool | None = None
+    """Null when the page cannot tell."""
+    detail: str | None = None
+
+
+class SketchJudged(Model):
+    parts: list[DirectionJudged] = Field(description="One for each direction.")
+
+
+Judgement = tuple[bool | None, str | None]
+
+
+def _is_near(found: float, wanted: float, was: float) -> bool:
+    slack = max(_SLACK_PX, abs(wanted - was) * _SLACK_SHARE)
+    return abs(found - wanted) <= slack and abs(found - wanted) < abs(found - was)
+
+
+class _Page:
+    def __init__(self, canvas: Json, seen: dict[str, BlockSeen]) -> None:
+        self.shapes = {block["id"]: Shape.of(block) for block in canvas["blocks"]}
+        self._seen = seen
+        self._boxes = {
+            shape: Box.of(rect.model_dump())
+            for key, shape in self.shapes.items()
+            if key in seen and (rect := seen[key].rect)
+        }
+        self._landmarks = [one for one in self._boxes if one.was and not one.block.get("deleted")]
+
+    def judge(self, direction: Json) -> Judgement:
+        shape, op = self.shapes[direction["blockId"]], direction["op"]
+        if op == "note":
+            return None, "Only you can judge a note."
+        if not self._landmarks:
+            return None, "None of the sketch's other blocks is on the page."
+        if op == "delete":
+            return self._deleted(shape)
+        if op == "add":
+            return self._copied(shape) if shape.block["kind"] == "captured" else self._added(shape)
+        if not (box := self._boxes.get(shape)) or not shape.was:
+            return None, _NOT_FOUND
+        fault = self._misplaced(shape, shape.was, box) if op == "move" else None
+        fault = fault or _missized(shape.now, shape.was, box, direction["measured"])
+        return not fault, fault
+
+    def _counts(self, shape: Shape) -> tuple[Lookalikes, Lookalikes] | None:
+        """As it was captured, and now."""
+        before, seen = shape.block["anchor"].get("lookalikes"), self._seen.get(shape.block["id"])
+        return (Lookalikes(**before), seen.lookalikes) if before and seen else None
+
+    def _deleted(self, shape: Shape) -> Judgement:
+        if not (counts := self._counts(shape)):
+            return None, _NOT_FOUND
+        before, now = counts
+        if now.same >= before.same:
+            return False, "It is still on the page."
+        return (True, None) if now.similar < before.similar else (None, "It may only have other text now.")
+
+    def _copied(self, shape: Shape) -> Judgement:
+        if not (counts := self._counts(shape)):
+            return None, _NOT_FOUND
+        before, now = counts
+        if now.same > before.same or now.similar > before.similar:
+            return True, None
+        # A copy with other text may have taken the place of a deleted one in the count.
+        is_masked = any(one.block.get("deleted") for one in self.shapes.values())
+        return None if is_masked else False, "The page has no more of these than before."
+
+    def _added(self, shape: Shape) -> Judgement:
+        if not (seen := self._seen.get(shape.block["id"])):
+            return None, "It has no text to look for."
+        if not seen.lookalikes.same:
+            return False, "The page does not have its text."
+        box = self._boxes.get(shape)
+        old = [self._boxes[one] for one in self._landmarks if not one.block.get("shell")]
+        if not box or any(one == box or one.holds(box) for one in old):
+            return None, "The page has its text, but may have had it before."
+        near = min(self._landmarks, key=lambda one: shape.now.gap(one.now))
+        if (side := shape.now.side_of(near.now)) not in ("over", box.side_of(self._boxes[near])):
+            return False, f"It is on the page, but not {side} {near.label}."
+        return True, None
+
+    def _misplaced(self, shape: Shape, was: Box, box: Box) -> str | None:
+        """By the blocks that it has passed; if it passed none, by the distance."""
+        passed = [
+            (one, side)
+            for one in self._landmarks
+            if one is not shape and one.was
+            if (side := shape.now.side_of(one.now)) not in ("over", was.side_of(one.was))
+            if was.side_of(one.was) != "over"
+        ]
+        for other, side in passed:
+            if box.side_of(self._boxes[other]) != side:
+                return f"It is not {side} {other.label}."
+        off = hypot(box.x - shape.now.x, box.y - shape.now.y)
+        if passed or _is_near(off, 0, hypot(was.x - shape.now.x, was.y - shape.now.y)):
+            return None
+        return f"It is {round(off)} px from where the sketch has it."
+
+
+def _missized(wanted: Box, was: Box, box: Box, measured: Json) -> str | None:
+    for side, share, word in (("width", "wPct", "wide"), ("height", "hPct", "high")):
+        found, asked, old = (getattr(one, side) for one in (box, wanted, was))
+        if abs(measured.get(share, 100) - 100) > 2 and not _is_near(found, asked, old):
+            return f"It is {round(found)} px {word}, not {round(asked)}."
+    return None
+
+
+@operation("wireframes.judge", access="user", route=Route("POST", "wireframe/judgement"))
+def judge_sketch(call: Call, args: JudgeSketch) -> SketchJudged:
+    """Which of a sketch's directions a page follows, from where its blocks were seen. Nothing is stored."""
+    canvas = args.canvas.model_dump(exclude_none=True)
+    page, parts = _Page(canvas, args.seen), []
+    for direction in directions.of(canvas):
+        holds, detail = page.judge(direction)
+        label = f"{direction['number']}. {direction['description']}"
+        parts.append(DirectionJudged(label=label, holds=holds, detail=detail))
+    return SketchJudged(parts=parts)
+
+
+OPERATIONS = (judge_sketch,)
