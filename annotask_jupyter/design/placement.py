@@ -67,14 +67,19 @@ class _Page:
         if op == "note":
             return None, "Only you can judge a note."
         if not self._landmarks:
-            return None, "None of the sketch's other blocks is on the page."
+            return None, "None of the sketch's blocks is on the page."
         if op == "delete":
             return self._deleted(shape)
         if op == "add":
             return self._copied(shape) if shape.block["kind"] == "captured" else self._added(shape)
         if not (box := self._boxes.get(shape)) or not shape.was:
             return None, _NOT_FOUND
-        fault = self._misplaced(shape, shape.was, box) if op == "move" else None
+        fault = None
+        if op == "move":
+            passed = self._passed(shape, shape.was)
+            if passed and not any(other in self._boxes for other in passed):
+                return None, "The blocks that it should pass were not found."
+            fault = self._out_of_order(box, passed) if passed else _too_far(shape.now, shape.was, box)
         fault = fault or _missized(shape.now, shape.was, box, direction["measured"])
         return not fault, fault
 
@@ -115,22 +120,25 @@ class _Page:
             return False, f"It is on the page, but not {side} {near.label}."
         return True, None
 
-    def _misplaced(self, shape: Shape, was: Box, box: Box) -> str | None:
-        """By the blocks that it has passed; if it passed none, by the distance."""
-        passed = [
-            (one, side)
-            for one in self._landmarks
-            if one is not shape and one.was
-            if (side := shape.now.side_of(one.now)) not in ("over", was.side_of(one.was))
-            if was.side_of(one.was) != "over"
-        ]
-        for other, side in passed:
-            if box.side_of(self._boxes[other]) != side:
+    def _passed(self, shape: Shape, was: Box) -> dict[Shape, str]:
+        """The blocks of which the sketch has it on another side, and that side."""
+        sides = (
+            (one, was.side_of(one.was), shape.now.side_of(one.now))
+            for one in self.shapes.values()
+            if one.was and not one.block.get("deleted")
+        )
+        return {one: new for one, old, new in sides if old != new and "over" not in (old, new)}
+
+    def _out_of_order(self, box: Box, passed: dict[Shape, str]) -> str | None:
+        for other, side in passed.items():
+            if other in self._boxes and box.side_of(self._boxes[other]) != side:
                 return f"It is not {side} {other.label}."
-        off = hypot(box.x - shape.now.x, box.y - shape.now.y)
-        if passed or _is_near(off, 0, hypot(was.x - shape.now.x, was.y - shape.now.y)):
-            return None
-        return f"It is {round(off)} px from where the sketch has it."
+        return None
+
+
+def _too_far(wanted: Box, was: Box, box: Box) -> str | None:
+    off, way = (hypot(one.x - wanted.x, one.y - wanted.y) for one in (box, was))
+    return None if _is_near(off, 0, way) else f"It is {round(off)} px from where the sketch has it."
 
 
 def _missized(wanted: Box, was: Box, box: Box, measured: Json) -> str | None:

@@ -102,14 +102,18 @@ def test_blocks_keep_their_lines_and_pictures_and_the_palette_adds_one(studio):
     ids=["tall", "many blocks"],
 )
 def test_a_page_past_a_limit_is_cut_and_says_so(studio, body, height):
-    sketch = captured(studio, f'<!doctype html><body style="margin:0"><h1 style="height:30px;margin:0">A</h1>{body}')
+    sketch = captured(
+        studio, f'<!doctype html><body style="margin:0"><h1 style="height:30px;margin:0">A</h1>{body}'
+    )
     expect(studio.page.get_by_text("its end is cut off")).to_be_visible()
     assert max(one["rect"]["y"] + one["rect"]["height"] for one in sketch.stored().values()) == height
 
 
 @pytest.mark.full
 def test_a_page_that_scrolls_inside_itself_is_captured_whole(studio):
-    sketch = captured(studio, STRIPES.replace("<main>", '<main style="height:calc(100vh - 100px);overflow:auto">'))
+    sketch = captured(
+        studio, STRIPES.replace("<main>", '<main style="height:calc(100vh - 100px);overflow:auto">')
+    )
     assert middle(picture(studio, by_class(sketch)["pair"])) == GREEN
 
     studio.edit(HOME, "padding:20px", "padding:50px")
@@ -134,9 +138,13 @@ def test_the_verdict_tells_which_directions_the_page_follows(studio):
     expect(verdict).to_contain_text("has 1 of 2 changes")
     expect(verdict).to_contain_text("It is not below section.pair")
 
-    studio.user.patch(f"tasks/{task['id']}", json={"status": "denied", "feedback": "Move it"}).raise_for_status()
+    studio.user.patch(
+        f"tasks/{task['id']}", json={"status": "denied", "feedback": "Move it"}
+    ).raise_for_status()
     studio.do(task, (HOME, header, ""), (HOME, "</main>", f"</main>{header}"))
-    expect(open_review(studio, task).get_by_role("region", name="Verdict")).to_contain_text("The page shows the change")
+    expect(open_review(studio, task).get_by_role("region", name="Verdict")).to_contain_text(
+        "The page shows the change"
+    )
 
 
 @pytest.mark.full
@@ -175,7 +183,9 @@ export default function Swatch({ size = 40 }: { size?: number }) {
     solid = "import 'solid-js';\nexport function Gauge() { return <meter />; }"
     write(studio, {"web/src/mes couleurs/Swatch.tsx": swatch, "web/src/mes couleurs/theme.js": theme})
     write(studio, {"web/src/Gauge.jsx": solid})
-    studio.edit("web/src/main.jsx", "import { App }", "import { Theme } from './mes couleurs/theme';\nimport { App }")
+    studio.edit(
+        "web/src/main.jsx", "import { App }", "import { Theme } from './mes couleurs/theme';\nimport { App }"
+    )
     studio.edit("web/src/main.jsx", "<App />", '<Theme value="blue"><App /></Theme>')
     studio.edit("web/package.json", '"private"', '"dependencies": {"lucide-react": "*"}, "private"')
     studio.open_app()

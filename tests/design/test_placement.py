@@ -22,6 +22,14 @@ BUTTON = {"kind": "palette", "anchor": None, "component": {"tag": "button"}, "re
 COPY = {"duplicateOf": "nav", "rect": box(0, 300)}
 
 
+def judged(desk, changes, header, nav):
+    viewport = {"width": 800, "height": 600, "docWidth": 800, "docHeight": 600, "scale": 1}
+    blocks = [captured("header", TOP, **changes), captured("nav", LOW)]
+    canvas = {"capturedAt": 1, "viewport": viewport, "blocks": blocks}
+    (part,) = desk.user("wireframes.judge", canvas=canvas, seen={"header": header, "nav": nav})["parts"]
+    return part.get("holds")
+
+
 @pytest.mark.parametrize(
     ("changes", "sight", "holds"),
     [
@@ -46,13 +54,10 @@ COPY = {"duplicateOf": "nav", "rect": box(0, 300)}
     ],
 )
 def test_a_direction_holds_only_when_the_page_shows_it(desk, changes, sight, holds):
-    viewport = {"width": 800, "height": 600, "docWidth": 800, "docHeight": 600, "scale": 1}
-    blocks = [captured("header", TOP, **changes), captured("nav", LOW)]
-    canvas = {"capturedAt": 1, "viewport": viewport, "blocks": blocks}
+    assert judged(desk, changes, sight, seen(LOW)) is holds
 
-    def judged(nav):
-        (part,) = desk.user("wireframes.judge", canvas=canvas, seen={"header": sight, "nav": nav})["parts"]
-        return part.get("holds")
 
-    assert judged(seen(LOW)) is holds
-    assert judged(seen(None, 0, 0)) is None, "an empty page proves nothing"
+def test_a_page_without_the_other_blocks_proves_nothing(desk):
+    missing = seen(None, 0, 0)
+    assert judged(desk, {"deleted": True}, missing, missing) is None
+    assert judged(desk, {"rect": box(0, 400)}, seen(box(0, 400)), missing) is None
