@@ -5,7 +5,7 @@
 import { domToForeignObjectSvg } from 'modern-screenshot';
 import { isElement, isForeignFrame, OVERLAY_TAG } from './nodes';
 import { canBeEmptied, spareRowHeight, type Band } from './offscreen';
-import { colorScheme, pageBackground } from './page';
+import { backdrop, pageBackground } from './page';
 import type { Capture } from './protocol';
 
 export const RESOURCE_TIMEOUT_MS = 4000;
@@ -67,7 +67,7 @@ function frameAsViewport(page: HTMLElement, width: number, height: number): void
   Object.assign(page.style, { position: 'relative', overflow: 'visible', margin: `${-scrollY}px 0 0 ${-scrollX}px` });
   page.style.setProperty('height', getComputedStyle(document.documentElement).height, 'important');
   const port = document.createElement('div');
-  const background = pageBackground() ?? (colorScheme().scheme === 'dark' ? '#121212' : '#fff');
+  const background = backdrop();
   Object.assign(port.style, { width: `${width}px`, height: `${height}px`, overflow: 'hidden', background });
   page.replaceWith(port);
   port.append(page);
@@ -84,10 +84,10 @@ function keepState(original: HTMLElement, copy: HTMLElement): void {
 function lift(original: HTMLElement, copy: HTMLElement, port: Element): void {
   const { x, y } = original.getBoundingClientRect();
   const fixed = 'position:fixed;z-index:2147483647;margin:0;transform:none;translate:none;position-area:none';
-  const backdrop = document.createElement('div');
-  backdrop.style.cssText = `${fixed};inset:0;background:${getComputedStyle(original, '::backdrop').backgroundColor}`;
+  const veil = document.createElement('div');
+  veil.style.cssText = `${fixed};inset:0;background:${getComputedStyle(original, '::backdrop').backgroundColor}`;
   copy.style.cssText += `;${fixed};place-self:auto;inset:${y}px auto auto ${x}px`;
-  port.append(backdrop, copy);
+  port.append(veil, copy);
 }
 
 /** The copier puts a frame's <html> in the frame's place, and then gives it the frame's styles. Its own go one level in. */

@@ -23,6 +23,11 @@ export function pageBackground(page = document): string | undefined {
     .find((colour) => colour !== 'rgba(0, 0, 0, 0)');
 }
 
+/** What the browser shows where the page draws nothing. */
+export function backdrop(): string {
+  return pageBackground() ?? (colorScheme().scheme === 'dark' ? '#121212' : '#fff');
+}
+
 export function colorScheme(): ColorScheme {
   const background = pageBackground();
   // A canvas turns any CSS colour into sRGB.

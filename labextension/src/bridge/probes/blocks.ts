@@ -5,7 +5,7 @@ import { Likenesses, type Look } from '../blocks/lookalikes';
 import { capture } from '../capture';
 import { rectOf } from '../geometry';
 import type { Kit } from '../kit';
-import { colorScheme, pageBackground } from '../page';
+import { backdrop } from '../page';
 import type { ElementSource, Locator, Rect } from '../protocol';
 
 export interface Piece {
@@ -89,7 +89,7 @@ export function start(kit: Kit) {
       return {
         bounds,
         truncated: height < page.scrollHeight || kept.length < blocks.length,
-        background: backdropOf(opened) ?? pageBackground() ?? (colorScheme().scheme === 'dark' ? '#121212' : '#fff'),
+        background: backdropOf(opened) ?? backdrop(),
         pieces: await Promise.all(kept.map((element) => pieceOf(element, bounds))),
         svg: await picture(0, height),
       };

@@ -2,6 +2,7 @@
 import { domToForeignObjectSvg } from 'modern-screenshot';
 import { copiedProperties, RESOURCE_TIMEOUT_MS, serialize } from '../capture';
 import type { Kit } from '../kit';
+import { backdrop } from '../page';
 import { frameworkOfPage, MOUNTS, type Mounted } from '../render/frameworks';
 import { loadComponent, type Wanted } from '../render/modules';
 import { buildElement, buildLayout } from '../render/plain';
@@ -13,6 +14,9 @@ export type Drawable =
   | ({ kind: 'component' } & Omit<Wanted, 'framework'> & Partial<Wanted>);
 
 const LARGEST_SIDE = 2000;
+const WIDEST_INLINE = 640;
+/** A rule's own height would be too little to take hold of. */
+const LEAST_HEIGHT = 12;
 
 async function mount(
   item: Drawable,
@@ -34,7 +38,7 @@ function fit(holder: HTMLElement): void {
   const children = [...holder.children];
   const fills = children.some((child) => !/^(inline|none|table)/.test(getComputedStyle(child).display));
   if (!fills)
-    holder.style.cssText += `;display:flex;align-items:start;max-width:${holder.style.width};width:max-content`;
+    holder.style.cssText += `;display:flex;align-items:start;max-width:${WIDEST_INLINE}px;width:max-content`;
   // A block is the component's own box, without the room that it keeps around itself.
   if (children.length === 1) (children[0] as HTMLElement).style.margin = '0';
 }
@@ -58,8 +62,10 @@ export function start(kit: Kit) {
         if (!holder.offsetHeight) await kit.quiet(() => true);
         fit(holder);
         const box = holder.getBoundingClientRect();
-        const [w = 0, h = 0] = [box.width, box.height].map((side) => Math.min(Math.ceil(side), LARGEST_SIDE));
-        if (!w || !h) throw new Error('It draws nothing in its own place with these props.');
+        const [w = 0, drawn = 0] = [box.width, box.height].map((side) => Math.min(Math.ceil(side), LARGEST_SIDE));
+        if (!w || !drawn) throw new Error('It draws nothing in its own place with these props.');
+        const h = Math.max(drawn, LEAST_HEIGHT);
+        Object.assign(holder.style, { background: backdrop(), alignContent: 'center' });
         const svg = await domToForeignObjectSvg(holder, {
           width: w,
           height: h,

@@ -60,30 +60,28 @@ function Editor({ app, route, block, component, onChange }: BlockPropsProps & { 
   const latest = useLatest({ block, onChange });
   const turns = useRef(0);
 
-  /** The props and their picture change together, so that one undo takes back both. */
-  const wanted = useRef<BlockComponent | undefined>(undefined);
   const redraw = async (next: BlockComponent): Promise<void> => {
     const turn = ++turns.current;
-    wanted.current = next;
     setBusy(true);
     await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
     if (turn !== turns.current) return;
     const { rect, ...drawn } = await painter.draw({ ...latest.current.block, component: next });
     if (turn !== turns.current) return;
-    const { x, y } = latest.current.block.rect;
-    latest.current.onChange({ ...drawn, ...(rect && { rect: { ...rect, x, y } }), component: next });
-    wanted.current = undefined;
     setBusy(false);
+    const { rect: place, component: now } = latest.current.block;
+    // The edit may have been undone meanwhile.
+    if (JSON.stringify(now?.props) !== JSON.stringify(next.props)) return;
+    latest.current.onChange({ ...drawn, ...(rect && { rect: { ...rect, x: place.x, y: place.y } }) });
   };
-  const current = wanted.current ?? component;
   const set = (name: string, value: unknown): void => {
-    const from = wanted.current ?? component;
-    const props = Object.entries({ ...from.props, [name]: value }).filter(([, one]) => one !== undefined);
-    void redraw({ ...from, props: Object.fromEntries(props) });
+    const props = Object.entries({ ...component.props, [name]: value }).filter(([, one]) => one !== undefined);
+    const next = { ...component, props: Object.fromEntries(props) };
+    onChange({ component: next });
+    void redraw(next);
   };
 
   const { tone, label, title } = FIDELITY[block.image ? (block.fidelity ?? 'live') : 'placeholder'];
-  const isEarly = ({ name }: Field, index: number): boolean => index < FIRST_FIELDS || name in (current.props ?? {});
+  const isEarly = ({ name }: Field, index: number): boolean => index < FIRST_FIELDS || name in (component.props ?? {});
   const shown = fields?.filter((field, index) => showsAll || isEarly(field, index)) ?? [];
   const aside = (
     <span class="at-props-state">
@@ -91,7 +89,7 @@ function Editor({ app, route, block, component, onChange }: BlockPropsProps & { 
         {label}
       </span>
       {canBeLive(component) && (
-        <Button icon="reload" title="Draw again" quiet busy={busy} onClick={() => void redraw(current)} />
+        <Button icon="reload" title="Draw again" quiet busy={busy} onClick={() => void redraw(component)} />
       )}
     </span>
   );
@@ -103,8 +101,8 @@ function Editor({ app, route, block, component, onChange }: BlockPropsProps & { 
         <PropField
           key={field.name}
           field={field}
-          value={current.props?.[field.name]}
-          standIn={current.previewProps?.[field.name]}
+          value={component.props?.[field.name]}
+          standIn={component.previewProps?.[field.name]}
           onChange={(value) => set(field.name, value)}
         />
       ))}

@@ -182,7 +182,7 @@ export function Sketch({ route, canvas, editor, app, signal: leaving, controls, 
                     app={app}
                     route={route}
                     block={only}
-                    onChange={(fields) => editor.set(only.id, fields)}
+                    onChange={(fields) => editor.set(only.id, fields, 'props')}
                   />
                 )}
               </Selection>
