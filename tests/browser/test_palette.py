@@ -50,11 +50,15 @@ def captured(studio, html):
     return Sketch(studio).open().capture()
 
 
+def item(sketch, name):
+    return sketch.page.get_by_role("region", name="Palette").get_by_text(name, exact=True).first
+
+
 def add(sketch, name):
     """Returns the editor of its props."""
     sketch.button("Add").click()
     sketch.page.get_by_role("searchbox", name="Search the palette").fill(name)
-    sketch.button(f"Add {name}").first.click()
+    item(sketch, name).click()
     props = sketch.page.get_by_role("region", name="Props")
     expect(props).to_be_visible()
     return props
@@ -202,7 +206,10 @@ export default function Swatch({ size = 40 }: { size?: number }) {
     expect(add(sketch, "Gauge")).to_contain_text("Only React, Vue and Svelte")
     expect(add(sketch, "Mountain").locator(".at-badge")).to_have_text("Live")
     sketch.button("Add").click()
-    expect(sketch.button("Add Card")).to_be_visible()
+    item(sketch, "Heading").drag_to(sketch.block("h1"))
+    expect(sketch.directions.filter(has_text="Add h1")).to_be_visible()
+    sketch.button("Add").click()
+    expect(item(sketch, "Card")).to_be_visible()
     for scheme in ("light", "dark"):
         studio.page.emulate_media(color_scheme=scheme)
         assert_accessible(studio.page)

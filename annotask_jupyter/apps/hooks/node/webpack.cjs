@@ -37,10 +37,10 @@ function reloadThroughThePage(module) {
 function exposeModules(compiler) {
   const { RuntimeGlobals, RuntimeModule } = compiler.webpack;
   const { require: load, moduleFactories } = RuntimeGlobals;
-  const root = JSON.stringify(relative(compiler.context, process.env.ANNOTASK_STAMP_ROOT ?? '') || '.');
+  const folder = JSON.stringify(relative(process.env.ANNOTASK_STAMP_ROOT ?? '', compiler.context) || '.');
   class Exposure extends RuntimeModule {
     generate() {
-      const bundle = `{ require: ${load}, modules: ${moduleFactories}, root: ${root} }`;
+      const bundle = `{ require: ${load}, modules: ${moduleFactories}, folder: ${folder} }`;
       return `(globalThis[Symbol.for('annotask.bundles')] ||= []).push(${bundle});`;
     }
   }

@@ -24,7 +24,9 @@ export class Likenesses {
     const worded = (text ? all : similar).filter((element) => this.textOf(element) === (text ?? ''));
     // A wrapper has the text of what it wraps.
     const narrowed = tag ? worded.filter((element) => similar.includes(element)) : [];
-    const same = narrowed.length ? narrowed : worded.filter((outer) => !worded.some((inner) => inner.parentElement === outer));
+    const same = narrowed.length
+      ? narrowed
+      : worded.filter((outer) => !worded.some((inner) => inner.parentElement === outer));
     const named = id ? all.filter((element) => element.id === id) : [];
     const [only] = [named, same, first && !same.length ? similar : []].find(({ length }) => length === 1) ?? [];
     return { same, similar, only };

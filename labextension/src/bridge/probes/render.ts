@@ -37,8 +37,7 @@ async function mount(
 function fit(holder: HTMLElement): void {
   const children = [...holder.children];
   const fills = children.some((child) => !/^(inline|none|table)/.test(getComputedStyle(child).display));
-  if (!fills)
-    holder.style.cssText += `;display:flex;align-items:start;max-width:${WIDEST_INLINE}px;width:max-content`;
+  if (!fills) holder.style.cssText += `;display:flex;align-items:start;max-width:${WIDEST_INLINE}px;width:max-content`;
   // A block is the component's own box, without the room that it keeps around itself.
   if (children.length === 1) (children[0] as HTMLElement).style.margin = '0';
 }

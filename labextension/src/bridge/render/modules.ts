@@ -20,8 +20,8 @@ export interface Loaded {
 interface Bundle {
   require: (id: string) => Exports;
   modules: Record<string, unknown>;
-  /** The project's folder, from where the ids start. */
-  root: string;
+  /** Where in the project the ids start from. */
+  folder: string;
 }
 
 const IN_BUNDLE: Record<Framework, RegExp[]> = {
@@ -42,12 +42,12 @@ function exported(exports: Exports, { name, file, module }: Wanted): unknown {
   return members.reduce<unknown>((owner, member) => (owner as Exports | undefined)?.[member], first);
 }
 
-function fromWebpack({ require, modules, root }: Bundle, wanted: Wanted): Loaded | undefined {
+function fromWebpack({ require, modules, folder }: Bundle, wanted: Wanted): Loaded | undefined {
   const ids = Object.keys(modules).filter((id) => !/[?!]/.test(id));
   // From a made-up folder, deep enough for every `..` of an id.
   const normal = (path: string): string => new URL(path, 'file:///1/2/3/4/5/6/7/8/').pathname;
   const isOurs = (id: string): boolean =>
-    wanted.file ? normal(id) === normal(`${root}/${wanted.file}`) : id.includes(`node_modules/${wanted.module}/`);
+    wanted.file ? normal(`${folder}/${id}`) === normal(wanted.file) : id.includes(`node_modules/${wanted.module}/`);
   const runtime = IN_BUNDLE[wanted.framework].flatMap((pattern) =>
     ids
       .filter((id) => pattern.test(id))

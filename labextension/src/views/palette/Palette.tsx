@@ -73,14 +73,12 @@ export function Palette({ app, route, onAdd, onDrag }: PaletteProps) {
           type="button"
           class="at-item"
           title={item.description}
-          aria-label={`Add ${item.name}`}
           aria-busy={busy === key}
           draggable={Boolean(onDrag)}
           onDragStart={startDrag}
           onClick={() => busy !== key && void make(item, key).then(onAdd)}
         >
-          <span>{item.name}</span>
-          {busy === key && <Spinner />}
+          <span>{item.name}</span> {busy === key && <Spinner />}
           <span class="at-hint">{canBeLive(item.component) ? item.hint : 'placeholder'}</span>
         </button>
       </li>

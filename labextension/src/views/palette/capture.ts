@@ -126,12 +126,12 @@ export async function splitBlock(
   app: App,
   route: string,
   { viewport }: WireframeCanvas,
-  { id, anchor, originalRect: original, z }: WireframeBlock,
+  { id, anchor, originalRect: original, clipped, z }: WireframeBlock,
   signal: AbortSignal,
 ): Promise<{ children: WireframeBlock[]; image: string }> {
   if (!anchor || !original) throw new Error('Only a captured block can be split.');
   const found = await withUnseen(client, app, route, viewport, signal, async (frame) => {
-    const pictured = { x: 0, y: 0, w: viewport.docWidth, h: viewport.docHeight };
+    const pictured = { x: 0, y: 0, w: viewport.docWidth, h: clipped ? viewport.docHeight : 2 * HEIGHT_LIMIT };
     return (await prepared(frame)).blocks.ask('split', locatorOf(anchor), pictured);
   });
   if (!found) throw new Error(CHANGED);

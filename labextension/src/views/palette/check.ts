@@ -26,10 +26,17 @@ export const check: Checker = async (frame, task, { client }) => {
   const found = await blocks.ask('find', sought);
   const seen = found.map(({ id, rect, lookalikes }) => [id, { rect: rect && toBlockRect(rect), lookalikes }] as const);
   const { parts } = await client.call('wireframes.judge', { canvas, seen: Object.fromEntries(seen) });
-  const judged = parts.map(({ label, holds, detail }) => ({ label, holds: holds ?? undefined, detail: detail ?? undefined }));
+  const judged = parts.map(({ label, holds, detail }) => ({
+    label,
+    holds: holds ?? undefined,
+    detail: detail ?? undefined,
+  }));
   const entries = (task.context?.session as { entries?: Pick<SessionEntry, 'change'>[] } | undefined)?.entries ?? [];
   const others = entries
     .filter(({ change }) => change.type !== 'wireframe_direction')
-    .map(({ change }) => ({ label: String(change.description ?? change.type), detail: 'It is not part of the sketch.' }));
+    .map(({ change }) => ({
+      label: String(change.description ?? change.type),
+      detail: 'It is not part of the sketch.',
+    }));
   return verdictOf([...judged, ...others], 'change');
 };
