@@ -25,6 +25,8 @@ class ApplySession(Model):
     route: str
     screenshot: ScreenshotName | None = None
     """A picture of the sketch, from `screenshots.upload`."""
+    viewport: Json | None = None
+    """The task's `viewport`. A sketch brings its own."""
     visual: Json | None = None
     """The task's `visual`: which app shows the route, and how far it is scrolled."""
     only: Literal["sketch", "edits"] | None = None
@@ -159,6 +161,7 @@ def _create(
         "line": max(int(anchor["line"]), 0) if anchor else None,
         "mfe": anchor.get("mfe"),
         "screenshot": args.screenshot,
+        "viewport": args.viewport,
         "visual": args.visual,
         "context": context,
     }

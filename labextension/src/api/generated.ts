@@ -208,6 +208,8 @@ export interface ApplySession {
   route: string;
   /** A picture of the sketch, from `screenshots.upload`. */
   screenshot?: string | null;
+  /** The task's `viewport`. A sketch brings its own. */
+  viewport?: Record<string, unknown> | null;
   /** The task's `visual`: which app shows the route, and how far it is scrolled. */
   visual?: Record<string, unknown> | null;
   /** Take just the route's sketch and placed components, or just the other entries. */

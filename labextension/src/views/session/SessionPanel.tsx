@@ -1,6 +1,8 @@
 /** What waits to be applied, what agents have applied, and the ways back. */
 import { useState } from 'preact/hooks';
-import type { SessionEntry } from '../../api/generated';
+import type { Input } from '../../api/client';
+import type { AppliedBatch, SessionEntry } from '../../api/generated';
+import { createOnPage } from '../app/evidence';
 import { useView } from '../common/context';
 import { Button, EmptyState, Failure, Loading, Section } from '../common/controls';
 import { plural } from '../common/format';
@@ -22,11 +24,16 @@ function isEdit({ change, instanceId }: SessionEntry): boolean {
 }
 
 function Waiting({ edits }: { edits: SessionEntry[] }) {
-  const { host, notices } = useView();
+  const view = useView();
+  const { host, notices, highlights } = view;
   const design = useDesign();
   const action = useAction();
   const apply = async (): Promise<void> => {
-    const { taskId } = await design.apply({ route: edits[0]?.route ?? '/', only: 'edits' });
+    const frame = highlights?.frame.peek();
+    const route = edits[0]?.route ?? '/';
+    const send = (page: Partial<Input<'tasks.create'>>): Promise<AppliedBatch> =>
+      design.apply({ route, only: 'edits', viewport: page.viewport, visual: page.visual, screenshot: page.screenshot });
+    const { taskId } = await (frame ? createOnPage(view, frame, { route }, undefined, send) : send({}));
     notices.done('Task made.', host.openAnnotate && { label: 'Open', run: () => host.openAnnotate?.(taskId) });
   };
   const remove = (entry: SessionEntry): void => {
