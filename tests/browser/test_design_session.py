@@ -3,11 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.designing import assert_accessible, open_tab, source_bytes
+from tests.browser.designing import assert_accessible, open_review, open_tab, source_bytes, undo_exactly
+from tests.browser.inspecting import Inspector
+from tests.browser.sketching import Sketch, boxes, store_sketches
+from tests.browser.studio import STYLE
 from tests.support.server import wait_for
-from tests.support.sketches import entry, swapped, wireframe
-
-STYLE = "static/style.css"
+from tests.support.sketches import entry, placeholder, rect, swapped, wireframe
 
 
 def add_entries(studio, *entries):
@@ -88,3 +89,47 @@ def test_a_conflicting_file_is_named_and_detached(studio, scheme):
     panel.get_by_role("button", name="Detach").click()
     expect(panel.get_by_role("region", name="Applied")).to_be_hidden()
     assert "navy" in studio.read(STYLE)
+
+
+@pytest.mark.full
+def test_applied_edits_of_two_elements_are_checked_against_the_page(studio):
+    studio.open_app()
+    inspector, original = Inspector(studio), source_bytes(studio)
+    inspector.select(studio.app.locator(".badge").first, "span.badge")
+    inspector.set("padding-left", "27")
+    inspector.select(studio.app.locator("h1"), "h1")
+    inspector.set("padding-left", "33")
+    panel = open_tab(studio, "Design", "Session")
+    panel.get_by_role("button", name="Apply 2 edits").click()
+    expect(panel.get_by_role("button", name="Withdraw")).to_be_visible()
+    [task] = studio.get("tasks")["tasks"]
+    studio.do(task, (STYLE, "body { margin", ".badge { padding-left: 27px !important }\nbody { margin"))
+    expect(panel.get_by_text("Written")).to_be_visible()
+    verdict = open_review(studio, task).get_by_role("region", name="Verdict")
+    expect(verdict).to_contain_text("has 1 of 2")
+    expect(verdict).to_contain_text("The page does not show all of it")
+    undo_exactly(studio, original)
+
+
+@pytest.mark.full
+def test_a_sketch_that_another_tab_saved_first_is_merged_field_by_field(studio):
+    store_sketches(studio, {"/": boxes(3)})
+    studio.open_shell()
+    sketch = Sketch(studio).open()
+
+    def write_first(route):
+        stored = studio.get("wireframe")
+        if route.request.method == "PUT" and stored["rev"] == 1:
+            blocks = stored["routes"][0]["canvas"]["blocks"]
+            blocks[0]["note"], blocks[1]["deleted"] = "Theirs", True
+            blocks.append(placeholder("new", rect(0, 450)))
+            studio.user.put("wireframe", json=stored).raise_for_status()
+        route.continue_()
+
+    studio.page.route("**/api/wireframe?*", write_first)
+    with studio.page.expect_response(lambda response: response.status == 409):
+        sketch.drag(sketch.block("div.b0"), 0, 200)
+    expect(sketch.directions).to_have_count(3)
+    blocks = sketch.stored()
+    assert blocks["b0"]["rect"]["y"] > 200
+    assert (blocks["b0"]["note"], blocks["b1"]["deleted"], "new" in blocks) == ("Theirs", True, True)

@@ -77,7 +77,7 @@ def test_from_apply_to_accept(desk):
 def test_a_value_that_is_not_in_the_source_fails_until_a_later_round_writes_it(desk):
     task = apply(desk)["taskId"]
     with desk.round(task):
-        pass
+        replace(desk, "line 1", "<input required>")
     assert states(desk)[2:] == ["failed", "written"]
     desk.deny(task)
     with desk.round(task):

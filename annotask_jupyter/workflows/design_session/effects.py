@@ -1,6 +1,7 @@
 """What a change to a task does to the entries, sketch and placed components that it was made from."""
 
 import logging
+import re
 from contextlib import suppress
 
 from annotask_jupyter.core import paths
@@ -149,8 +150,11 @@ def _objects(value: object) -> list[Json]:
     return [item for item in items if isinstance(item, dict) and isinstance(item.get("id"), str)]
 
 
-def _squeezed(text: str) -> str:
-    return "".join(text.lower().split())
+def _is_in(source: str, value: str) -> bool:
+    """As whole words, whatever the spacing and the case: "red" is not in "required"."""
+    letters = "".join(value.lower().split())
+    start, end = (r"\b" if letter.isalnum() else "" for letter in (letters[:1], letters[-1:]))
+    return re.search(start + r"\s*".join(map(re.escape, letters)) + end, source) is not None
 
 
 def _source(project: Project, task_id: str, entries: list[Json]) -> str:
@@ -163,7 +167,7 @@ def _source(project: Project, task_id: str, entries: list[Json]) -> str:
     for path in {change.path for change in changed} | {entry["anchor"]["file"] for entry in edits}:
         with suppress(AnnotaskError, OSError):
             texts.append(paths.read_text(project, path, "file"))
-    return _squeezed("\0".join(texts))
+    return "\0".join(texts).lower()
 
 
 def _verdict(entry: Json, source: str) -> Json:
@@ -174,6 +178,6 @@ def _verdict(entry: Json, source: str) -> Json:
         values = [name for name in new if name not in old]
     elif change["type"] in _VALUE_EDITS and isinstance(after, str | int | float):
         values = [str(after)]
-    if missing := [value for value in values if _squeezed(value) not in source]:
+    if missing := [value for value in values if not _is_in(source, value)]:
         return {"status": "failed", "error": f"“{missing[0][:80]}” was not found in the source."}
     return {"status": "written", "writtenAt": now_ms()}

@@ -34,6 +34,6 @@ export const CHECKERS: Record<string, (() => Promise<CheckerModule>) | undefined
   error_fix: () => import('../../errors/check'),
   theme_update: () => import('../../tokens/check'),
   style_update: () => import('../../tokens/checkStyle'),
-  wireframe_apply: () => import('../../palette/check'),
+  wireframe_apply: () => import('../../session/check'),
   // One line for each type.
 };
