@@ -8,13 +8,15 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.design import tokens
-from annotask_jupyter.design.scan.sources import Sources
-from annotask_jupyter.design.scan.tokens import detect
 
 _PLACE = ("sourceFile", "sourceLine")
 
 
 def scan(project: Project) -> Json:
+    # Imported here, since every command would pay for the CSS parser.
+    from annotask_jupyter.design.scan.sources import Sources
+    from annotask_jupyter.design.scan.tokens import detect
+
     return detect(Sources(project))[0]
 
 

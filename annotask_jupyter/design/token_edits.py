@@ -11,13 +11,13 @@ from annotask_jupyter.core.models import Empty, Model, Stored, not_blank
 from annotask_jupyter.core.operations import Call, Route, operation
 from annotask_jupyter.core.project import STORE_NAME, Project
 from annotask_jupyter.design import following, spec, tokens
-from annotask_jupyter.design.scan.values import MAX_VALUE
+from annotask_jupyter.design.scan.model import MAX_VALUE
 from annotask_jupyter.tasks.model import CreateTask, Task
 from annotask_jupyter.tasks.operations import fields_of
 from annotask_jupyter.tasks.store import TaskStore
 
 MAX_EDITS = 500
-_NAMED_EDITS = 3
+_EDITS_IN_A_LINE = 2
 
 
 def _one_value(text: str) -> str:
@@ -92,8 +92,9 @@ def _summary(edits: list[Json], names_theme: bool) -> str:
         change = f"add `{name}` as `{value}`" if edit["isNew"] else f"set `{name}` to `{value}`"
         return change + (f" ({edit['theme_variant']})" if names_theme else "")
 
-    more = f", and {len(edits) - _NAMED_EDITS} more" if edits[_NAMED_EDITS:] else ""
-    return f"Tokens: {', '.join(map(said, edits[:_NAMED_EDITS]))}{more}"
+    if len(edits) <= _EDITS_IN_A_LINE:
+        return f"Tokens: {', '.join(map(said, edits))}"
+    return "\n- ".join([f"Tokens: {len(edits)} changes\n", *map(said, edits)])
 
 
 @operation("design.tokens", access="agent", route=Route("GET", "design-tokens"))

@@ -1,13 +1,20 @@
 """Design > Tokens, from an edit to its task's verdict."""
 
+import json
+import re
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.designing import (
+    VITE_STYLE,
+    assert_accessible,
     open_review,
     open_tab,
     source_bytes,
     undo_exactly,
 )
+from tests.browser.frameworks.driver import write
 from tests.browser.studio import STYLE
 
 SHOWN, NOT_SHOWN = "The page shows the change", "The page does not show all of it"
@@ -59,3 +66,85 @@ def test_edits_in_two_themes_are_previewed_committed_checked_and_undone(studio, 
     open_review(studio, task)
     expect(verdict(studio)).to_contain_text(SHOWN)
     undo_exactly(studio, original)
+
+
+@pytest.mark.full
+def test_on_vite_a_value_put_in_the_wrong_theme_is_not_done(vite_studio, page):
+    studio, heading = vite_studio, vite_studio.app.locator("h1")
+    studio.open_app()
+    panel = open_tab(studio, "Design", "Tokens")
+    studio.edit(VITE_STYLE, "--ink: #1b1f24", "--ink: #222222")
+    expect(value(panel, "ink")).to_have_value("#222222")
+    studio.app.locator("html").evaluate("root => root.classList.add('dark')")
+    expect(studio.button("Dark")).to_have_attribute("aria-pressed", "true")
+    panel.get_by_label("Choose primary").fill("#ffcc00")
+    expect(heading).to_have_css("color", "rgb(255, 204, 0)")
+    studio.button("Light").click()
+    expect(heading).to_have_css("color", "rgb(11, 92, 173)")
+    panel.get_by_role("region", name="Spacing").get_by_label("Value of md").press("Shift+ArrowUp")
+    expect(studio.app.locator("article").first).to_have_css("padding-top", "26px")
+    task, original = commit(studio), source_bytes(studio)
+
+    studio.do(task, (VITE_STYLE, "#0b5cad", "#ffcc00"), (VITE_STYLE, "16px", "1.625rem"))
+    open_review(studio, task)
+    expect(verdict(studio)).to_contain_text(NOT_SHOWN)
+    expect(verdict(studio)).to_contain_text("not done--primary: #ffcc00 (dark) The page has #8ec2ff.")
+    expect(verdict(studio)).to_contain_text("1 of 2 values")
+
+    studio.user.patch(f"tasks/{task['id']}", json={"status": "denied", "feedback": "Dark"}).raise_for_status()
+    studio.do(task, (VITE_STYLE, "#ffcc00", "#0b5cad"), (VITE_STYLE, "#8ec2ff", "rgb(255 204 0)"))
+    open_review(studio, task)
+    expect(verdict(studio)).to_contain_text(SHOWN)
+    undo_exactly(studio, original)
+
+
+@pytest.mark.full
+def test_the_list_follows_the_spec_and_keeps_edits_in_their_notation(studio, page):
+    def save(*colors):
+        write(studio, {".annotask/design-spec.json": json.dumps({"colors": colors})})
+
+    studio.edit(STYLE, "--serif:", "--brand: 0 0% 10%;\n  --serif:")
+    studio.edit(STYLE, ".hero h1 {", ".hero h1 { color: hsl(var(--brand));")
+    brand = {"role": "brand", "cssVar": "--brand", "value": "0 0% 10%"}
+    save(brand)
+    studio.open_app()
+    panel, heading = open_tab(studio, "Design", "Tokens"), studio.app.locator("h1")
+    value(panel, "brand").fill("not a colour")
+    expect(token(panel, "brand")).to_contain_text("This is not a colour.")
+    expect(studio.button("Commit")).to_be_disabled()
+    panel.get_by_label("Choose brand").fill("#ff8000")
+    expect(value(panel, "brand")).to_have_value("30.1 100% 50%")
+    expect(heading).to_have_css("color", "rgb(255, 128, 0)")
+
+    # Compiled into the sheet, as a Sass variable is.
+    save(
+        brand, {"role": "eyebrow", "source": "$eyebrow", "value": "#FFD596"}, {"role": "bg", "value": "#fff"}
+    )
+    value(panel, "eyebrow").fill("lime")
+    expect(studio.app.locator(".eyebrow")).to_have_css("color", "rgb(0, 255, 0)")
+    studio.button("Add to Spacing").click()
+    expect(page.get_by_role("form", name="New token").get_by_label("Name")).to_be_focused()
+    page.keyboard.type("gutter")
+    page.keyboard.press("Tab")
+    page.keyboard.type("2rem\n")
+    expect(token(panel, "gutter")).to_contain_text("The source does not have it")
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": 1024 if scheme == "dark" else 400, "height": 760})
+        page.wait_for_timeout(800)
+        page.screenshot(path=f"/tmp/i7/scratch-tokens/{scheme}.png")
+        assert_accessible(page)
+    page.set_viewport_size({"width": 1440, "height": 900})  # screenshot(path
+
+    page.reload()
+    expect(heading).to_have_css("color", "rgb(255, 128, 0)")
+    studio.button("Annotate").click()
+    expect(heading).to_have_css("color", "rgb(26, 26, 26)")
+    expect(studio.app.locator(".eyebrow")).to_have_css("color", "rgb(255, 213, 150)")
+    open_tab(studio, "Design", "Tokens")
+    task = commit(studio)
+
+    studio.do(task, (STYLE, "0 0% 10%", "#ff8000"), (STYLE, "#ffd596", "#0f0"))
+    open_review(studio, task)
+    states = ["not done--brand", "not done--gutter", "doneeyebrow"]
+    expect(verdict(studio).get_by_role("listitem")).to_have_text([re.compile(f"^{each}") for each in states])

@@ -67,7 +67,9 @@ def test_one_commit_is_one_task_with_each_themes_own_line(desk):
     )
     assert list(desk.tasks()) == [task["id"]]
     assert (task["type"], task["action"], task["file"], task["line"]) == (*["theme_update"] * 2, "app.css", 2)
-    assert task["description"].startswith("Warmer\n\nTokens: set `accent` to `#123456` (light), ")
+    assert task["description"].startswith(
+        "Warmer\n\nTokens: 3 changes\n\n- set `accent` to `#123456` (light)\n"
+    )
     edits = task["context"]["edits"]
     assert [(e["cssVar"], e["before"], e["after"], e["sourceLine"], e["isNew"]) for e in edits] == [
         ("--accent", "#111111", "#123456", 2, False),

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+MAX_VALUE = 500
+
 Kind = Literal[
     "colors",
     "typography.families",

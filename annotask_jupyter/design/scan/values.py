@@ -6,11 +6,10 @@ from typing import Any
 import tinycss2
 from tinycss2.color4 import parse_color
 
-from annotask_jupyter.design.scan.model import Kind
+from annotask_jupyter.design.scan.model import MAX_VALUE, Kind
 from annotask_jupyter.design.scan.selectors import words
 from annotask_jupyter.design.scan.themes import Theme
 
-MAX_VALUE = 500
 _MAX_DEPTH = 64
 
 _PREPROCESSED = re.compile(r"#\{ ?(?:[\w-]+\.)?(\$[\w-]+) ?\}|(?:\b[a-z][\w-]{0,40}\.)?([$@][\w-]+)")

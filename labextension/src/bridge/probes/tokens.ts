@@ -18,7 +18,12 @@ export function start(kit: Kit<Showing>) {
   let wanted: Wanted | null = null;
   let switched: { to: string; back: () => void } | undefined;
   const waysBack: (() => void)[] = [];
-  const changes = new MutationObserver(() => draw());
+  let restyled = 0;
+  const changes = new MutationObserver((records) => {
+    const touched = records.flatMap(({ target, addedNodes }) => [target, ...addedNodes]);
+    if (touched.some(({ nodeName }) => nodeName === 'STYLE' || nodeName === 'LINK')) restyled += 1;
+    draw();
+  });
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => draw());
 
   function paint(theme: Theme | undefined, settings: Setting[]): void {
@@ -53,7 +58,7 @@ export function start(kit: Kit<Showing>) {
     }
     // A dev server puts an edited sheet in the head.
     changes.observe(document.head, { childList: true, subtree: true });
-    kit.emit({ theme: theme?.id, isImitated });
+    kit.emit({ theme: theme?.id, isImitated, restyled });
   }
 
   function see(scope: Element, setting: Setting): Seen {

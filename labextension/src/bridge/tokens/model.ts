@@ -40,6 +40,8 @@ export interface Showing {
   theme?: string;
   /** Whether the chosen theme is only imitated, with its variables. */
   isImitated: boolean;
+  /** Goes up when the page's style sheets change. */
+  restyled: number;
 }
 
 export interface Seen {

@@ -62,7 +62,7 @@ export function TokenRow({ row: { category, token, saved, edit, value }, theme, 
       <div class="at-token-name">
         <strong title={token.cssVar ?? token.source}>{role}</strong>
         <span class="at-hint" title={sourceFile}>
-          {sourceFile ? <FileLink file={sourceFile} line={sourceLine} /> : <code>{token.cssVar}</code>}
+          {sourceFile ? <FileLink file={sourceFile} line={sourceLine} /> : <code>{token.cssVar ?? token.source}</code>}
         </span>
       </div>
       {isColor && (

@@ -1,4 +1,4 @@
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button, Callout, Failure, Loading } from '../common/controls';
@@ -16,6 +16,9 @@ import { useSpec } from './useSpec';
 
 addStyles(css);
 
+/** Styles made by scripts arrive in bursts. */
+const RESTYLE_PAUSE_MS = 500;
+
 /** The edits that are not committed yet. One whose token or theme has left the spec waits for its return. */
 function useOwnEdits(spec: Spec): [Edit[], (change: (edits: Edit[]) => Edit[]) => void] {
   const [stored, store] = useDraft('tokens:edits', '[]');
@@ -31,7 +34,7 @@ function useOwnEdits(spec: Spec): [Edit[], (change: (edits: Edit[]) => Edit[]) =
   return [edits, (change) => store((latest.current = JSON.stringify(change(JSON.parse(latest.current) as Edit[]))))];
 }
 
-function Editor({ spec }: { spec: Spec }) {
+function Editor({ spec, reload }: { spec: Spec; reload: () => void }) {
   const { go, notices, workspace } = useView();
   const [own, change] = useOwnEdits(spec);
   const [chosen, choose] = useState<string>();
@@ -48,6 +51,11 @@ function Editor({ spec }: { spec: Spec }) {
   }, [spec, tasks]);
   const edits = useMemo(() => outstanding(spec, [...asked, ...own]), [spec, asked, own]);
   const preview = usePreview(spec, edits, chosen);
+  const restyled = preview.showing?.restyled;
+  useEffect(() => {
+    const timer = restyled ? setTimeout(reload, RESTYLE_PAUSE_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [restyled]);
   const ids = spec.themes.map(({ id }) => id);
   const theme = [chosen, preview.showing?.theme].find((id) => id && ids.includes(id)) ?? spec.defaultTheme;
   const rows = rowsIn(spec, edits, theme);
@@ -175,7 +183,7 @@ export function TokensView() {
   return (
     <div class="at-token-editor">
       <Failure title="The tokens could not be read" error={error} retry={reload} />
-      {spec ? <Editor spec={spec} /> : !error && <Loading>Looking for tokens…</Loading>}
+      {spec ? <Editor spec={spec} reload={reload} /> : !error && <Loading>Looking for tokens…</Loading>}
     </div>
   );
 }
