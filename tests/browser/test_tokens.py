@@ -14,8 +14,10 @@ from tests.browser.designing import (
     source_bytes,
     undo_exactly,
 )
-from tests.browser.frameworks.driver import write
+from tests.browser.frameworks.driver import show, write
+from tests.browser.frameworks.python_projects import frameworks  # noqa: F401
 from tests.browser.studio import STYLE
+from tests.support.ports import free_port
 
 SHOWN, NOT_SHOWN = "The page shows the change", "The page does not show all of it"
 
@@ -132,9 +134,7 @@ def test_the_list_follows_the_spec_and_keeps_edits_in_their_notation(studio, pag
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": 1024 if scheme == "dark" else 400, "height": 760})
         page.wait_for_timeout(800)
-        page.screenshot(path=f"/tmp/i7/scratch-tokens/{scheme}.png")
         assert_accessible(page)
-    page.set_viewport_size({"width": 1440, "height": 900})  # screenshot(path
 
     page.reload()
     expect(heading).to_have_css("color", "rgb(255, 128, 0)")
@@ -148,3 +148,43 @@ def test_the_list_follows_the_spec_and_keeps_edits_in_their_notation(studio, pag
     open_review(studio, task)
     states = ["not done--brand", "not done--gutter", "doneeyebrow"]
     expect(verdict(studio).get_by_role("listitem")).to_have_text([re.compile(f"^{each}") for each in states])
+
+
+@pytest.mark.full
+def test_streamlits_theme_is_previewed_by_value(studio, frameworks):  # noqa: F811
+    config = "web/.streamlit/config.toml"
+    app = 'import streamlit as st\nst.button("Buy", type="primary")\n'
+    write(studio, {config: '[theme]\nprimaryColor = "#aa3366"\n', "web/app.py": app})
+    (studio.root / STYLE).unlink()
+    flags = ["--server.headless=true", "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
+    command = [str(frameworks / "streamlit"), "run", "app.py", f"--server.port={free_port()}", *flags]
+    show(studio, command=command, cwd="web")
+    button = studio.app.get_by_role("button", name="Buy")
+    expect(button).to_have_css("background-color", "rgb(170, 51, 102)")
+    value(open_tab(studio, "Design", "Tokens"), "primary").fill("#006644")
+    expect(button).to_have_css("background-color", "rgb(0, 102, 68)")
+    studio.page.reload()
+    expect(button).to_have_css("background-color", "rgb(0, 102, 68)")
+    task = commit(studio)
+    assert (task["file"], task["context"]["edits"][0]["source"]) == (config, "streamlit:primaryColor")
+
+    studio.do(task, (config, "#aa3366", "#006644"))
+    open_review(studio, task)
+    expect(verdict(studio)).to_contain_text(SHOWN)
+
+
+@pytest.mark.full
+def test_a_style_for_every_instance_is_not_done_by_the_first(studio):
+    studio.open_app()
+    pinned = studio.pin(studio.app.locator(".card h3").first, "Here")
+    changes = [
+        {"property": "letter-spacing", "after": "2px", "scope": "every_instance"},
+        {"property": "color", "after": "var(--undefined)"},
+        {"property": "letter-spacing", "after": "2px", "scope": "this_instance"},
+    ]
+    place = {name: pinned[name] for name in ("file", "line", "route", "visual")}
+    task = studio.create("Wider", type="style_update", context={"changes": changes}, **place)
+    studio.do(task, (STYLE, ".grid {", ".grid > :first-child h3 { letter-spacing: 2px; }\n.grid {"))
+    open_review(studio, task)
+    parts = [re.compile(each) for each in ("^not done.* in 5 of 6 instances", "^not donecolor", "^done")]
+    expect(verdict(studio).get_by_role("listitem")).to_have_text(parts)

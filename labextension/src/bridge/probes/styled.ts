@@ -1,9 +1,11 @@
 /** Reads whether an element is as a `style_update` task wants it. */
 import { holds, ownTextOf } from '../inspect/holds';
-import type { Change } from '../inspect/model';
+import { INSTANCE_LIMIT, type Change, type InspectEvent } from '../inspect/model';
+import { Previews } from '../inspect/previews';
 import type { Kit } from '../kit';
 import type { Locator } from '../protocol';
 import type { Seen } from '../tokens/model';
+import { variableIn } from '../tokens/values';
 
 const DETAIL_LIMIT = 120;
 
@@ -12,16 +14,27 @@ function valueOf(element: Element, change: Change): string {
   return change.type === 'text' ? ownTextOf(element) : element.classList.value;
 }
 
-export function start(kit: Kit) {
+/** A variable that is not defined leaves the inherited value, which is often what the element had anyway. */
+function lacksVariable(element: Element, { property, after }: Change): boolean {
+  const names = property ? [...after.matchAll(/var\(\s*(--[^\s,)]+)\s*\)/g)] : [];
+  return names.some(([, name = '']) => !variableIn(element, name));
+}
+
+export function start(kit: Kit<InspectEvent>) {
   return {
-    read(locator: Locator, changes: Change[]): Seen[] | null {
+    read(locator: Locator, changes: (Change & { scope?: string })[]): Seen[] | null {
       const element = kit.locate(locator);
       if (!element) return null;
       kit.findSecrets();
-      return changes.map((change) => ({
-        holds: holds(element, change),
-        detail: `The page has ${kit.redact(valueOf(element, change)).slice(0, DETAIL_LIMIT) || 'none'}.`,
-      }));
+      const instances = new Previews(kit, () => undefined).instancesOf(element).slice(0, INSTANCE_LIMIT);
+      return changes.map((change) => {
+        const meant = change.scope === 'every_instance' ? instances : [element];
+        const lacking = meant.filter((each) => lacksVariable(each, change) || !holds(each, change));
+        if (!lacking[0]) return { holds: true, detail: '' };
+        const value = kit.redact(valueOf(lacking[0], change)).slice(0, DETAIL_LIMIT) || 'none';
+        const where = lacking.length < meant.length ? ` in ${lacking.length} of ${meant.length} instances` : '';
+        return { holds: false, detail: `The page has ${value}${where}.` };
+      });
     },
   };
 }

@@ -2,7 +2,7 @@
 import type { Theme } from '../../views/tokens/spec';
 import type { Variant } from './model';
 import { matches } from './scheme';
-import { hasValue } from './values';
+import { canonical, variableIn } from './values';
 
 /** For a theme that a class or an attribute switches on. */
 export function selectorOf({ selector }: Theme): string | undefined {
@@ -31,7 +31,10 @@ export function claimOf(theme: Theme): number {
 export function activeOf(variants: Variant[]): Variant | undefined {
   const ranked = variants.map((variant) => {
     const scope = scopeOf(variant);
-    return { variant, signs: variant.signs.filter((sign) => hasValue(scope, sign)).length, claim: claimOf(variant) };
+    const shown = variant.signs.filter(
+      (sign) => canonical(sign, variableIn(scope, sign.cssVar ?? '')) === canonical(sign, sign.after),
+    );
+    return { variant, signs: shown.length, claim: claimOf(variant) };
   });
   return ranked.sort((a, b) => b.signs - a.signs || b.claim - a.claim)[0]?.variant;
 }

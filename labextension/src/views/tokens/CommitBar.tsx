@@ -4,7 +4,7 @@ import { useView } from '../common/context';
 import { Button, Failure, Form } from '../common/controls';
 import { plural } from '../common/format';
 import { useAction, useDraft } from '../common/hooks';
-import { problemOf, type Edit } from './edits';
+import { problemOf, settled, type Edit } from './edits';
 import type { Preview } from './usePreview';
 
 interface Props {
@@ -25,7 +25,7 @@ export function CommitBar({ edits, preview, onCommitted, onDiscard }: Props) {
 
   const commit = (): void =>
     action.run(async () => {
-      const fields = { description: note, edits: edits.map(({ before: _, ...edit }) => edit) };
+      const fields = { description: note, edits: edits.map((edit) => ({ ...settled(edit), before: undefined })) };
       const create = (all: typeof fields) => client.call('design.commit_tokens', all);
       const frame = highlights?.frame.peek();
       const task = await (frame

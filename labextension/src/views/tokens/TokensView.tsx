@@ -72,7 +72,7 @@ function Editor({ spec, reload }: { spec: Spec; reload: () => void }) {
 
   const set = ({ category, token: { role, cssVar }, saved, edit: shown }: Row, after: string | undefined): void => {
     const edit = { category, role, cssVar, theme_variant: theme, after: after ?? '', isNew: shown?.isNew };
-    const others = edits.filter((other) => other.taskId ?? slotOf(other) !== slotOf(edit));
+    const others = own.filter((other) => slotOf(other) !== slotOf(edit));
     // The source's own value is an edit only where another edit would take its place.
     const beneath = rowsIn(spec, [...asked, ...others], theme).find(({ key }) => key === keyOf(edit))?.edit?.after;
     const kept = after === undefined || after === (beneath ?? saved) ? [] : [edit];

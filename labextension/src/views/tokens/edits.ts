@@ -2,6 +2,7 @@
 import type { Task } from '../../api/generated';
 import { USES } from '../../bridge/tokens/model';
 import { canonical, usable } from '../../bridge/tokens/values';
+import { inNotationOf } from './notation';
 import { CATEGORIES, CATEGORY_NAMES, valueIn, type Category, type Spec, type Token } from './spec';
 
 export interface Edit {
@@ -57,6 +58,12 @@ export function editsOf(task: Task, defaultTheme: string): Edit[] {
       taskId: task.id,
     };
   });
+}
+
+/** The edit with its value as the source should have it. */
+export function settled(edit: Edit): Edit {
+  const after = edit.after.trim();
+  return { ...edit, after: edit.category === 'colors' ? inNotationOf(edit.before ?? '', after) : after };
 }
 
 /** Why the edit cannot be committed. A compiled token may hold what only its compiler reads. */

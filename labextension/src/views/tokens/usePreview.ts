@@ -6,7 +6,7 @@ import { useProbe } from '../app/probe';
 import { useView } from '../common/context';
 import { plural } from '../common/format';
 import { useLatest } from '../common/hooks';
-import { editsIn, problemOf, type Edit } from './edits';
+import { editsIn, problemOf, settled, type Edit } from './edits';
 import type { Spec } from './spec';
 import { variablesIn, variantsOf } from './variants';
 
@@ -18,7 +18,7 @@ export interface Preview {
 }
 
 function wantedOf(spec: Spec, edits: Edit[], chosen: string | undefined): Wanted {
-  const valid = edits.filter((edit) => !problemOf(edit));
+  const valid = edits.filter((edit) => !problemOf(edit)).map(settled);
   return {
     variants: variantsOf(spec),
     chosen,
