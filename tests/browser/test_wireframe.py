@@ -1,10 +1,14 @@
 """The wireframe editor: from a captured page to a task, and what the pointer and the keys do on the way."""
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.designing import assert_accessible
+from tests.browser.designing import VITE_PAGE, assert_accessible, source_bytes, undo_exactly
 from tests.browser.sketching import Sketch, boxes, store_sketches
+from tests.browser.studio import HOME
+
+BADGE = (214, 26, 110)
 
 
 @pytest.fixture
@@ -22,12 +26,91 @@ def place(block):
     return tuple(block["rect"][side] for side in ("x", "y", "width", "height"))
 
 
+def implement(sketch):
+    sketch.button("Implement this wireframe").click()
+    expect(sketch.page.get_by_role("article", name="Task")).to_be_visible()
+    (task,) = sketch.studio.get("tasks")["tasks"]
+    assert task["type"] == "wireframe_apply"
+    return task, [entry["change"] for entry in task["context"]["session"]["entries"]]
+
+
+def test_a_sketch_of_a_flask_page_is_implemented_checked_and_undone(studio, page):
+    studio.open_app()
+    sketch = Sketch(studio).open().capture()
+    expect(sketch.button("Implement this wireframe")).to_be_disabled()
+    sketch.block("div.section-title").dblclick()
+    sketch.drag(sketch.block("nav.filters"), -300, 0)
+    sketch.block("footer.page").click()
+    page.keyboard.press("Delete")
+    expect(sketch.directions).to_contain_text(["Move nav.filters", "Delete footer.page"])
+    task, (move, delete) = implement(sketch)
+    assert (move["number"], move["file"], move["line"]) == (1, HOME, 17)
+    assert (delete["number"], delete["file"]) == (2, "templates/base.html")
+    picture = studio.picture("Screenshot")
+    halves = [picture.crop((x, 0, x + picture.width // 2, picture.height)) for x in (0, picture.width // 2)]
+    before, after = ({colour: n for n, colour in half.getcolors(2**24)}[BADGE] for half in halves)
+    assert before > after, "the deleted block is marked only where it still is"
+
+    original = source_bytes(studio)
+    shift = f'<nav style="position: relative; left: {move["measured"]["dx"]}px"'
+    studio.do(task, (HOME, "<nav", shift), ("templates/base.html", "<footer", "<footer hidden"))
+    expect(page.get_by_role("region", name="Verdict")).to_contain_text("The page shows the change")
+    assert studio.picture("Result").size == (1280, 800)
+    undo_exactly(studio, original)
+
+
+@pytest.mark.full
+def test_a_sketch_of_a_vite_page_is_implemented_checked_and_undone(vite_studio, page):
+    vite_studio.open_app()
+    sketch = Sketch(vite_studio).open().capture()
+    sketch.block("h1").click()
+    page.keyboard.press("Delete")
+    task, (delete,) = implement(sketch)
+    assert (delete["op"], delete["file"], delete["line"]) == ("delete", VITE_PAGE, 8)
+
+    original = source_bytes(vite_studio)
+    vite_studio.do(task, (VITE_PAGE, "      <h1>Trails</h1>\n", ""))
+    expect(page.get_by_role("region", name="Verdict")).to_contain_text("The page shows the change")
+    undo_exactly(vite_studio, original)
+
+
+@pytest.mark.full
+def test_the_panel_in_a_notebook_captures_and_is_locked_while_its_task_lives(studio, page):
+    studio.start_app()
+    cell = nbformat.v4.new_code_cell("import annotask_jupyter.widgets as w\nw.WireframePanel()")
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell], metadata=kernel), studio.root / "sketch.ipynb")
+    page.set_viewport_size({"width": 1440, "height": 1100})
+    studio.open_lab("/sketch.ipynb")
+    expect(page.get_by_text("| Idle")).to_be_visible()
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+    sketch = Sketch(studio).capture()
+    sketch.button("Add").click()
+    page.get_by_role("button", name="Add button", exact=True).drag_to(sketch.block("header.page"))
+    expect(sketch.directions).to_contain_text(["Add button"])
+    page.keyboard.press("b")
+    page.keyboard.type("Map")
+    expect(sketch.directions).to_have_count(2)
+
+    sketch.button("Implement this wireframe").click()
+    expect(page.get_by_text("This sketch is a task now")).to_be_visible()
+    built = sketch.stored()
+    sketch.drag(sketch.block("section.hero"), 100, 0)
+    page.keyboard.press("Delete")
+    assert sketch.stored() == built
+    page.screenshot(path="/tmp/i7/scratch-canvas/6.png")
+    (task,) = studio.get("tasks")["tasks"]
+    studio.user.delete(f"tasks/{task['id']}").raise_for_status()
+    expect(sketch.button("Implement this wireframe")).to_be_enabled()
+
+
 @pytest.mark.full
 def test_a_drag_snaps_unless_alt_is_held_and_escape_calls_it_off(sketch, page):
     sketch.hold(sketch.block("div.b0"), 263, 330)
     expect(page.locator(".at-wf-guide[data-axis=x]")).to_be_visible()
     page.mouse.up()
     assert place(sketch.stored()["b0"]) == (320, 390, 200, 100)
+    assert max(sketch.stored().values(), key=lambda block: block["z"])["id"] == "b0"
 
     page.keyboard.down("Alt")
     sketch.drag(sketch.block("div.b0"), 4, 0)

@@ -8,5 +8,6 @@ import { findApp, withUnseen } from './unseen';
 export async function photograph(client: Client, task: Task, route: string, signal: AbortSignal): Promise<Picture> {
   const { app, scene } = await findApp(client, task, route, signal, 'the picture is taken');
   const capture = await withUnseen(client, app, route, scene, signal, (frame) => frame.capture(stageOf(scene)));
-  return pictureOf(capture, scene.crop);
+  // A wireframe has no one target to mark.
+  return pictureOf(task.type === 'wireframe_apply' ? { ...capture, figure: { boxes: [] } } : capture, scene.crop);
 }

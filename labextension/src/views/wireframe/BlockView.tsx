@@ -9,6 +9,8 @@ import type { Snapshots } from './snapshots';
 
 /** Enough to tell the cards of a list apart. */
 const TEXT_LIMIT = 40;
+/** Dragged blocks pass over the others. */
+const LIFT = 1_000_000;
 
 export interface Scene {
   /** Makes the blocks' element ids differ from another panel's. */
@@ -31,7 +33,7 @@ export function styleOf({ x, y, width, height }: Box) {
 }
 
 function Face({ block, scene }: Props) {
-  if (block.deleted) return <span class="at-wf-tag">{nameOf(block)}, deleted</span>;
+  if (block.deleted) return <span class="at-wf-tag">Deleted</span>;
   const picture = block.image ? scene.snapshots.of(block.image).value : null;
   if (picture) return <img src={picture} alt="" draggable={false} />;
   if (picture === undefined || block.shell) return null;
@@ -50,28 +52,31 @@ function Placed({ block, scene }: Props) {
   const number = useComputed(() => scene.numbers.value.get(id)).value;
   const text = block.anchor?.fingerprint?.textHead?.slice(0, TEXT_LIMIT);
   const facts = [text, deleted && 'deleted', block.duplicateOf && 'a copy', number && `direction ${number}`];
+  const box = dragged ?? block.rect;
   return (
-    <div
-      id={scene.prefix + id}
-      class="at-wf-block"
-      role="option"
-      title={[nameOf(block), ...facts].filter(Boolean).join(', ')}
-      aria-selected={selected}
-      data-block={id}
-      data-new={!isOnPage(block)}
-      data-deleted={Boolean(deleted)}
-      data-dragged={Boolean(dragged)}
-      style={{ ...styleOf(dragged ?? block.rect), zIndex: Math.round(block.z) }}
-    >
-      <div class="at-wf-face" aria-hidden="true" inert>
-        <Face block={block} scene={scene} />
+    <>
+      <div
+        id={scene.prefix + id}
+        class="at-wf-block"
+        role="option"
+        title={[nameOf(block), ...facts].filter(Boolean).join(', ')}
+        aria-selected={selected}
+        data-block={id}
+        data-new={!isOnPage(block)}
+        data-deleted={Boolean(deleted)}
+        data-dragged={Boolean(dragged)}
+        style={{ ...styleOf(box), zIndex: Math.round(block.z) + (dragged && scene.dragging.isCarrying ? LIFT : 0) }}
+      >
+        <div class="at-wf-face" aria-hidden="true" inert>
+          <Face block={block} scene={scene} />
+        </div>
       </div>
       {number && (
-        <span class="at-wf-number" aria-hidden="true">
+        <span class="at-wf-number" aria-hidden="true" style={{ translate: `${box.x}px ${box.y}px` }}>
           {number}
         </span>
       )}
-    </div>
+    </>
   );
 }
 

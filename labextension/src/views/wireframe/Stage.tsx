@@ -8,6 +8,7 @@ import { boundsOf, type Grip, type Point } from './geometry';
 const MARGIN = 24;
 /** Room under the page to drag things into. */
 const SPARE_HEIGHT = 240;
+const SMALL_SIDE = 32;
 const SIDES = [-1, 0, 1];
 const GRIPS: Grip[] = SIDES.flatMap((y) => SIDES.map((x) => ({ x, y }))).filter(({ x, y }) => x || y);
 
@@ -22,7 +23,7 @@ function Tools({ scene: { editor, dragging } }: { scene: Scene }) {
       {guides.y !== undefined && <div class="at-wf-guide" data-axis="y" style={{ translate: `0 ${guides.y}px` }} />}
       {marquee && <div class="at-wf-marquee" style={styleOf(marquee)} />}
       {frame && !editor.locked.value && (
-        <div class="at-wf-frame" style={styleOf(frame)}>
+        <div class="at-wf-frame" data-small={Math.min(frame.width, frame.height) * dragging.zoom.value < SMALL_SIDE} style={styleOf(frame)}>
           {GRIPS.map((grip, index) => (
             <span
               key={index}
@@ -30,7 +31,7 @@ function Tools({ scene: { editor, dragging } }: { scene: Scene }) {
               data-grip={index}
               data-x={grip.x}
               data-y={grip.y}
-              style={{ left: `${50 + 50 * grip.x}%`, top: `${50 + 50 * grip.y}%` }}
+              style={{ '--x': grip.x, '--y': grip.y, left: `${50 + 50 * grip.x}%`, top: `${50 + 50 * grip.y}%` }}
             />
           ))}
           <span class="at-wf-size">

@@ -16,11 +16,14 @@ type Keys = Pick<PointerEvent, 'altKey' | 'shiftKey'>;
 interface Gesture {
   follow: (by: Point, keys: Keys) => void;
   click?: () => void;
+  finish?: (boxes: ReadonlyMap<string, Box>) => void;
 }
 
 export class Dragging {
   /** Where the dragged blocks are now. */
   readonly boxes = signal<ReadonlyMap<string, Box> | undefined>(undefined);
+  /** Whether they are being moved, not resized. */
+  isCarrying = false;
   readonly guides = signal<Guides>({});
   readonly marquee = signal<Box | undefined>(undefined);
   readonly zoom = signal(1);
@@ -47,6 +50,7 @@ export class Dragging {
     const extend = event.shiftKey || event.ctrlKey || event.metaKey;
     const wasSelected = editor.selectedIds.value.has(id);
     if (!wasSelected) editor.select(extend ? [...editor.selectedIds.value, id] : [id]);
+    this.isCarrying = true;
     const click = (): void => void (wasSelected && (extend ? editor.toggle(id) : editor.select([id])));
     const moving = editor.locked.value ? [] : editor.moving();
     const bounds = boundsOf(editor.standing().map(({ rect }) => rect));
@@ -59,10 +63,11 @@ export class Dragging {
       this.guides.value = shiftKey ? { ...guides, [still]: undefined } : guides;
       this.boxes.value = new Map(moving.map(({ id, rect }) => [id, shifted(rect, allowed)]));
     };
-    this.track(event, { follow, click });
+    this.track(event, { follow, click, finish: (boxes) => editor.drop(boxes) });
   }
 
   onHandle(event: PointerEvent, grip: Grip): void {
+    this.isCarrying = false;
     const blocks = this.editor.standing();
     const bounds = boundsOf(blocks.map(({ rect }) => rect));
     const snapper = this.snapperWithout(blocks);
@@ -72,7 +77,7 @@ export class Dragging {
       this.guides.value = guides;
       this.boxes.value = new Map(blocks.map(({ id, rect }) => [id, carried(rect, bounds, frame)]));
     };
-    this.track(event, { follow });
+    this.track(event, { follow, finish: (boxes) => this.editor.place(boxes) });
   }
 
   onBackground(event: PointerEvent): void {
@@ -133,7 +138,7 @@ export class Dragging {
         listening.abort();
         cancelAnimationFrame(frame);
         if (keep && !dragged) gesture.click?.();
-        if (keep && this.boxes.value) this.editor.place(this.boxes.value);
+        if (keep && this.boxes.value) gesture.finish?.(this.boxes.value);
         this.boxes.value = this.marquee.value = this.cancel = undefined;
         this.guides.value = {};
       });

@@ -111,6 +111,16 @@ export class Editor {
     this.commit(steps, run);
   }
 
+  /** The end of a drag. The blocks come to lie on top of those that they passed over. */
+  drop(boxes: ReadonlyMap<string, Box>): void {
+    const blocks = this.blocks.value;
+    const dropped = blocks.filter(({ id }) => boxes.has(id));
+    const highest = topOf(blocks.filter(({ id }) => !boxes.has(id)));
+    const lift = Math.max(0, highest + 1 - Math.min(...dropped.map(({ z }) => z)));
+    const steps = dropped.map((block) => changing(block, { rect: { ...block.rect, ...boxes.get(block.id) }, z: block.z + lift }));
+    this.commit(steps);
+  }
+
   move(by: Point): void {
     const moving = this.moving();
     const allowed = keptOnPage(boundsOf(moving.map(({ rect }) => rect)), by);
@@ -184,12 +194,14 @@ export class Editor {
   split(id: string, parts: Block[], image: string): void {
     const block = this.blocks.value.find((each) => each.id === id);
     if (!block || block.shell || block.deleted) return;
-    const follow = (part: Block): Block => ({
+    // A backdrop must not cover what stands on it.
+    const largestFirst = parts.toSorted((a, b) => b.rect.width * b.rect.height - a.rect.width * a.rect.height);
+    const follow = (part: Block, index: number): Block => ({
       ...part,
       rect: { ...carried(part.originalRect ?? part.rect, block.originalRect ?? block.rect, block.rect) },
-      z: block.z + 1,
+      z: block.z + 1 + index,
     });
-    this.commit([changing(block, { shell: true, image }), ...parts.map(follow).map(adding)]);
+    this.commit([changing(block, { shell: true, image }), ...largestFirst.map(follow).map(adding)]);
     this.select([]);
   }
 
