@@ -11,6 +11,7 @@ from tests.browser.designing import (
     source_bytes,
     undo_exactly,
 )
+from tests.browser.mounts import use_mount
 from tests.browser.studio import HOME
 
 HEAVY = "export const places = '" + "valley " * 60_000 + "';\n"
@@ -55,8 +56,9 @@ def test_a_heavy_module_of_a_vite_app_is_still_there_and_then_gone(vite_studio):
     weights = [
         found["findingId"] for found in studio.get("performance")["findings"] if found["unit"] == "bytes"
     ]
-    assert weights == ["resource:/src/places.js"]
+    assert weights == ["bundle:lucide-react", "resource:/src/places.js"]
     task = fix(studio, panel, "places.js")
+    assert task["context"]["value"] == pytest.approx(len(HEAVY), abs=500), "its source map is not counted"
 
     original = source_bytes(studio)
     studio.do(task)
@@ -77,7 +79,7 @@ def test_a_load_that_blocks_and_jumps_is_found_and_its_fix_is_measured(studio):
     panel = scan(studio)
     expect(panel).to_contain_text("Scripts block the page")
     task = fix(studio, panel, "The layout jumps")
-    assert task["file"] == HOME
+    assert task["file"] == "templates/base.html", "the margin moves <main>"
     studio.do(task, (HOME, jump, ""))
     expect(verdict_of(studio, task)).to_contain_text("The finding is gone")
 
@@ -102,8 +104,33 @@ def test_a_recording_follows_steps_across_pages_and_is_never_called_fixed_by_a_l
         studio.page.emulate_media(color_scheme=scheme)
         assert_accessible(studio.page)
     task = fix(studio, panel, "The page reacts slowly to input")
-    assert task["file"] == HOME
+    assert (task["file"], task["route"], task["context"]["steps"][0]) == (HOME, "/", "Click “Sort”")
 
     studio.do(task, (HOME, BUSY, ""))
     expect(verdict_of(studio, task)).to_contain_text("It was seen in a recording")
     expect(open_tab(studio, "Audit", "Performance")).to_contain_text("The page reacts slowly to input")
+
+
+@pytest.mark.full
+def test_both_audits_under_the_prefix_and_a_strict_policy(studio):
+    strict = """@app.after_request
+def protect(response):
+    response.headers["Content-Security-Policy"] = "default-src 'self'"
+    return response
+
+
+if __name__"""
+    studio.edit("app.py", "if __name__", strict)
+    (studio.root / "static/places.js").write_text(HEAVY)
+    add_to_home(studio, '<script type="module" src="/static/places.js"></script><button></button>')
+    use_mount(studio.page, "prefix")
+    studio.open_app()
+    expect(open_tab(studio, "Audit", "Accessibility")).to_contain_text("Buttons must have discernible text")
+    expect(studio.app.locator("annotask-overlay .audit > rect").first).to_be_visible()
+    expect(scan(studio)).to_contain_text("Heavy script: places.js")
+    stored = studio.get("performance")
+    assert stored["route"] == "/"
+    assert [vital["name"] for vital in stored["vitals"]] == ["LCP", "CLS", "FCP", "TTFB"]
+    assert stored["resourceSummary"]["byType"]["script"] == {"count": 1, "size": len(HEAVY)}
+    assert sorted(stored["resourceSummary"]["byType"]) == ["css", "document", "img", "script"]
+    assert "resource:/static/places.js" in [finding["findingId"] for finding in stored["findings"]]

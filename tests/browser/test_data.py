@@ -13,7 +13,7 @@ def place(studio, path, text):
 
 def test_sources_schemas_and_endpoints_lead_to_the_page_and_the_handler(studio, page):
     add_data(studio)
-    studio.open_shell(app=studio.start_app()["id"], route="/hours", page="audit")
+    studio.open_shell(app=studio.start_app()["id"], route="/hours", page="audit", tab="Data")
     studio.await_app()
     studio.row("load_walks").click()
     expect(page.get_by_role("region", name="Definition")).to_contain_text("select name from walks")

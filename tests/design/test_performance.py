@@ -73,6 +73,8 @@ def test_one_interaction_in_fifty_is_an_outlier(desk):
         ("/static/main.3f9a1c22d0.js", "resource:/static/main.js"),
         ("/suites/plotly.v2_35m1712.min.js", "resource:/suites/plotly.min.js"),
         ("/node_modules/.vite/deps/react-dom_client.js", None),
+        ("/node_modules/.vite/deps/react-KD50BloF.js", None),
+        ("/node_modules/.vite/deps/date-fnsextra.js", "bundle:date-fnsextra"),
         ("/node_modules/.vite/deps/chunk-AB12CD34.js", None),
     ],
 )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from annotask_jupyter.design.performance.model import PageResource, Weight
 
-_PREBUNDLED = re.compile(r"/node_modules/\.vite/deps/(?!chunk-)([^/]+)\.js$")
+_PREBUNDLED = re.compile(r"/node_modules/\.vite/deps/(?!chunk-)([^/]+?)(?:-(?=.{0,7}[A-Z])[\w-]{8})?\.js$")
 _INSTALLED = re.compile(r".*/(?:node_modules|npm|unpkg\.com)/((?:@[^/]+/)?[^/@.][^/@]*)")
 # Dash and webpack put a version or a hash into a file's name, which an edit changes.
 _VERSION = re.compile(r"\.v\d\w*m\d+(?=\.)|[.-](?=[a-f]*\d)[0-9a-f]{8,}(?=\.)")
@@ -14,7 +14,7 @@ _VERSION = re.compile(r"\.v\d\w*m\d+(?=\.)|[.-](?=[a-f]*\d)[0-9a-f]{8,}(?=\.)")
 
 def path_of(resource: PageResource) -> str:
     """What names a file from one load to the next."""
-    return _VERSION.sub("", resource.url.partition("?")[0])
+    return _VERSION.sub("", resource.url)
 
 
 def package_of(resource: PageResource) -> str | None:

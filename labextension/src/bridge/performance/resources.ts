@@ -4,6 +4,8 @@ import { clip } from '../text';
 
 const URL_LIMIT = 500;
 const WEIGHING_LIMIT_MS = 10_000;
+const SMALL_SCRIPT_BYTES = 20_000;
+const SOURCE_MAP = /\/\/# sourceMappingURL=data:[\w/;=,+-]+/g;
 const OURS = /\/__annotask_\w+__/;
 /** On the prefix mount, the page's own address has this before it. */
 const PREFIX = /^.*?\/__annotask\/apps\/[^/]+/;
@@ -40,15 +42,20 @@ export function resourceOf(entry: PerformanceResourceTiming): PageResource | und
   };
 }
 
-/** One of the app's own that can be asked for again with no effect. */
-export function isFile({ url, type, failed }: PageResource): boolean {
-  return url.startsWith('/') && !failed && ['script', 'css', 'img', 'font'].includes(type);
+/** Browsers tell no size for a file from their cache, and development servers put source maps into scripts. */
+export function needsWeighing({ url, type, size, failed }: PageResource): boolean {
+  // Only the app's own files can be asked for again with no effect.
+  if (!url.startsWith('/') || failed || !['script', 'css', 'img', 'font'].includes(type)) return false;
+  return size == null || (type === 'script' && size > SMALL_SCRIPT_BYTES);
 }
 
-export async function weigh(address: string): Promise<number | undefined> {
+export async function weigh(address: string, { type }: PageResource): Promise<number | undefined> {
   try {
     const answer = await fetch(address, { cache: 'force-cache', signal: AbortSignal.timeout(WEIGHING_LIMIT_MS) });
-    return answer.ok ? (await answer.blob()).size : undefined;
+    if (!answer.ok) return undefined;
+    const body = await answer.blob();
+    const maps = type === 'script' ? ((await body.text()).match(SOURCE_MAP) ?? []) : [];
+    return maps.reduce((size, { length }) => size - length, body.size);
   } catch {
     return undefined;
   }

@@ -1,10 +1,10 @@
 /** Checks the page's accessibility, and shows on it what failed and where Tab stops. */
 import { Badges, type Badge } from '../a11y/badges';
+import { PageChanges } from '../a11y/changes';
 import { runRules, semanticsOf, withTree, type Failure, type Impact, type Results } from '../a11y/rules';
 import { tabOrder } from '../a11y/tabOrder';
 import { bringIntoView } from '../geometry';
 import type { Kit } from '../kit';
-import { OVERLAY_TAG } from '../nodes';
 import type { Locator } from '../protocol';
 import { clip } from '../text';
 
@@ -23,7 +23,7 @@ const STOP_NOTES = { positive: 'tabindex', reorder: 'goes back', unreachable: 'n
 export interface Shown {
   /** Without it, every finding is outlined. */
   rule?: string;
-  /** One of that rule's elements, to scroll to. */
+  /** One of that rule's elements, which stands out. */
   index?: number;
   tabOrder?: boolean;
 }
@@ -31,12 +31,7 @@ export interface Shown {
 export function start(kit: Kit<'changed'>) {
   const badges = new Badges(kit);
   let results: Results = { failed: [], undecided: new Map(), stops: [] };
-  const changes = new MutationObserver((records) => {
-    const nodes = records.flatMap(({ addedNodes, removedNodes }) => [...addedNodes, ...removedNodes]);
-    if (nodes.every(({ nodeName }) => nodeName.toLowerCase() === OVERLAY_TAG)) return;
-    changes.disconnect();
-    kit.emit('changed');
-  });
+  const changes = new PageChanges(() => kit.emit('changed'));
   const safe = (text: string): string => clip(kit.redact(text), TEXT_LIMIT);
   const failuresOf = (rule: string): Failure[] => results.failed.find((found) => found.rule === rule)?.failures ?? [];
 
@@ -81,8 +76,8 @@ export function start(kit: Kit<'changed'>) {
 
   return {
     async scan() {
+      changes.forget();
       results = await runRules();
-      changes.observe(document, { subtree: true, childList: true });
       const firsts = await placesOf(results.failed.flatMap(({ failures }) => failures.slice(0, 1)));
       return {
         findings: results.failed.map(({ failures, ...rule }, index) => ({
@@ -94,10 +89,11 @@ export function start(kit: Kit<'changed'>) {
         stops: results.stops.filter(({ index }) => index).length,
         undecided: new Set([...results.undecided.values()].flat()).size,
         frames: kit.selectEverywhere('iframe').filter((frame) => frame.checkVisibility()).length,
-        /** The reviewer has clicked or typed in it, so a fresh load may look different. */
-        wasUsed: navigator.userActivation.hasBeenActive,
       };
     },
+
+    /** Whether the last scan saw what a fresh load would show: nobody has used the page, and it has not changed. */
+    isAsLoaded: (): boolean => !navigator.userActivation.hasBeenActive && !changes.any,
 
     /** The first of those that failed `rule` in the last scan. */
     async elements(rule: string) {
@@ -107,7 +103,7 @@ export function start(kit: Kit<'changed'>) {
       return failures.map(({ element, fix, contrast, stop }, index) => ({
         ...places[index],
         html: clip(kit.renderedHtml(element, element.getElementsByTagName('*').length < 10), TEXT_LIMIT),
-        fix: safe(fix),
+        fix: safe(fix.replace(/^Fix \w+ of the following:\s+(?=.*$)/, '')),
         a11y: {
           tag: element.localName,
           role: semantics[index]?.role,
@@ -125,9 +121,12 @@ export function start(kit: Kit<'changed'>) {
       }));
     },
 
-    show(shown: Shown | null): void {
-      const chosen = shown?.rule && failuresOf(shown.rule)[shown.index ?? 0];
+    reveal(rule: string, index: number): void {
+      const chosen = failuresOf(rule)[index];
       if (chosen) bringIntoView(chosen.element);
+    },
+
+    show(shown: Shown | null): void {
       badges.show(!shown ? [] : shown.tabOrder ? stopBadges().slice(0, DRAWN_LIMIT) : findingBadges(shown));
     },
 

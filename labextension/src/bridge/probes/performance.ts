@@ -4,7 +4,7 @@ import type { Culprit, LoadTiming, Measurement, PageEvent, PageResource } from '
 import type { Kit } from '../kit';
 import { isElement } from '../nodes';
 import { observable, Sightings } from '../performance/events';
-import { isFile, resourceOf, watchResources, weigh } from '../performance/resources';
+import { needsWeighing, resourceOf, watchResources, weigh } from '../performance/resources';
 import { clip, squeeze } from '../text';
 
 /** A load is over when nothing has been fetched, moved or computed for this long. */
@@ -21,8 +21,7 @@ const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout
 export function start(kit: Kit<Entry>) {
   let stop: (() => void) | undefined;
   let lastSeen = 0;
-  /** Files that came from the browser's cache, which does not tell their size. */
-  const unweighed: { address: string; entry: Entry & { resource: PageResource } }[] = [];
+  const weighings = new Map<string, Promise<number | undefined>>();
 
   function culpritOf(node: Node | null | undefined): Culprit | undefined {
     const element = isElement(node) ? node : node?.parentElement;
@@ -47,11 +46,14 @@ export function start(kit: Kit<Entry>) {
     });
     const stopResources = watchResources(since, (entry) => {
       const resource = resourceOf(entry);
-      if (!resource) return;
+      if (!resource || (resource.type === 'fetch' && weighings.has(entry.name))) return;
       lastSeen = performance.now();
       const seen = { key: `request ${requests++}`, origin, resource: { ...resource, url: kit.redact(resource.url) } };
       kit.emit(seen);
-      if (resource.size === undefined && isFile(resource)) unweighed.push({ address: entry.name, entry: seen });
+      if (!needsWeighing(resource)) return;
+      const weighing = weighings.get(entry.name) ?? weigh(entry.name, resource);
+      weighings.set(entry.name, weighing);
+      void weighing.then((size) => size !== undefined && kit.emit({ ...seen, resource: { ...seen.resource, size } }));
     });
     stop = () => {
       sightings.stop();
@@ -71,10 +73,7 @@ export function start(kit: Kit<Entry>) {
       // The last interaction is reported only after the next paint.
       await pause(100);
       stop?.();
-      const weighing = unweighed.splice(0).map(async ({ address, entry }) => {
-        kit.emit({ ...entry, resource: { ...entry.resource, size: await weigh(address) } });
-      });
-      await Promise.all(weighing);
+      await Promise.all(weighings.values());
       return observable();
     },
 

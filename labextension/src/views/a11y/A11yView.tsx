@@ -14,6 +14,9 @@ import { probeIn, type A11yProbe, type Scan } from './scanning';
 
 addStyles(css);
 
+/** A page that keeps changing is not scanned for ever: each scan holds it up. */
+const FOLLOWED_CHANGES = 5;
+
 interface Scanned {
   /** The load and the route that it is of. */
   page?: string;
@@ -23,7 +26,7 @@ interface Scanned {
   isStale?: boolean;
 }
 
-/** Scans each page once, while the tab is in front, and again on request. */
+/** Scans each page while the tab is in front, and again when it changes and on request. */
 function useScan(probe: A11yProbe, isActive: boolean) {
   const { load, route } = probe.frame;
   const page = `${load.value} ${pageOf(route.value)}`;
@@ -40,7 +43,15 @@ function useScan(probe: A11yProbe, isActive: boolean) {
     );
     return () => void (current = false);
   }, [isActive, page, request]);
-  return { ...(scanned.page === page ? scanned : {}), busy, again: () => setRequest(request + 1) };
+  const followed = useMemo(() => ({ count: 0 }), [page]);
+  useEffect(() => {
+    if (isActive && scanned.isStale && followed.count++ < FOLLOWED_CHANGES) setRequest(request + 1);
+  }, [isActive, scanned.isStale]);
+  const again = (): void => {
+    followed.count = 0;
+    setRequest(request + 1);
+  };
+  return { ...(scanned.page === page ? scanned : {}), busy, again };
 }
 
 function Caveats({ scan: { undecided, frames } }: { scan: Scan }) {
@@ -63,14 +74,25 @@ function PageAudit({ frame }: { frame: AppFrame }) {
   const impacts = Object.keys(IMPACTS);
   const findings = scan?.findings.toSorted((a, b) => impacts.indexOf(a.impact) - impacts.indexOf(b.impact)) ?? [];
   const shown: Shown = findings.some(({ rule }) => rule === chosen.rule) ? chosen : { tabOrder: chosen.tabOrder };
+  const [hovered, setHovered] = useState<string>();
+  const choose = (rule: string, index?: number): void => {
+    setShown({ rule, index });
+    probe.ask('reveal', rule, index ?? 0).catch(() => undefined);
+  };
+  const hover = ({ currentTarget, target }: MouseEvent): void => {
+    const rows = [...(currentTarget as Element).children];
+    setHovered(findings[rows.findIndex((row) => row.contains(target as Node))]?.rule);
+  };
   const toggleTabOrder = (): void => setShown({ tabOrder: !shown.tabOrder });
 
   useEffect(() => {
     if (!scan || !isInFront) return;
     // Either fails only when the page has gone, and its outlines with it.
-    probe.ask('show', shown).catch(() => undefined);
+    probe
+      .ask('show', hovered && hovered !== shown.rule && !shown.tabOrder ? { rule: hovered } : shown)
+      .catch(() => undefined);
     return () => void probe.ask('show', null).catch(() => undefined);
-  }, [scan, isInFront, chosen]);
+  }, [scan, isInFront, chosen, hovered]);
   useCommands('Accessibility', [
     { title: 'Scan the page for accessibility', keys: 'r', run: again },
     { title: `${shown.tabOrder ? 'Hide' : 'Show'} the tab order`, keys: 't', run: toggleTabOrder },
@@ -81,7 +103,7 @@ function PageAudit({ frame }: { frame: AppFrame }) {
       <div class="at-toolbar">
         <span class="at-grow at-audit-summary" role="status">
           {scan && (shown.tabOrder ? plural(scan.stops, 'tab stop') : plural(findings.length, 'finding'))}
-          {isStale && <span class="at-hint"> · page changed</span>}
+          {isStale && !busy && <span class="at-hint"> · page changed</span>}
         </span>
         <Button icon="keys" title="Number the stops of Tab" pressed={Boolean(shown.tabOrder)} onClick={toggleTabOrder}>
           Tab order
@@ -100,15 +122,15 @@ function PageAudit({ frame }: { frame: AppFrame }) {
         {!scan && !isReady && !frame.loading.value && <EmptyState icon="app" title="The app is not showing a page" />}
         {scan && !findings.length && <EmptyState icon="check" title="No findings on this page" />}
         {scan && findings.length > 0 && (
-          <ul class="at-findings" aria-label="Findings">
+          <ul class="at-findings" aria-label="Findings" onMouseOver={hover} onMouseLeave={() => setHovered(undefined)}>
             {findings.map((finding) => (
               <RuleRow
                 key={finding.rule}
                 {...{ probe, scan, finding }}
                 index={shown.index}
                 open={finding.rule === shown.rule}
-                onToggle={(open) => setShown(open ? { rule: finding.rule } : {})}
-                onChoose={(index) => setShown({ rule: finding.rule, index })}
+                onToggle={(open) => (open ? choose(finding.rule) : setShown({}))}
+                onChoose={(index) => choose(finding.rule, index)}
               />
             ))}
           </ul>

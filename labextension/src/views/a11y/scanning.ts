@@ -53,7 +53,9 @@ export async function fixOf(client: Client, probe: A11yProbe, scan: Scan, findin
   const elements = await failingOf(client, probe, rule);
   const [first] = elements;
   if (!first) throw new Error('The page has changed. Scan it again.');
-  const fresh = scan.wasUsed ? await scanAfresh(client, probe.frame, first.locator).catch(() => undefined) : scan;
+  const fresh = (await probe.ask('isAsLoaded'))
+    ? scan
+    : await scanAfresh(client, probe.frame, first.locator).catch(() => undefined);
   return {
     description: `Fix accessibility: ${help.replaceAll(/<\w+>/g, '`$&`')} (${plural(count, 'element')})`,
     ...first.place,

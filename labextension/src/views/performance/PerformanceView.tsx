@@ -24,7 +24,7 @@ function ours(stored: object | null | undefined): PerfSnapshot | undefined {
 }
 
 export function PerformanceView() {
-  const { client, highlights } = useView();
+  const { client, highlights, isShowing } = useView();
   const frame = highlights?.frame.value;
   const stored = useRemote(() => client.call('design.performance', {}), []);
   const [result, setResult] = useState<{ snapshot: PerfSnapshot; measured: Measurement }>();
@@ -51,6 +51,9 @@ export function PerformanceView() {
         setRecorder(undefined);
         await assess(measured);
       }));
+  // What the other tabs do in the page would be counted as the app's work.
+  const isInFront = isShowing?.() !== false;
+  useLayoutEffect(() => void (isInFront || stop?.()), [isInFront]);
   useCommands('Performance', [
     { title: "Scan the page's load", keys: 'r', run: scan },
     { title: 'Record performance', keys: 'c', run: record },
@@ -65,7 +68,7 @@ export function PerformanceView() {
         <span class="at-grow at-audit-summary" role="status">
           {snapshot && (
             <>
-              {snapshot.mode === 'scan' ? 'Scan of' : 'Recording on'} <code>{readableRoute(snapshot.route)}</code>{' '}
+              {snapshot.mode === 'scan' ? 'Scan of' : 'Recording from'} <code>{readableRoute(snapshot.route)}</code>{' '}
               <Time at={snapshot.timestamp} />
             </>
           )}

@@ -10,27 +10,44 @@ import { amountOf, RATINGS, size, time } from './amounts';
 import { Timeline } from './Timeline';
 
 const ROWS = 8;
+const STEP_LIMIT = 50;
 const MEANINGS: Record<Vital['name'], string> = {
   LCP: 'Main content',
   CLS: 'Layout shift',
-  INP: 'Input delay',
+  INP: 'Reaction',
   FCP: 'First paint',
   TTFB: 'First byte',
 };
 
-function fixOf({ title, element, ...finding }: PerfFinding, { findings, ...metrics }: PerfSnapshot): Fix {
+interface Props {
+  snapshot: PerfSnapshot;
+  /** Only for a result of this visit: the stored snapshot has no timeline. */
+  measured?: Measurement;
+}
+
+function fixOf(
+  { title, element, ...finding }: PerfFinding,
+  { findings, ...metrics }: PerfSnapshot,
+  measured?: Measurement,
+): Fix {
+  const steps = measured?.events?.filter(({ kind }) => kind === 'action' || kind === 'navigation').slice(0, STEP_LIMIT);
   return {
     description: `Improve performance: ${title} (${amountOf(finding)})`,
     route: metrics.route,
     file: element?.file,
     line: element?.line,
-    context: { ...finding, element: element?.text, metrics },
+    context: {
+      ...finding,
+      element: element?.text,
+      metrics,
+      steps: steps?.length ? steps.map(({ text }) => text) : undefined,
+    },
     // A recording did not see what a load of the page has.
     known: metrics.mode === 'scan' ? findings.map(({ findingId }) => findingId) : undefined,
   };
 }
 
-function Findings({ snapshot }: { snapshot: PerfSnapshot }) {
+function Findings({ snapshot, measured }: Props) {
   const [opened, setOpened] = useState<string>();
   return (
     <ul class="at-findings" aria-label="Findings">
@@ -51,7 +68,7 @@ function Findings({ snapshot }: { snapshot: PerfSnapshot }) {
             finding={{
               type: 'perf_fix',
               key: `${findingId} ${pageOf(snapshot.route)}`,
-              fix: () => fixOf(finding, snapshot),
+              fix: () => fixOf(finding, snapshot, measured),
             }}
             open={opened === findingId}
             onToggle={(open) => setOpened(open ? findingId : undefined)}
@@ -91,8 +108,7 @@ function Bars({ rows }: { rows: { name: string; note: string; size?: number | nu
   );
 }
 
-/** `measured` is there only for a result of this visit: the stored snapshot has no timeline. */
-export function Report({ snapshot, measured }: { snapshot: PerfSnapshot; measured?: Measurement }) {
+export function Report({ snapshot, measured }: Props) {
   const { vitals, findings, resourceSummary, packages, longTaskCount, totalBlockingTime } = snapshot;
   const rowsOf = (groups: PerfSnapshot['packages']) =>
     Object.entries(groups).map(([name, group]) => ({ name, note: plural(group.count, 'file'), size: group.size }));
@@ -120,7 +136,7 @@ export function Report({ snapshot, measured }: { snapshot: PerfSnapshot; measure
           </div>
         ))}
       </dl>
-      {findings.length ? <Findings snapshot={snapshot} /> : null}
+      {findings.length > 0 && <Findings snapshot={snapshot} measured={measured} />}
       <div class="at-audit-sections">
         {measured?.blank ? (
           <Callout tone="attention">The page stayed blank, so these figures say little.</Callout>

@@ -25,6 +25,7 @@ export class Recorder {
   private readonly events = new Map<string, PageEvent>();
   private readonly resources = new Map<string, PageResource>();
   private readonly stops: (() => void)[];
+  private readonly firstRoute: string;
   private cut = false;
 
   /** `startedAt` is a time of day. */
@@ -34,6 +35,7 @@ export class Recorder {
   ) {
     this.probe = new Probe<Module>(frame, 'performance');
     let [load, route] = [frame.load.peek(), frame.safeRoute];
+    this.firstRoute = route;
     const follow = (): void => {
       if (frame.load.value === load && frame.safeRoute === route) return;
       const isNewPage = frame.load.value !== load;
@@ -58,7 +60,7 @@ export class Recorder {
     const events = [...this.events.values()].sort((a, b) => a.at - b.at);
     return {
       mode,
-      route: this.frame.safeRoute,
+      route: this.firstRoute,
       duration: Math.max(0, Date.now() - this.startedAt),
       events,
       resources: [...this.resources.values()],
@@ -97,7 +99,10 @@ export async function measureLoad(frame: AppFrame): Promise<Measurement> {
   const recorder = new Recorder(frame, frame.load.peek());
   try {
     const load = await recorder.probe.ask('load');
-    return { ...(await recorder.finish('scan')), ...load };
+    const measured = await recorder.finish('scan');
+    // A tab in the background paints nothing, so nothing in it shifts.
+    const isPainted = load.timings?.some(({ name }) => name === 'FCP');
+    return { ...measured, ...load, observed: measured.observed?.filter((kind) => isPainted || kind !== 'shift') };
   } finally {
     recorder.dispose();
   }
