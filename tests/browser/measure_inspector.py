@@ -2,7 +2,8 @@
 
 A real key press changes a value in the inspector. The clock starts at that press's time stamp.
 It stops in the app, between the layout and the paint of the first frame that has the value.
-An edit shows within one frame if that is the first of the app's frames to begin after the press.
+The first frame after the press shows the field's new value; the app's frames are counted from that one.
+The first case has no inspector: it is the least that a message from the shell to the app can take.
 """
 
 import os
@@ -24,11 +25,17 @@ ROWS = """<h1>Many</h1>
 {% endfor %}"""
 # The page (None for the sample app), the element, and its name in the inspector.
 CASES = {
+    "a bare message": (None, "h1", None),
     "the sample app, one heading": (None, "h1", "h1"),
     "the sample app, 6 instances": (None, ".badge", "span.badge"),
     "10,000 elements, one heading": (ROWS, "h1", "h1"),
     "10,000 elements, 1,000 instances": (ROWS, "b", "b"),
 }
+SEND_BARE = """() => {
+    let value = 3;
+    addEventListener('keydown', () => frames[0].postMessage({padding: `${++value}px`}, '*'));
+}"""
+HEAR_BARE = "(element) => addEventListener('message', ({data}) => (element.style.paddingTop = data.padding))"
 NOTE_PRESSES = """() => {
     window.presses = [];
     addEventListener('keydown', ({timeStamp}) => presses.push(performance.timeOrigin + timeStamp), true);
@@ -56,9 +63,14 @@ def measure(browser, server, name):
         open_page(studio, "<style>b { display: inline-block }</style>\n" + html)
     else:
         studio.open_app()
-    inspector, element = Inspector(studio), studio.app.locator(selector).first
-    inspector.select(element, called)
-    inspector.set("padding-top", "3")
+    element = studio.app.locator(selector).first
+    if called:
+        inspector = Inspector(studio)
+        inspector.select(element, called)
+        inspector.set("padding-top", "3")
+    else:
+        studio.page.evaluate(SEND_BARE)
+        element.evaluate(HEAR_BARE)
     element.evaluate(WATCH_FRAMES)
     studio.page.evaluate(NOTE_PRESSES)
     values = [f"{4 + step}px" for step in range(EDITS)]
@@ -68,10 +80,10 @@ def measure(browser, server, name):
     presses, seen = studio.page.evaluate("presses"), element.evaluate("() => seen")
     spans = [(press, seen["shown"][value]) for press, value in zip(presses, values, strict=True)]
     times = [end - start for start, end in spans]
-    missed = [sum(start < begun <= end for begun in seen["begun"]) - 1 for start, end in spans]
+    behind = [sum(start < begun <= end for begun in seen["begun"]) - 1 for start, end in spans]
     print(
         f"{name}: median {median(times):.1f} ms, 95th percentile {quantiles(times, n=20)[-1]:.1f} ms;"
-        f" of {EDITS} edits, {missed.count(0)} were in the next frame and {missed.count(1)} in the one after"
+        f" {sum(frames <= 1 for frames in behind)} of {EDITS} were at most one frame behind the field"
     )
     studio.close()
     studio.page.close()

@@ -93,9 +93,12 @@ def test_edits_in_a_vite_app_outlast_hot_updates_and_are_checked(vite_studio):
     studio = vite_studio
     studio.open_app()
     inspector, cards = Inspector(studio), studio.app.locator("article")
+    inspector.select(studio.app.locator("em").first, "em")
+    expect(inspector.panel).to_contain_text(re.compile(r"It is in a loop over \['Ridge'.*Bound to data: .*name\.length"))
     inspector.select(cards.first, "article")
     inspector.set("Radius", "14")
     inspector.set("Classes", "walk")
+    expect(inspector.panel).to_contain_text("An edit affects all 3.")
     studio.edit(VITE_CARD, "<h2>{name}</h2>", "<h2>{name}!</h2>")
     expect(cards.last).to_have_text("Forest!")
     expect(cards.last).to_have_css("border-radius", "14px")

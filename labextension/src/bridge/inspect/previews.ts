@@ -10,8 +10,8 @@ const STILL = `@layer { [${MARKER}] { transition: none !important } }`;
 /** An app that redraws itself all the time has its previews checked this often. */
 const RECHECK_MS = 120;
 
-/** Puts something back, unless the app has changed it since. */
-type Restore = () => void;
+/** Puts something back. `rewritten` has the nodes that the app has written to since. */
+type Restore = (rewritten: Set<Node>) => void;
 
 function changeClasses(element: Element, preview: Preview): Restore {
   const { added, removed } = classDifference(preview);
@@ -24,9 +24,14 @@ function changeClasses(element: Element, preview: Preview): Restore {
   classList.add(...put);
   classList.remove(...taken);
   const shown = element.getAttribute('class');
-  return () => {
-    if (element.getAttribute('class') !== shown) classList.remove(...put);
-    else if (written === null) element.removeAttribute('class');
+  const count = classList.length;
+  return (rewritten) => {
+    // A hot update has brought the source's own classes, which are the preview's.
+    if (preview.isSent && rewritten.has(element) && classList.length === count && holds(element, preview)) return;
+    if (element.getAttribute('class') !== shown) {
+      classList.remove(...put);
+      classList.add(...taken);
+    } else if (written === null) element.removeAttribute('class');
     else element.setAttribute('class', written);
   };
 }
@@ -37,11 +42,11 @@ function changeText(element: Element, { after }: Preview): Restore {
   const whole = nodes.map((node) => node.nodeValue).join('');
   const padded = whole.replace(whole.trim(), () => after);
   const restores = nodes.map((node, index) => {
-    const [written, shown] = [node.nodeValue, index ? '' : padded];
-    node.nodeValue = shown;
-    return () => node.nodeValue === shown && (node.nodeValue = written);
+    const written = node.nodeValue;
+    node.nodeValue = index ? '' : padded;
+    return (rewritten: Set<Node>) => rewritten.has(node) || (node.nodeValue = written);
   });
-  return () => restores.forEach((restore) => restore());
+  return (rewritten) => restores.forEach((restore) => restore(rewritten));
 }
 
 export class Previews {
@@ -52,9 +57,10 @@ export class Previews {
   private readonly sheets = new Map<Root, CSSStyleSheet>();
   private marked = new Set<Element>();
   private restores: Restore[] = [];
+  private readonly rewritten = new Set<Node>();
   private timer = 0;
-  private readonly changes = new MutationObserver(() => {
-    this.instances.clear();
+  private readonly changes = new MutationObserver((records) => {
+    this.note(records);
     this.timer ||= window.setTimeout(() => this.show(this.wanted), RECHECK_MS);
   });
 
@@ -137,10 +143,16 @@ export class Previews {
     return this.wanted.some((preview) => preview.key === key && preview.isSent);
   }
 
+  private note(records: MutationRecord[]): void {
+    if (records.length) this.instances.clear();
+    for (const { type, target } of records) if (type !== 'childList') this.rewritten.add(target);
+  }
+
   private lift(): void {
-    if (this.changes.takeRecords().length) this.instances.clear();
+    this.note(this.changes.takeRecords());
     this.changes.disconnect();
-    for (const restore of this.restores.reverse()) restore();
+    for (const restore of this.restores.reverse()) restore(this.rewritten);
+    this.rewritten.clear();
     this.restores = [];
     for (const sheet of this.sheets.values()) sheet.replaceSync(STILL);
   }

@@ -61,14 +61,15 @@ function Swatch({ inspection, field: { property, label } }: { inspection: Inspec
   );
 }
 
-function TextContrast({ reading: { backdrop = [], styles, text } }: { reading: Reading }) {
+function TextContrast({ inspection }: { inspection: Inspection }) {
+  const { backdrop = [], text } = inspection.reading.value ?? {};
   const [last, ...nearer] = backdrop.map((colour): Rgba => rgbaOf(colour) ?? [0, 0, 0, 0]).reverse();
   if (!text || last?.[3] !== 1) return null;
   const [red, green, blue] = nearer.reduce((under, colour) => over(colour, under), last).map(Math.round);
-  return <Contrast text={styles.color ?? ''} background={hexOf([red ?? 0, green ?? 0, blue ?? 0, 1])} />;
+  return <Contrast text={inspection.drawn('color')} background={hexOf([red ?? 0, green ?? 0, blue ?? 0, 1])} />;
 }
 
-function Row({ inspection, reading, spec, field }: Props & { field: Field }) {
+function Row({ inspection, spec, field }: Omit<Props, 'reading'> & { field: Field }) {
   const { property, label, options, tokens, wide } = field;
   const id = useId();
   const edit = inspection.editOf(property);
@@ -94,7 +95,7 @@ function Row({ inspection, reading, spec, field }: Props & { field: Field }) {
       ) : (
         <ValueInput id={id} inspection={inspection} aspect={property} label={label} />
       )}
-      {property === 'color' && <TextContrast reading={reading} />}
+      {property === 'color' && <TextContrast inspection={inspection} />}
       {tokens && <Tokens inspection={inspection} spec={spec} property={property} category={tokens} />}
       <Bound expression={edit?.boundTo} />
     </div>
@@ -108,9 +109,8 @@ function BoxModel({ inspection, reading: { styles }, spec }: Props) {
       <span>{name}</span>
       {SIDES.map((side) => {
         const property = pattern.replace('*', side);
-        const onFocus = (): void => setFocused(property);
         return (
-          <ValueInput key={side} bare inspection={inspection} aspect={property} label={property} onFocus={onFocus} />
+          <ValueInput key={side} bare inspection={inspection} aspect={property} label={property} onFocus={setFocused} />
         );
       })}
       {inside}
@@ -170,7 +170,7 @@ export function Styles(props: Props) {
             {fields
               .filter(({ property, when }) => inspection.editOf(property) || (when?.(reading) ?? true))
               .map((field) => (
-                <Row key={field.property} {...props} field={field} />
+                <Row key={field.property} inspection={inspection} spec={props.spec} field={field} />
               ))}
           </div>
         </Section>

@@ -15,7 +15,7 @@ interface Props {
   id?: string;
   /** Leaves out `px`, for the box model's small cells. */
   bare?: boolean;
-  onFocus?: () => void;
+  onFocus?: (aspect: Aspect) => void;
 }
 
 function readable(aspect: Aspect, drawn: string): string {
@@ -81,7 +81,7 @@ export function ValueInput({ inspection, aspect, label, id, bare, onFocus }: Pro
       spellcheck={aspect === 'text'}
       onFocus={(event) => {
         if (aspect !== 'class' && aspect !== 'text') event.currentTarget.select();
-        onFocus?.();
+        onFocus?.(aspect);
       }}
       onInput={(event) => type(event.currentTarget.value)}
       onKeyDown={onKeyDown}

@@ -1,5 +1,5 @@
 /** The inspector on one running app: what is selected, what is edited, and what the page is told to show. */
-import { batch, computed, effect, signal } from '@preact/signals';
+import { batch, computed, effect, signal, type ReadonlySignal } from '@preact/signals';
 import { messageOf } from '../../api/client';
 import type { App, Classification, Task } from '../../api/generated';
 import type { InspectEvent, Outcome, Reading, Selection } from '../../bridge/inspect/model';
@@ -12,6 +12,11 @@ import type { View } from '../common/context';
 import { boundTo, evidenceOf } from './bindings';
 import type { Editing, Patch } from './editing';
 import { changesOf, previewOf, previewsOf, targetOf, type Aspect, type Edit, type Subject } from './edits';
+
+interface Followed {
+  edit: ReadonlySignal<Edit | undefined>;
+  drawn: ReadonlySignal<string>;
+}
 
 export class Inspection {
   readonly probe: Probe<typeof import('../../bridge/probes/inspect')>;
@@ -53,6 +58,7 @@ export class Inspection {
       ({ subject, everyInstance }) => subject.key === key || (everyInstance && twins?.includes(subject.key)),
     );
   });
+  private readonly followed = new Map<Aspect, Followed>();
   /** The newest reading of an element whose source is still being looked up. */
   private coming?: { reading: Reading | null };
 
@@ -110,13 +116,12 @@ export class Inspection {
   }
 
   editOf(aspect: Aspect): Edit | undefined {
-    return this.own.value.findLast((edit) => edit.aspect === aspect);
+    return this.follow(aspect).edit.value;
   }
 
   /** What the page has, previews included. */
   drawn(aspect: Aspect): string {
-    const reading = this.reading.value;
-    return (aspect === 'class' ? reading?.classes : aspect === 'text' ? reading?.text : reading?.styles[aspect]) ?? '';
+    return this.follow(aspect).drawn.value;
   }
 
   /** Undefined takes the edit back, and so does the value that the element had. */
@@ -172,6 +177,19 @@ export class Inspection {
     this.subject.value = undefined;
     this.reading.value = null;
     this.probe.ask('deselect').catch(() => undefined); // The next page has no selection either.
+  }
+
+  /** Signals of its own, so that an edit draws only the fields that it changes. */
+  private follow(aspect: Aspect): Followed {
+    const followed = this.followed.get(aspect) ?? {
+      edit: computed(() => this.own.value.findLast((edit) => edit.aspect === aspect)),
+      drawn: computed(() => {
+        const { classes, text, styles } = this.reading.value ?? {};
+        return (aspect === 'class' ? classes : aspect === 'text' ? text : styles?.[aspect]) ?? '';
+      }),
+    };
+    this.followed.set(aspect, followed);
+    return followed;
   }
 
   /** Each instance has its own data, so text that comes from data is one instance's. */
