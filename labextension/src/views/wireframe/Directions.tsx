@@ -30,7 +30,11 @@ export function Directions({ editor, directions, error }: Props) {
               <span class="at-wf-number">{number}</span>
               <span class="at-grow">
                 {description}
-                {file && <span class="at-path"><bdi>{fileAndLine(file, line)}</bdi></span>}
+                {file && (
+                  <span class="at-path">
+                    <bdi>{fileAndLine(file, line)}</bdi>
+                  </span>
+                )}
               </span>
             </button>
           </li>

@@ -23,7 +23,11 @@ function Tools({ scene: { editor, dragging } }: { scene: Scene }) {
       {guides.y !== undefined && <div class="at-wf-guide" data-axis="y" style={{ translate: `0 ${guides.y}px` }} />}
       {marquee && <div class="at-wf-marquee" style={styleOf(marquee)} />}
       {frame && !editor.locked.value && (
-        <div class="at-wf-frame" data-small={Math.min(frame.width, frame.height) * dragging.zoom.value < SMALL_SIDE} style={styleOf(frame)}>
+        <div
+          class="at-wf-frame"
+          data-small={Math.min(frame.width, frame.height) * dragging.zoom.value < SMALL_SIDE}
+          style={styleOf(frame)}
+        >
           {GRIPS.map((grip, index) => (
             <span
               key={index}

@@ -117,7 +117,9 @@ export class Editor {
     const dropped = blocks.filter(({ id }) => boxes.has(id));
     const highest = topOf(blocks.filter(({ id }) => !boxes.has(id)));
     const lift = Math.max(0, highest + 1 - Math.min(...dropped.map(({ z }) => z)));
-    const steps = dropped.map((block) => changing(block, { rect: { ...block.rect, ...boxes.get(block.id) }, z: block.z + lift }));
+    const steps = dropped.map((block) =>
+      changing(block, { rect: { ...block.rect, ...boxes.get(block.id) }, z: block.z + lift }),
+    );
     this.commit(steps);
   }
 
