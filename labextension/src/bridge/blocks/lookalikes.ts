@@ -20,13 +20,13 @@ export class Likenesses {
   of({ tag, id, classes, text }: Look): { same: Element[]; similar: Element[]; only?: Element } {
     const [first] = classes?.split(' ') ?? [];
     const all = this.withTag(tag);
-    const similar = all.filter((element) => !first || element.classList.contains(first));
+    const hasClass = (element: Element): boolean => !first || element.classList.contains(first);
+    const similar = all.filter(hasClass);
     const worded = (text ? all : similar).filter((element) => this.textOf(element) === (text ?? ''));
     // A wrapper has the text of what it wraps.
-    const narrowed = tag ? worded.filter((element) => similar.includes(element)) : [];
-    const same = narrowed.length
-      ? narrowed
-      : worded.filter((outer) => !worded.some((inner) => inner.parentElement === outer));
+    const wrappers = new Set<Element | null>(worded.map(({ parentElement }) => parentElement));
+    const narrowed = tag ? worded.filter(hasClass) : [];
+    const same = narrowed.length ? narrowed : worded.filter((element) => !wrappers.has(element));
     const named = id ? all.filter((element) => element.id === id) : [];
     const [only] = [named, same, first && !same.length ? similar : []].find(({ length }) => length === 1) ?? [];
     return { same, similar, only };
