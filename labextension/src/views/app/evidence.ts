@@ -5,6 +5,7 @@ import type { View } from '../common/context';
 import type { AppFrame } from './frame';
 import { pictureOf } from './picture';
 import { fingerprintOf, isSamePage, type StoredTarget } from './scene';
+import { screenOf } from './unseen';
 
 type Fields = Partial<Omit<Input<'tasks.create'>, 'type'>>;
 
@@ -19,16 +20,17 @@ export async function createOnPage<Given extends Fields, Made>(
   const { apps } = await client.call('apps.list', {});
   const app = apps.find(({ id }) => id === frame.mounting.appId);
   const route = fields.route ?? frame.safeRoute;
+  const { prefersDark, ...viewport } = screenOf(frame);
   const target: StoredTarget = {
     tool: 'pin',
     app: frame.mounting.appId,
     appFingerprint: app && fingerprintOf(app),
     // The bridge's file may be a path on this machine.
     locator: locator && { ...locator, file: fields.file ?? undefined, line: fields.line ?? undefined },
-    prefersDark: getComputedStyle(frame.element).colorScheme === 'dark',
+    prefersDark,
     ...(fields.visual?.target as StoredTarget | undefined),
   };
-  const { clientWidth: width, clientHeight: height } = frame.element;
+  const width = frame.element.clientWidth;
   const isAsWide = width > 0 && width === (fields.viewport?.width ?? width);
   let picture: Fields = {};
   let pictureFailure: unknown;
@@ -51,7 +53,7 @@ export async function createOnPage<Given extends Fields, Made>(
   const made = await create({
     mfe: app?.mfe,
     ...fields,
-    viewport: isAsWide ? { width, height } : (fields.viewport ?? { width, height }),
+    viewport: isAsWide ? viewport : (fields.viewport ?? viewport),
     ...picture,
     route,
     visual: { ...fields.visual, target },

@@ -22,6 +22,15 @@ export function screenOf({ element }: AppFrame): Required<Screen> {
   };
 }
 
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/** One at a time: taking a picture would spoil a measurement, and loading a page would add to the app's log. */
+export function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  const turn = lastTurn.then(work);
+  lastTurn = turn.catch(() => undefined);
+  return turn;
+}
+
 export async function load(frame: AppFrame, route: string, signal: AbortSignal): Promise<void> {
   const deadline = Date.now() + LOAD_LIMIT_MS;
   const ready = (): boolean => frame.connected.value && !frame.loading.value;

@@ -80,7 +80,8 @@ function Row({ frame, problem, all }: { frame: AppFrame; problem: Problem; all: 
 }
 
 function AppErrors({ frame }: { frame: AppFrame }) {
-  const { server, page, earlier, hasLog, error, clear } = useProblems(frame);
+  const [isPaused, setPaused] = useState(false);
+  const { server, page, earlier, dropped, hasLog, error, clear } = useProblems(frame, isPaused);
   const [filter, setFilter] = useRemembered('errors-filter', 'All');
   const all = [...server, ...page, ...earlier];
   const within = (problems: Problem[], name: string): Problem[] =>
@@ -90,20 +91,28 @@ function AppErrors({ frame }: { frame: AppFrame }) {
     'On this page': page,
     'On earlier pages and loads': earlier,
   });
-  const dropped = frame.faults.dropped.peek();
-  useCommands('Errors', [{ title: 'Clear the errors', run: all.length > 0 && clear }]);
+  useCommands('Errors', [
+    { title: 'Clear the errors', run: all.length > 0 && clear },
+    { title: isPaused ? 'Resume the list of errors' : 'Pause the list of errors', run: () => setPaused(!isPaused) },
+  ]);
   return (
     <>
       <div class="at-filters at-errors-bar" role="group" aria-label="Show">
         {FILTERS.map((name) => (
           <button key={name} type="button" aria-pressed={name === filter} onClick={() => setFilter(name)}>
-            {name} <span>{within(all, name).length}</span>
+            {name}
+            <span class="at-count">{within(all, name).length}</span>
           </button>
         ))}
+        <span class="at-grow" />
+        <Button quiet icon="pause" title="Pause the list" pressed={isPaused} onClick={() => setPaused(!isPaused)} />
         <Button quiet icon="trash" title="Clear the errors" disabled={!all.length} onClick={clear} />
       </div>
       <div class="at-banners">
         <Failure title="The app's log cannot be read" error={error} />
+        {isPaused && (
+          <Callout tone="neutral">The list is paused. What happens meanwhile is added when you resume.</Callout>
+        )}
         {dropped > 0 && (
           <Callout tone="attention">
             {dropped.toLocaleString()} more came than can be listed. The list holds {GROUP_LIMIT} different ones.

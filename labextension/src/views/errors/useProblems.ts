@@ -7,12 +7,14 @@ import { useView } from '../common/context';
 import { fromFault, fromTraceback, placeFaults, type Problem } from './problems';
 
 const POLL_MS = 1000;
+const NOTHING = { groups: [] as FaultGroup[], dropped: 0 };
 
 export interface Problems {
   server: Problem[];
   page: Problem[];
   /** Of pages that have been left or reloaded. */
   earlier: Problem[];
+  dropped: number;
   hasLog: boolean;
   error?: string;
   clear: () => void;
@@ -70,11 +72,13 @@ function useStacks(frame: AppFrame, groups: FaultGroup[]): Map<string, { load: n
   return stacks;
 }
 
-export function useProblems(frame: AppFrame): Problems {
-  const isShowing = useView().isShowing?.() !== false;
+export function useProblems(frame: AppFrame, isPaused: boolean): Problems {
   // Behind another tab, a storm draws nothing.
-  const groups = isShowing ? frame.faults.groups.value : frame.faults.groups.peek();
-  const [log, error, clearLog] = useTracebacks(frame.mounting.appId, isShowing);
+  const isLive = useView().isShowing?.() !== false && !isPaused;
+  const held = useRef(NOTHING);
+  if (isLive) held.current = { groups: frame.faults.groups.value, dropped: frame.faults.dropped.value };
+  const { groups, dropped } = held.current;
+  const [log, error, clearLog] = useTracebacks(frame.mounting.appId, isLive);
   const stacks = useStacks(frame, groups);
   const of = (isCurrent: boolean): Problem[] =>
     groups
@@ -84,9 +88,11 @@ export function useProblems(frame: AppFrame): Problems {
     server: log?.tracebacks.map((traceback) => fromTraceback(traceback, groups)) ?? [],
     page: of(true),
     earlier: of(false),
+    dropped,
     hasLog: log?.hasLog ?? true,
     error,
     clear() {
+      held.current = NOTHING;
       frame.faults.clear();
       stacks.clear();
       clearLog();

@@ -1,11 +1,13 @@
+import { useComputed } from '@preact/signals';
 import { useCommands, type Command } from '../common/commands';
 import { useView } from '../common/context';
 import { Icon } from '../common/controls';
+import { plural } from '../common/format';
 import { PAGE_NAMES, PAGES, tabsOf, type Page } from './pages';
 
 /** The navigation, and the same ways as commands. */
 export function Rail() {
-  const { dialog, go, page: current, workspace } = useView();
+  const { dialog, go, highlights, page: current, workspace } = useView();
   useCommands(
     'Go to',
     PAGE_NAMES.flatMap((name): Command[] => {
@@ -16,6 +18,11 @@ export function Rail() {
     }),
   );
   const toReview = workspace.tasks.counts.value.review;
+  const errors = useComputed(() => {
+    const frame = highlights?.frame.value;
+    return frame?.faults.groups.value.filter(({ kind, load }) => kind !== 'warning' && load === frame.load.value)
+      .length;
+  }).value;
   return (
     <nav class="at-rail" aria-label="Annotask">
       {PAGE_NAMES.map((name) => {
@@ -28,13 +35,23 @@ export function Rail() {
             title={label}
             data-minor={minor}
             aria-current={isCurrent && 'page'}
-            onClick={() => go?.(name)}
+            onClick={() => go?.(name, name === 'audit' && !isCurrent && errors ? { tab: 'Errors' } : undefined)}
           >
             <Icon name={icon} />
             <span class="at-rail-label">{label}</span>
             {name === 'annotate' && !isCurrent && toReview > 0 && (
               <span class="at-rail-count" title={`${toReview} to review`}>
                 {toReview}
+              </span>
+            )}
+            {name === 'audit' && !isCurrent && Boolean(errors) && (
+              <span
+                class="at-rail-count"
+                data-tone="danger"
+                title={`${plural(errors ?? 0, 'error')} on this page`}
+                aria-hidden="true"
+              >
+                {errors}
               </span>
             )}
           </button>

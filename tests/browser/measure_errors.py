@@ -1,0 +1,59 @@
+"""Times the shell during an error storm. Not a test: run it with `python -m tests.browser.measure_errors`."""
+
+import os
+import statistics
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import sync_playwright
+
+from tests.browser.designing import open_tab
+from tests.browser.studio import Studio, launch_chromium
+from tests.support.server import JupyterServer
+
+# As events: Playwright would read each real console message, and be the slowest part.
+STORM = """(_, isVaried) => {
+    const began = performance.now();
+    const word = () => (isVaried ? Math.random().toString(36).replace(/[^g-z]/g, 'x') : 'total');
+    let sent = 0;
+    const timer = setInterval(() => {
+        for (const due = Math.min(performance.now() - began, 5000) * 10; sent < due; sent++) {
+            const error = new TypeError(`Row ${sent} has no ${word()}`);
+            dispatchEvent(new ErrorEvent('error', { message: String(error), error }));
+        }
+        if (sent >= 50000) clearInterval(timer);
+    }, 10);
+}"""
+FRAMES = """async () => {
+    const frames = [await new Promise(requestAnimationFrame)];
+    while (frames.at(-1) - frames[0] < 5000) frames.push(await new Promise(requestAnimationFrame));
+    return frames.slice(1).map((time, index) => time - frames[index]);
+}"""
+
+
+def measure(studio):
+    studio.open_app()
+    open_tab(studio, "Audit", "Errors")
+    for label, is_varied in (("one message", False), ("all different", True)):
+        studio.app.locator("body").evaluate(STORM, is_varied)
+        gaps = studio.page.evaluate(FRAMES)
+        rate = 1000 / statistics.mean(gaps)
+        print(f"10,000 errors a second, {label}: {rate:.0f} frames a second, longest {max(gaps):.0f} ms")
+        studio.button("Clear the errors").click()
+
+
+def main():
+    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        os.environ.update(
+            {f"JUPYTER_{name}_DIR": f"{scratch}/{name}" for name in ("DATA", "CONFIG", "RUNTIME")}
+        )
+        (root := Path(scratch, "root")).mkdir()
+        with JupyterServer(root) as server:
+            page = launch_chromium(playwright).new_page(viewport={"width": 1440, "height": 900})
+            with closing(Studio(server, page, "storm")) as studio:
+                measure(studio)
+
+
+if __name__ == "__main__":
+    main()
