@@ -12,6 +12,7 @@ from typing import Literal, Protocol
 from annotask_jupyter.agents.events import Event
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model
+from annotask_jupyter.core.operations import Mode as Mode
 from annotask_jupyter.core.project import Project
 
 ProviderId = Literal[
@@ -25,7 +26,6 @@ ProviderId = Literal[
     "openai-compatible",
     "paperclip",
 ]
-Mode = Literal["plan", "default", "bypass"]
 MODES: tuple[Mode, ...] = ("plan", "default", "bypass")
 """From the fewest rights to the most."""
 Effort = Literal["auto", "minimal", "low", "medium", "high"]

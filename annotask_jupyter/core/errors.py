@@ -23,6 +23,7 @@ ErrorCode = Literal[
     "not_found",
     "task_already_running",
     "too_many_agents",
+    "too_many_terminals",
     "agent_not_ready",
     "conflict",
     "damaged_file",

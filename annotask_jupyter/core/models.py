@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
+from pydantic_core import CoreSchema, core_schema
 
 
 class Model(BaseModel):
@@ -46,6 +47,14 @@ class Stored(Generic[M]):
 class Image:
     data: bytes
     mime_type: str = "image/png"
+
+
+class Markdown(str):
+    """Over HTTP it is the whole reply, as `text/markdown`. Elsewhere it is a string."""
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> CoreSchema:
+        return core_schema.str_schema()
 
 
 def not_blank(text: str) -> str:

@@ -20,6 +20,7 @@ from annotask_jupyter.core.project import Project
 
 T = TypeVar("T")
 Role = Literal["user", "agent"]
+Mode = Literal["plan", "default", "bypass"]
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
 
 
@@ -49,6 +50,8 @@ class Caller:
     person: str = ""
     """Who is logged in, where the login has a name."""
     run: RunRights | None = None
+    terminal: str = ""
+    """The terminal whose key it is."""
 
 
 USER = Caller("user")
@@ -80,6 +83,9 @@ class Route:
 
     method: Method
     path: str
+    status: Literal[200, 201, 204] = 200
+    """With 204 the operation returns Ok, which is not sent."""
+    max_body_bytes: int = jsonio.MAX_BODY_BYTES
 
     @property
     def template(self) -> str:
@@ -93,6 +99,11 @@ class Route:
     @property
     def has_body(self) -> bool:
         return self.method not in ("GET", "DELETE")
+
+
+def octogent_route(method: Method, path: str, status: Literal[200, 201, 204] = 200) -> Route:
+    """Octogent's routes take smaller bodies than Annotask's."""
+    return Route(method, path, status, max_body_bytes=1024 * 1024)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A command and everything that it starts, as one thing that can be watched and stopped."""
 
 import os
+import signal
 import subprocess
 import threading
 import time
@@ -18,7 +19,51 @@ _WATCHDOG = (
 )
 
 
-class ProcessTree:
+class Family:
+    """The processes of a session, and those that have `mark`, a variable and its value, after leaving it."""
+
+    def __init__(self, session: int | None, mark: tuple[str, str] | None) -> None:
+        self._session = session
+        self._mark = mark
+        self._known: set[psutil.Process] = set()
+
+    def members(self) -> list[psutil.Process]:
+        """The live processes of the command's session, and their descendants that have left it."""
+        children: dict[int, list[psutil.Process]] = {}
+        found = []
+        for pid in psutil.pids():
+            with suppress(psutil.Error, OSError):
+                process = psutil.Process(pid)
+                if process.status() == psutil.STATUS_ZOMBIE:
+                    continue
+                if process in self._known or os.getsid(pid) == self._session or _has(process, self._mark):
+                    found.append(process)
+                else:
+                    children.setdefault(process.ppid(), []).append(process)
+        for process in found:
+            found.extend(children.pop(process.pid, ()))
+        self._known = set(found)
+        return found
+
+    def any_known_alive(self) -> bool:
+        return any(map(_is_alive, self._known))
+
+    def end(self, first: signal.Signals) -> None:
+        """Signal them all, and kill those that are left after a grace. psutil checks for a reused pid."""
+        for number in (first, signal.SIGKILL, signal.SIGKILL):
+            if not (members := self.members()):
+                break
+            for process in members:
+                with suppress(psutil.Error):
+                    # One that was frozen must not wake to do more.
+                    is_frozen = process.status() == psutil.STATUS_STOPPED
+                    process.send_signal(signal.SIGKILL if is_frozen else number)
+            deadline = time.monotonic() + GRACE_SECONDS
+            while any(map(_is_alive, members)) and time.monotonic() < deadline:
+                time.sleep(0.02)
+
+
+class ProcessTree(Family):
     """`mark` names a variable of `environment` by which descendants are known after they have detached."""
 
     def __init__(
@@ -58,46 +103,14 @@ class ProcessTree:
             raise
         assert self._watchdog.stdin
         self._watchdog.stdin.write(b"%d\n" % self.leader.pid)
-        self._mark = (mark, environment[mark]) if mark else None
-        self._known: set[psutil.Process] = set()
+        super().__init__(self.leader.pid, (mark, environment[mark]) if mark else None)
         self._stopping = threading.Lock()
-
-    def members(self) -> list[psutil.Process]:
-        """The live processes of the command's session, and their descendants that have left it."""
-        children: dict[int, list[psutil.Process]] = {}
-        found = []
-        for pid in psutil.pids():
-            with suppress(psutil.Error, OSError):
-                process = psutil.Process(pid)
-                if process.status() == psutil.STATUS_ZOMBIE:
-                    continue
-                if process in self._known or os.getsid(pid) == self.leader.pid or _has(process, self._mark):
-                    found.append(process)
-                else:
-                    children.setdefault(process.ppid(), []).append(process)
-        for process in found:
-            found.extend(children.pop(process.pid, ()))
-        self._known = set(found)
-        return found
-
-    def any_known_alive(self) -> bool:
-        return any(map(_is_alive, self._known))
 
     def stop(self) -> int:
         """End every process, and give the command's exit code. Any thread may call it, and more than once."""
         with self._stopping:
             if self._watchdog.returncode is None:
-                for end in (psutil.Process.terminate, psutil.Process.kill, psutil.Process.kill):
-                    if not (members := self.members()):
-                        break
-                    for process in members:
-                        with suppress(psutil.Error):
-                            # One that was frozen must not wake to do more.
-                            is_frozen = process.status() == psutil.STATUS_STOPPED
-                            (psutil.Process.kill if is_frozen else end)(process)
-                    deadline = time.monotonic() + GRACE_SECONDS
-                    while any(map(_is_alive, members)) and time.monotonic() < deadline:
-                        time.sleep(0.02)
+                self.end(signal.SIGTERM)
                 self._watchdog.kill()
                 self._watchdog.communicate()
         return self.leader.wait()

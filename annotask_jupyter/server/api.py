@@ -11,10 +11,12 @@ from jupyter_server.base.handlers import JupyterHandler
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.models import Image, Stored
+from annotask_jupyter.core.models import Image, Markdown, OpenModel, Stored
 from annotask_jupyter.core.operations import Operation, encode_result
 from annotask_jupyter.server.bodies import BodyHandler
 from annotask_jupyter.workflows.registry import OPERATIONS
+
+_JUPYTERS_PARAMETERS = ("project", "token", "_xsrf")
 
 
 def routes() -> list[tuple[str, type[BodyHandler], Json]]:
@@ -58,50 +60,58 @@ def _clamp(text: str, limits: list[Any]) -> str | int:
     return text
 
 
+def _sendable(result: Any) -> Image | Stored[Any]:
+    if isinstance(result, Image | Stored):
+        return result
+    return Stored(result.encode() if isinstance(result, Markdown) else encode_result(result))
+
+
 class OperationHandler(BodyHandler):
     def initialize(self, operations: dict[str, Operation]) -> None:
         self._operation = operations.get(self.request.method or "")
         self.own_origin_only = bool(self._operation and self._operation.own_origin)
+        if self._operation and self._operation.route:
+            self.max_body_bytes = self._operation.route.max_body_bytes
 
     @property
     def action(self) -> str:
         return "execute" if self._operation and self._operation.executes else super().action
 
     async def respond(self, **path: str) -> None:
-        if not (declared := self._operation):
+        if not (declared := self._operation) or not (route := declared.route):
             raise self.no_such_route()
         declared.admit(self.call.caller)
         if self.request.method != "GET":
             self.settings["api_last_activity"] = datetime.now(UTC)  # so that a hub does not cull the server
 
         def parse() -> Any:
-            has_body = declared.route and declared.route.has_body
-            return declared.parse((parse_body(self.body) if has_body else self._query(declared)) | path)
+            return declared.parse((parse_body(self.body) if route.has_body else self._query(declared)) | path)
 
-        reply = await declared.serve(
-            self.call,
-            parse,
-            lambda result: result if isinstance(result, Image | Stored) else Stored(encode_result(result)),
-        )
+        reply = await declared.serve(self.call, parse, _sendable)
+        self.set_status(route.status)
         if isinstance(reply, Image):
             self.set_header("Content-Type", reply.mime_type)
             self.set_header("Cache-Control", "private, max-age=3600" if "filename" in path else "no-store")
+        elif declared.output is Markdown:
+            self.set_header("Content-Type", "text/markdown; charset=utf-8")
         else:
             self.set_header("Content-Type", "application/json")
             if reply.etag:
                 self.set_header("Etag", f'W/"{reply.etag}"')
                 if self.check_etag_header():
                     self.set_status(304)
-        self.finish(None if self.get_status() == 304 else reply.data)
+        self.finish(None if self.get_status() in (204, 304) else reply.data)
 
     def compute_etag(self) -> None:
         """Hashing each reply would hold up the event loop. Those worth caching bring their own tag."""
 
     def _query(self, declared: Operation) -> Json:
+        fields, is_open = declared.input.model_fields, issubclass(declared.input, OpenModel)
         return {
-            name: _clamp(text, field.metadata)
-            for name, field in declared.input.model_fields.items()
-            if name in self.request.query_arguments and (text := self.get_query_argument(name, strip=False))
+            name: _clamp(text, fields[name].metadata if name in fields else [])
+            for name in self.request.query_arguments
+            if name in fields or (is_open and name not in _JUPYTERS_PARAMETERS)
+            if (text := self.get_query_argument(name, strip=False))
         }
 
 

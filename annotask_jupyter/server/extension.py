@@ -15,6 +15,7 @@ from annotask_jupyter.server.projects import SETTING, Projects
 from annotask_jupyter.server.proxy.prefixes import Prefixes
 from annotask_jupyter.server.socket import EventSocket
 from annotask_jupyter.server.spawn import SpawnHandler
+from annotask_jupyter.server.terminal_sockets import TerminalEventSocket, TerminalSocket
 
 
 class Annotask(ExtensionApp):
@@ -54,6 +55,8 @@ class Annotask(ExtensionApp):
             ("mcp/?", McpHandler, self._mcp),
             ("api/tasks/(?P<task_id>[^/]+)/messages/stream", MessageStreamHandler),
             ("api/agent/spawn", SpawnHandler),
+            ("api/terminals/(?P<terminal_id>[^/]+)/ws", TerminalSocket),
+            ("api/terminal-events/ws", TerminalEventSocket),
             *api.routes(),
             *shell.HANDLERS,
             (".*", api.OperationHandler, {"operations": {}}),

@@ -4,6 +4,7 @@ import asyncio
 import os
 import threading
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from annotask_jupyter.core.operations import AGENT, Call
 from annotask_jupyter.core.project import STORE_NAME, Project
 from annotask_jupyter.server import kernels, proxy
 from annotask_jupyter.server.visitors import PublicAddress
+from annotask_jupyter.terminals.manager import Terminals
 from annotask_jupyter.workflows import app_schemas, checks, keys
 from annotask_jupyter.workflows.design_session import upkeep
 from annotask_jupyter.workflows.hosting import Hosting
@@ -24,6 +26,7 @@ from annotask_jupyter.workflows.remote import SERVER_FILE
 from annotask_jupyter.workflows.runs import records
 from annotask_jupyter.workflows.runs.queue import RunQueue
 from annotask_jupyter.workflows.runs.supervision import Supervisor
+from annotask_jupyter.workflows.terminals import launching
 
 SETTING = "annotask_projects"
 _REMEMBERED_NAMES = 1000
@@ -113,6 +116,7 @@ class Projects:
         checks.install(project)
         app_schemas.install(project)
         upkeep.install(project)
+        project.service(Terminals).launcher = partial(launching.launch, project)
 
         def publish_in_new_store(name: str, data: Any) -> None:
             vanished = name == "file:changed" and data in ("", SERVER_FILE)
@@ -143,6 +147,7 @@ class Projects:
     @staticmethod
     def _close(project: Project) -> None:
         project.service(RunQueue).close()  # first, since closing a run out needs the other services
+        project.service(Terminals).close()
         project.close()
         with suppress(AnnotaskError, OSError, KeyError, TypeError):
             if documents.read_json(project.store / SERVER_FILE)["pid"] == os.getpid():

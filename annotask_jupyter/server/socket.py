@@ -18,7 +18,6 @@ from annotask_jupyter.server.access import AccessHandler
 from annotask_jupyter.tasks.model import ListTasks
 from annotask_jupyter.tasks.operations import list_tasks
 
-MAX_FRAME_BYTES = 1024 * 1024
 # A page that has fallen this far behind is dropped; it lists again when it reconnects.
 MAX_BACKLOG_BYTES = 64 * 1024 * 1024
 _TASK_EVENTS = ("tasks:changed", "tasks:reset")
@@ -30,18 +29,18 @@ _UPSTREAM_EVENTS = (
     "wireframe:updated",
     "session:updated",
 )
+TERMINAL_EVENTS = "terminal-"
+"""How the names of the events begin that only the reviewer hears."""
 _RELAY = "socket:relay"
 
 
-class EventSocket(WebSocketMixin, WebSocketHandler, AccessHandler):
-    _unsubscribe: Callable[[], object] | None = None
-    _lister: asyncio.Task[None] | None = None
-    _list_is_stale = False
+class Socket(WebSocketMixin, WebSocketHandler, AccessHandler):
+    max_frame_bytes = 1024 * 1024
     _backlog = 0
 
     @property
     def max_message_size(self) -> int:
-        return MAX_FRAME_BYTES
+        return self.max_frame_bytes
 
     def check_origin(self, origin: str | None = None) -> bool:
         return True  # admit() has checked it
@@ -50,15 +49,40 @@ class EventSocket(WebSocketMixin, WebSocketHandler, AccessHandler):
         await self.admit()
         if self.request.headers.get("Upgrade", "").lower() != "websocket":
             raise AnnotaskError("validation_failed", "Upgrade: this route is a WebSocket")
-        self._deltas = self.get_query_argument("deltas", "") in ("1", "true")
+
+    def open(self, *args: str, **kwargs: str) -> Any:
+        super().open()
+        self.set_nodelay(True)
+
+    def send(self, frame: bytes) -> None:
+        if self._backlog > MAX_BACKLOG_BYTES:
+            self.close(1013, "too far behind")
+            return
+
+        def sent(future: asyncio.Future[None]) -> None:
+            self._backlog -= len(frame)
+            if not future.cancelled():
+                future.exception()  # a closed page is no fault
+
+        with suppress(WebSocketClosedError):
+            self.write_message(frame).add_done_callback(sent)
+            self._backlog += len(frame)
+
+
+class EventSocket(Socket):
+    _unsubscribe: Callable[[], object] | None = None
+    _lister: asyncio.Task[None] | None = None
+    _list_is_stale = False
 
     def open(self, *args: str, **kwargs: str) -> None:
         super().open()
-        self.set_nodelay(True)
+        self._deltas = self.get_query_argument("deltas", "") in ("1", "true")
         loop, project = asyncio.get_running_loop(), self.call.project
 
         def on_event(name: str, data: Any) -> None:
-            if name not in INTERNAL:
+            if name not in INTERNAL and (
+                self.call.caller.role == "user" or not name.startswith(TERMINAL_EVENTS)
+            ):
                 loop.call_soon_threadsafe(self._forward, name, data)
 
         self._unsubscribe = project.events.subscribe(on_event)
@@ -105,16 +129,4 @@ class EventSocket(WebSocketMixin, WebSocketHandler, AccessHandler):
                 self._send("tasks:updated", await list_tasks.serve(self.call, ListTasks, encode_result))
 
     def _send(self, event: str, data: bytes) -> None:
-        frame = b'{"event":%s,"data":%s,"timestamp":%d}' % (jsonio.encode(event), data, now_ms())
-        if self._backlog > MAX_BACKLOG_BYTES:
-            self.close(1013, "too far behind")
-            return
-
-        def sent(future: asyncio.Future[None]) -> None:
-            self._backlog -= len(frame)
-            if not future.cancelled():
-                future.exception()  # a closed page is no fault
-
-        with suppress(WebSocketClosedError):
-            self.write_message(frame).add_done_callback(sent)
-            self._backlog += len(frame)
+        self.send(b'{"event":%s,"data":%s,"timestamp":%d}' % (jsonio.encode(event), data, now_ms()))

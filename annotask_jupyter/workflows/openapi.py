@@ -7,7 +7,7 @@ from annotask_jupyter import __version__
 from annotask_jupyter.agents.model import Spawn
 from annotask_jupyter.core.errors import ErrorCode
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.models import Image, Model
+from annotask_jupyter.core.models import Image, Markdown, Model
 from annotask_jupyter.core.operations import Operation, Route
 from annotask_jupyter.tasks.model import TasksChanged
 
@@ -57,14 +57,17 @@ def _describe(declared: Operation, route: Route, found: dict[tuple[str, str], Js
         for name, schema in fields.items()
         if name in route.parameters or not route.has_body
     ]
-    content = {"image/png": {}} if declared.output is Image else _json(found[declared.name, "output"])
+    content: Json = {"image/png": {}} if declared.output is Image else _json(found[declared.name, "output"])
+    if declared.output is Markdown:
+        content = {"text/markdown": {"schema": {"type": "string"}}}
     described = {
         "operationId": declared.name,
         "description": declared.description,
         "x-access": declared.access,
         "parameters": [*parameters, _PROJECT],
         "responses": {
-            "200": {"description": "Done.", "content": content},
+            str(route.status): {"description": "Done."}
+            | ({} if route.status == 204 else {"content": content}),
             "default": {"description": "Refused or failed.", "content": _json(found["", "error"])},
         },
     }

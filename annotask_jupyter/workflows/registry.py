@@ -23,6 +23,7 @@ from annotask_jupyter.review import code_context, findings, replay, verify
 from annotask_jupyter.review import operations as review
 from annotask_jupyter.tasks import messages, screenshots, sidecars
 from annotask_jupyter.tasks import operations as tasks
+from annotask_jupyter.terminals import operations as terminals
 from annotask_jupyter.workflows import (
     app_errors,
     cell_runs,
@@ -38,6 +39,7 @@ from annotask_jupyter.workflows.design_session import operations as design_sessi
 from annotask_jupyter.workflows.init import operations as init
 from annotask_jupyter.workflows.mirror import operations as mirror
 from annotask_jupyter.workflows.runs import operations as runs
+from annotask_jupyter.workflows.terminals import operations as terminal_making
 
 
 def _encoded_document(project: Project) -> bytes:
@@ -100,5 +102,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *personas.OPERATIONS,
     *playbooks.OPERATIONS,
     *init.OPERATIONS,
+    *terminal_making.OPERATIONS,
+    *terminals.OPERATIONS,
     describe,
 )

@@ -10,7 +10,7 @@ from urllib.parse import quote, urlencode
 from annotask_jupyter.core import documents, jsonio
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.models import Image
+from annotask_jupyter.core.models import Image, Markdown, Ok
 from annotask_jupyter.core.operations import Operation, plain_result
 from annotask_jupyter.core.project import STORE_NAME
 
@@ -63,9 +63,13 @@ class Server:
             raise AnnotaskError("server_unreachable", f"Cannot reach {self.url}: {error}") from None
         if status == 200 and declared.output is Image:
             return plain_result(Image(data))
+        if status == 200 and declared.output is Markdown:
+            return data.decode()
+        if status == route.status == 204:
+            return plain_result(Ok())
         with suppress(ValueError, KeyError, TypeError):
             reply = jsonio.decode(data)
-            if status == 200:
+            if status == route.status:
                 return reply
             raise AnnotaskError(reply["error"]["code"], reply["error"]["message"])
         raise AnnotaskError(

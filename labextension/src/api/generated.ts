@@ -832,6 +832,53 @@ export interface CreateTask {
   description: string;
 }
 
+export interface CreateTerminal {
+  name?: string | null;
+  nameOrigin?: "generated" | "user" | "prompt" | null;
+  workspaceMode?: "shared" | "worktree";
+  agentProvider?: "claude-code" | "codex" | "opencode" | "copilot" | "shell";
+  permissionMode?: "plan" | "default" | "bypass";
+  /** If it is taken, the lowest free `terminal-N` is used. */
+  terminalId?: string | null;
+  tentacleId?: string | null;
+  worktreeId?: string | null;
+  parentTerminalId?: string | null;
+  /** With one, the agent starts at once. Otherwise it starts with its first client. */
+  initialPrompt?: string;
+  promptTemplate?: string;
+  promptVariables?: Record<string, string>;
+  autoRenamePromptContext?: string;
+}
+
+export interface CreatedTerminal {
+  terminalId: string;
+  tentacleId: string;
+  /** The terminal's own name. */
+  tentacleName: string;
+  workspaceMode: "shared" | "worktree";
+  agentProvider: "claude-code" | "codex" | "opencode" | "copilot" | "shell";
+  permissionMode: "plan" | "default" | "bypass";
+  /** Where its program runs. */
+  folder: string;
+  createdAt: string;
+  lifecycleState: "registered" | "running" | "stopped" | "exited" | "stale";
+  worktreeId?: string | null;
+  parentTerminalId?: string | null;
+  lifecycleReason?: "operator_stop" | "operator_kill" | "session_close" | "pty_exit" | "orphaned_process" | "missing_process" | null;
+  lifecycleUpdatedAt?: string | null;
+  processId?: number | null;
+  startedAt?: string | null;
+  endedAt?: string | null;
+  exitCode?: number | null;
+  exitSignal?: number | null;
+  label: string;
+  state: "live" | "stopped" | "exited" | "stale";
+  hasUserPrompt: boolean;
+  agentRuntimeState?: "idle" | "processing" | "waiting_for_permission" | "waiting_for_user" | null;
+  toolName?: string | null;
+  initialPrompt?: string | null;
+}
+
 /** The element that a measurement is about. */
 export interface Culprit {
   text: string;
@@ -987,6 +1034,11 @@ export interface DeleteCell {
   cell_id: string;
   /** The cell's hash when you read it. If the cell has changed since, nothing is done. */
   expected_hash?: string | null;
+}
+
+export interface DeleteTerminal {
+  terminal_id: string;
+  force?: boolean;
 }
 
 export interface Deleted {
@@ -1204,7 +1256,7 @@ export interface EntryState {
 }
 
 export interface ErrorDetail {
-  code: "invalid_json" | "body_too_large" | "body_not_object" | "validation_failed" | "invalid_transition" | "missing_field" | "invalid_id" | "invalid_body" | "unauthorized" | "forbidden" | "forbidden_origin" | "forbidden_host" | "origin_port_mismatch" | "permission_exceeds_cap" | "not_found" | "task_already_running" | "too_many_agents" | "agent_not_ready" | "conflict" | "damaged_file" | "storage_failed" | "kernel_failed" | "server_unreachable" | "internal_error";
+  code: "invalid_json" | "body_too_large" | "body_not_object" | "validation_failed" | "invalid_transition" | "missing_field" | "invalid_id" | "invalid_body" | "unauthorized" | "forbidden" | "forbidden_origin" | "forbidden_host" | "origin_port_mismatch" | "permission_exceeds_cap" | "not_found" | "task_already_running" | "too_many_agents" | "too_many_terminals" | "agent_not_ready" | "conflict" | "damaged_file" | "storage_failed" | "kernel_failed" | "server_unreachable" | "internal_error";
   message: string;
 }
 
@@ -2159,6 +2211,10 @@ export interface PrunedTask {
   archivedAt: number;
 }
 
+export interface PrunedTerminals {
+  prunedTerminalIds: string[];
+}
+
 export interface Question {
   id: string;
   text: string;
@@ -2210,6 +2266,18 @@ export interface ReadNotebook {
   images?: boolean;
 }
 
+export interface ReadTerminal {
+  terminal_id: string;
+  /** The `end` of an earlier answer. */
+  since?: number;
+  /** That answer's `start`. If the terminal has been resumed since, all of its output is given. */
+  start?: string;
+  /** Seconds to wait, if there is nothing new. */
+  wait?: number;
+  /** Leave out escape sequences and carriage returns. */
+  plain?: boolean;
+}
+
 export interface Readiness {
   ready: boolean;
   message?: string | null;
@@ -2235,6 +2303,11 @@ export interface Recheck {
   changedSince?: boolean;
 }
 
+export interface RenameTerminal {
+  terminal_id: string;
+  name: string;
+}
+
 export interface RenderedHtml {
   task_id: string;
   rendered: string | null;
@@ -2246,6 +2319,12 @@ export interface Report {
   version: string;
   changes: Record<string, unknown>[];
   performance?: Performance | null;
+}
+
+export interface ResizeTerminal {
+  terminal_id: string;
+  cols: number;
+  rows: number;
 }
 
 export interface Resolve {
@@ -2813,6 +2892,55 @@ export interface TasksChanged {
   removed: string[];
 }
 
+/** Fields with no value are left out. */
+export interface Terminal {
+  terminalId: string;
+  tentacleId: string;
+  /** The terminal's own name. */
+  tentacleName: string;
+  workspaceMode: "shared" | "worktree";
+  agentProvider: "claude-code" | "codex" | "opencode" | "copilot" | "shell";
+  permissionMode: "plan" | "default" | "bypass";
+  /** Where its program runs. */
+  folder: string;
+  createdAt: string;
+  lifecycleState: "registered" | "running" | "stopped" | "exited" | "stale";
+  worktreeId?: string | null;
+  parentTerminalId?: string | null;
+  lifecycleReason?: "operator_stop" | "operator_kill" | "session_close" | "pty_exit" | "orphaned_process" | "missing_process" | null;
+  lifecycleUpdatedAt?: string | null;
+  processId?: number | null;
+  startedAt?: string | null;
+  endedAt?: string | null;
+  exitCode?: number | null;
+  exitSignal?: number | null;
+  label: string;
+  state: "live" | "stopped" | "exited" | "stale";
+  hasUserPrompt: boolean;
+  agentRuntimeState?: "idle" | "processing" | "waiting_for_permission" | "waiting_for_user" | null;
+  toolName?: string | null;
+}
+
+export interface TerminalInput {
+  terminal_id: string;
+  /** As typed: Enter is a carriage return. */
+  data: string;
+}
+
+export interface TerminalOutput {
+  data: string;
+  start: string;
+  end: number;
+  /** False if it does not go on from `since`: output was lost, or the terminal was resumed. */
+  isWhole: boolean;
+  isRunning: boolean;
+  agentRuntimeState: "idle" | "processing" | "waiting_for_permission" | "waiting_for_user" | null;
+}
+
+export interface TerminalRef {
+  terminal_id: string;
+}
+
 export interface TextBinding {
   kind: "literal" | "bound" | "mixed" | "none" | "unknown";
   source?: string | null;
@@ -3267,6 +3395,17 @@ export interface Operations {
   "init.skip": { input: Empty; output: InitState };
   "init.preview": { input: CommitInit; output: CommitPlan };
   "init.commit": { input: CommitInit; output: InitState };
+  "terminals.create": { input: CreateTerminal; output: CreatedTerminal };
+  "terminals.delete": { input: DeleteTerminal; output: Ok };
+  "terminals.list": { input: Empty; output: Terminal[] };
+  "terminals.rename": { input: RenameTerminal; output: Terminal };
+  "terminals.stop": { input: TerminalRef; output: Terminal };
+  "terminals.kill": { input: TerminalRef; output: Terminal };
+  "terminals.resume": { input: TerminalRef; output: Terminal };
+  "terminals.prune": { input: Empty; output: PrunedTerminals };
+  "terminals.send": { input: TerminalInput; output: Ok };
+  "terminals.resize": { input: ResizeTerminal; output: Ok };
+  "terminals.read": { input: ReadTerminal; output: TerminalOutput };
   "openapi": { input: Empty; output: Record<string, unknown> };
 }
 
@@ -3413,5 +3552,16 @@ export const routes = {
   "init.skip": { method: "POST", path: "api/init/skip" },
   "init.preview": { method: "POST", path: "api/init/preview" },
   "init.commit": { method: "POST", path: "api/init/commit" },
+  "terminals.create": { method: "POST", path: "api/terminals" },
+  "terminals.delete": { method: "DELETE", path: "api/terminals/{terminal_id}" },
+  "terminals.list": { method: "GET", path: "api/terminal-snapshots" },
+  "terminals.rename": { method: "PATCH", path: "api/terminals/{terminal_id}" },
+  "terminals.stop": { method: "POST", path: "api/terminals/{terminal_id}/stop" },
+  "terminals.kill": { method: "POST", path: "api/terminals/{terminal_id}/kill" },
+  "terminals.resume": { method: "POST", path: "api/terminals/{terminal_id}/resume" },
+  "terminals.prune": { method: "POST", path: "api/terminals/prune" },
+  "terminals.send": { method: "POST", path: "api/terminals/{terminal_id}/input" },
+  "terminals.resize": { method: "POST", path: "api/terminals/{terminal_id}/resize" },
+  "terminals.read": { method: "GET", path: "api/terminals/{terminal_id}/output" },
   "openapi": { method: "GET", path: "api/openapi.json" },
 } as const;

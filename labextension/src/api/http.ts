@@ -52,7 +52,9 @@ export function httpClient(connection: Connection, project?: string): Client {
       throw new ApiError({ code: 'server_unreachable', message: 'The Jupyter server cannot be reached.' });
     });
     if (!response.ok) throw await errorOf(response);
-    return response.headers.get('Content-Type')?.startsWith('image/') ? response.blob() : response.json();
+    if (response.status === 204) return { ok: true };
+    const type = response.headers.get('Content-Type') ?? '';
+    return type.startsWith('image/') ? response.blob() : type.startsWith('text/') ? response.text() : response.json();
   }
 
   function subscribe(listener: Listener): () => void {

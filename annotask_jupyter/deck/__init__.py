@@ -1,0 +1,1 @@
+"""The deck: tentacles, todos, prompts and worktrees."""

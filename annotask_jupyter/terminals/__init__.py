@@ -1,0 +1,1 @@
+"""Terminals: PTYs, their records, hooks and channels."""

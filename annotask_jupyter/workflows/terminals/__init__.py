@@ -1,0 +1,1 @@
+"""What joins a terminal to its agent, its prompt and its worktree."""
