@@ -20,7 +20,19 @@ from websockets.sync.client import ClientConnection, connect
 from annotask_jupyter import Workbench
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.review.snapshots import Snapshots
-from bench import briefing, code_index, dev_servers, notebooks, proxy, runs, shell, stamping, threads, usage
+from bench import (
+    briefing,
+    code_index,
+    dev_servers,
+    notebooks,
+    proxy,
+    runs,
+    shell,
+    stamping,
+    terminals,
+    threads,
+    usage,
+)
 from bench.servers import Server, running, task_id
 from bench.timing import medians, report
 
@@ -176,9 +188,21 @@ def main() -> None:
                 server_work([stack.enter_context(running(count, side)) for side in sides], count, peer)
         memory()
         snapshots()
-        for part in (notebooks, briefing, runs, code_index, threads, usage, stamping, dev_servers, proxy):
+        for part in (
+            notebooks,
+            briefing,
+            runs,
+            terminals,
+            code_index,
+            threads,
+            usage,
+            stamping,
+            dev_servers,
+            proxy,
+        ):
             part.run()
         shell.run(peer)
 
 
-main()
+if __name__ == "__main__":
+    main()

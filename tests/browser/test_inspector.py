@@ -94,7 +94,9 @@ def test_edits_in_a_vite_app_outlast_hot_updates_and_are_checked(vite_studio):
     studio.open_app()
     inspector, cards = Inspector(studio), studio.app.locator("article")
     inspector.select(studio.app.locator("em").first, "em")
-    expect(inspector.panel).to_contain_text(re.compile(r"It is in a loop over \['Ridge'.*Bound to data: .*name\.length"))
+    expect(inspector.panel).to_contain_text(
+        re.compile(r"It is in a loop over \['Ridge'.*Bound to data: .*name\.length")
+    )
     inspector.select(cards.first, "article")
     inspector.set("Radius", "14")
     inspector.set("Classes", "walk")
