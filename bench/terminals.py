@@ -12,7 +12,7 @@ from multiprocessing.synchronize import Event
 from pathlib import Path
 
 import psutil
-from websockets.sync.client import connect
+from websockets.sync.client import ClientConnection, connect
 
 from bench.servers import Server, serving
 from bench.timing import medians, report
@@ -21,7 +21,7 @@ FLOOD_BYTES = 50_000_000
 LINE = "a line of a build's log, about as long as most of them are, and no longer"
 
 
-def _connect(port: int, headers: dict[str, str], path: str) -> connect:
+def _connect(port: int, headers: dict[str, str], path: str) -> ClientConnection:
     url = f"ws://127.0.0.1:{port}/{path}"
     return connect(url, additional_headers=headers, max_size=None, proxy=None, close_timeout=0)
 
@@ -121,7 +121,7 @@ def _crowded(server: Server, typist: Shell, stack: ExitStack) -> None:
         shells[4].expect(b"\\u001b[?2004h")
         return time.perf_counter() - start
 
-    report("From Ctrl-C to the prompt, in a fifth flood", *medians(interrupt, repeats=5), goal="at once")
+    report("From Ctrl-C to the prompt, in a fifth flood", medians(interrupt, repeats=5)[0], goal="at once")
     done.set()
     reader.join()
 
