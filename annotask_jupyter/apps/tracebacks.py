@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 # What stands before a frame is a process manager's label, or the bars of an exception group.
 _FRAME = re.compile(r'(.{0,200}?)  File "(.{1,4000})", line (\d{1,9})(?:, in (.+))?$')
-_EXCEPTION = re.compile(r"[A-Za-z_][\w.<>]*(?::(?: .*)?)?$")
+# A word in capitals is the level of a log line, as in "INFO: Started".
+_EXCEPTION = re.compile(r"(?![A-Z]+(?::|$))[A-Za-z_][\w.<>]*(?::(?: .*)?)?$")
 _CHAINED = ("During handling of the above exception", "The above exception was the direct cause")
 _REQUESTS = (
     re.compile(r"Exception on (/\S*) \[[A-Z]+\]"),

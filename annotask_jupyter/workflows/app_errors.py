@@ -97,9 +97,15 @@ def list_tracebacks(call: Call, args: ReadLog) -> AppTracebacks:
     text, end, _ = app.log.since(args.after)
     placer = Placer(call.project.root, app.describe().cwd)
     groups: dict[str, AppTraceback] = {}
+    # A failing loop logs the same stack thousands of times, and it is placed once.
+    repeats: dict[object, list[tracebacks.Traceback]] = {}
     for traceback in tracebacks.find(text):
-        group = _described(traceback, placer)
-        group.count += groups[group.key].count if group.key in groups else 0
+        stack = (traceback.exception.partition(":")[0], *traceback.calls)
+        repeats[stack] = same = repeats.pop(stack, [])
+        same.append(traceback)
+    for same in repeats.values():
+        group = _described(same[-1], placer)
+        group.count = len(same) + (groups[group.key].count if group.key in groups else 0)
         groups[group.key] = group
     return AppTracebacks(
         tracebacks=list(groups.values())[-_GROUPS_KEPT:], next=end, hasLog=app.describe().command is not None

@@ -8,23 +8,11 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
+from tests.browser.auditing import STORM
 from tests.browser.designing import open_tab
 from tests.browser.studio import Studio, launch_chromium
 from tests.support.server import JupyterServer
 
-# As events: Playwright would read each real console message, and be the slowest part.
-STORM = """(_, isVaried) => {
-    const began = performance.now();
-    const word = () => (isVaried ? Math.random().toString(36).replace(/[^g-z]/g, 'x') : 'total');
-    let sent = 0;
-    const timer = setInterval(() => {
-        for (const due = Math.min(performance.now() - began, 5000) * 10; sent < due; sent++) {
-            const error = new TypeError(`Row ${sent} has no ${word()}`);
-            dispatchEvent(new ErrorEvent('error', { message: String(error), error }));
-        }
-        if (sent >= 50000) clearInterval(timer);
-    }, 10);
-}"""
 FRAMES = """async () => {
     const frames = [await new Promise(requestAnimationFrame)];
     while (frames.at(-1) - frames[0] < 5000) frames.push(await new Promise(requestAnimationFrame));
@@ -38,8 +26,9 @@ def measure(studio):
     for label, is_varied in (("one message", False), ("all different", True)):
         studio.app.locator("body").evaluate(STORM, is_varied)
         gaps = studio.page.evaluate(FRAMES)
+        sent = studio.app.locator("body").evaluate("() => calm()")
         rate = 1000 / statistics.mean(gaps)
-        print(f"10,000 errors a second, {label}: {rate:.0f} frames a second, longest {max(gaps):.0f} ms")
+        print(f"{sent:,} errors in 5 s, {label}: {rate:.0f} frames a second, longest {max(gaps):.0f} ms")
         studio.button("Clear the errors").click()
 
 

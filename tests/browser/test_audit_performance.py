@@ -1,6 +1,7 @@
 """Audit's Performance tab: scans, recordings, and tasks that check their own fix."""
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.auditing import add_to_home, deny, fix, verdict_of
@@ -37,6 +38,7 @@ def test_a_heavy_script_goes_from_scan_to_verdict_and_undo(studio):
     assert [vital["name"] for vital in stored["vitals"]] == ["LCP", "CLS", "FCP", "TTFB"]
     assert stored["resourceSummary"]["byType"]["script"] == {"count": 1, "size": len(HEAVY)}
     assert (task["type"], task["context"]["findingId"]) == ("perf_fix", "resource:/static/places.js")
+    assert task["file"] == "static/places.js"
     assert "hush" not in str([task, stored])
 
     original = source_bytes(studio)
@@ -58,6 +60,7 @@ def test_a_heavy_module_of_a_vite_app_is_still_there_and_then_gone(vite_studio):
     ]
     assert weights == ["bundle:lucide-react", "resource:/src/places.js"]
     task = fix(studio, panel, "places.js")
+    assert task["file"] == "web/src/places.js"
     assert task["context"]["value"] == pytest.approx(len(HEAVY), abs=500), "its source map is not counted"
 
     original = source_bytes(studio)
@@ -67,6 +70,15 @@ def test_a_heavy_module_of_a_vite_app_is_still_there_and_then_gone(vite_studio):
     studio.do(task, (VITE_PAGE, "import './places.js';\n", ""))
     expect(verdict_of(studio, task)).to_contain_text("The finding is gone")
     undo_exactly(studio, original)
+
+
+@pytest.mark.full
+def test_a_heavy_picture_is_listed_at_its_tag(studio):
+    Image.new("RGB", (500, 500)).save(studio.root / "static/map.bmp")
+    add_to_home(studio, '<img src="/static/map.bmp" alt="Map">')
+    studio.open_app()
+    task = fix(studio, scan(studio), "Heavy image: map.bmp")
+    assert "map.bmp" in studio.read(task["file"]).splitlines()[task["line"] - 1]
 
 
 @pytest.mark.full

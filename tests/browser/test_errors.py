@@ -5,11 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.auditing import STORM, fix, row, verdict_of
 from tests.browser.designing import (
     VITE_CARD,
     VITE_PAGE,
     assert_accessible,
-    open_review,
     open_tab,
     source_bytes,
     undo_exactly,
@@ -33,28 +33,15 @@ def add_script(studio, text):
     studio.edit(BASE, "</body>", '<script src="/static/guide.js"></script></body>')
 
 
-def row(panel, text):
-    return panel.locator(".at-finding", has_text=text)
-
-
-def fix(studio, finding):
-    finding.get_by_role("button", name="Fix this").click()
-    expect(finding.get_by_role("button", name="Open task")).to_be_visible()
-    return studio.get("tasks")["tasks"][-1]
-
-
-def verdict_of(studio, task):
-    return open_review(studio, task).get_by_role("region", name="Verdict")
-
-
 def test_an_error_goes_from_the_list_to_its_verdict_and_is_undone(studio):
     add_script(studio, GUIDE_JS)
     studio.open_app()
-    panel = open_tab(studio, "Audit", "Errors")
+    studio.page.get_by_title("2 errors on this page").click()
+    panel = studio.page.get_by_role("tabpanel", name="Errors")
     expect(row(panel, "reading 'name'")).to_contain_text(f"{SCRIPT}:2")
     expect(row(panel, "GET /api/weather failed: HTTP 404")).to_contain_text(f"{SCRIPT}:4")
 
-    task = fix(studio, row(panel, "reading 'name'"))
+    task = fix(studio, panel, "reading 'name'")
     assert (task["type"], task["file"], task["line"], task["precision"]) == ("error_fix", SCRIPT, 2, "exact")
     assert f"at greet ({SCRIPT}:2)" in task["context"]["stack"]
     assert task["screenshot"]
@@ -74,7 +61,7 @@ def test_an_error_goes_from_the_list_to_its_verdict_and_is_undone(studio):
 def test_a_failed_request_is_not_fixed_by_failing_in_another_way(studio):
     add_script(studio, "fetch('/api/weather').catch(() => {});\n")
     studio.open_app()
-    task = fix(studio, row(open_tab(studio, "Audit", "Errors"), "/api/weather"))
+    task = fix(studio, open_tab(studio, "Audit", "Errors"), "/api/weather")
     assert (task["file"], task["line"]) == (SCRIPT, 1)
     studio.do(task, (SCRIPT, "'/api/weather'", "'/api/weather', { mode: 'cors', integrity: 'sha256-AAAA' }"))
     verdict = verdict_of(studio, task)
@@ -88,7 +75,7 @@ def test_a_failed_request_is_not_fixed_by_failing_in_another_way(studio):
 
 @pytest.mark.full
 def test_an_error_that_needs_a_click_is_never_called_gone(studio):
-    inline = """<button id="save">Save</button><img src="/static/gone.png" alt="">
+    inline = """<button id="save">Save</button><img src="/static/gone.png" alt=""><script src="/gone.js"></script>
 <script>
   document.querySelector('#save').onclick = () => {
     Promise.reject(new Error('Nothing saved of {{ trails | length }}'));
@@ -99,9 +86,11 @@ def test_an_error_that_needs_a_click_is_never_called_gone(studio):
     studio.open_app()
     panel = open_tab(studio, "Audit", "Errors")
     expect(row(panel, "<img> could not load /static/gone.png")).to_contain_text(f"{HOME}:30")
+    expect(row(panel, "gone.png")).not_to_contain_text("approximate", ignore_case=True)
+    expect(row(panel, "<script> could not load /gone.js")).to_contain_text("approximate", ignore_case=True)
     studio.app.get_by_role("button", name="Save").click(click_count=2)
     expect(row(panel, "Nothing saved")).to_contain_text(f"2 times{HOME}:33")
-    task = fix(studio, row(panel, "Nothing saved"))
+    task = fix(studio, panel, "Nothing saved")
     assert task["context"]["happens_on_load"] is False
     studio.do(task, (HOME, "Save</button>", "Keep</button>"))
     expect(verdict_of(studio, task)).to_contain_text("It could not be checked")
@@ -116,7 +105,7 @@ def test_a_python_traceback_is_listed_at_its_line_and_checked(studio):
     expect(row(panel, "/packing answered with HTTP 500")).to_be_visible()
     finding = row(panel, "KeyError: 'luggage'")
     expect(finding).to_contain_text("app.py:28")
-    task = fix(studio, finding)
+    task = fix(studio, panel, "KeyError")
     assert (task["file"], task["line"], task["route"]) == ("app.py", 28, "/packing")
 
     studio.do(task, ("app.py", "luggage", "packing"))
@@ -138,7 +127,7 @@ def test_a_vite_apps_error_is_mapped_fixed_and_undone(vite_studio, mount):
     studio.open_app()
     panel = open_tab(studio, "Audit", "Errors")
     expect(row(panel, "No grade for a trail")).to_contain_text(f"times{VITE_CARD}:2")
-    task = fix(studio, row(panel, "reading 'length'"))
+    task = fix(studio, panel, "reading 'length'")
     assert (task["file"], task["line"], task["precision"]) == (VITE_PAGE, 6, "exact")
 
     original = source_bytes(studio)
@@ -149,24 +138,34 @@ def test_a_vite_apps_error_is_mapped_fixed_and_undone(vite_studio, mount):
     undo_exactly(studio, original)
 
 
-@pytest.mark.full
-def test_a_storm_is_counted_and_the_list_stays_bounded(studio):
-    # Playwright's own line to the console could not keep up with so many.
-    storm = """const report = (message) => dispatchEvent(new ErrorEvent('error', { message }));
-window.repeats = () => { for (let n = 0; n < 10000; n++) report(`Row ${n} is broken`); };
-window.variety = () => {
-  for (let n = 0; n < 10000; n++) report(`No ${Math.random().toString(36).replace(/[^g-z]/g, 'x')}`);
-};
-"""
-    add_script(studio, storm)
+def test_the_shell_stays_usable_in_a_storm_and_counts_every_error(studio):
     studio.open_app()
-    panel = open_tab(studio, "Audit", "Errors")
-    studio.app.locator("body").evaluate("() => repeats()")
-    expect(row(panel, "is broken")).to_contain_text("10,000 times")
-    for count in (51, 101, 151, 200, 200):
-        studio.app.locator("body").evaluate("() => variety()")
-        expect(panel.locator(".at-finding")).to_have_count(count)
-    expect(panel).to_contain_text(re.compile(r"49,\d\d\d more came than can be listed"))
+    panel, body = open_tab(studio, "Audit", "Errors"), studio.app.locator("body")
+    body.evaluate(STORM, False)
+    expect(row(panel, "has no total")).to_contain_text(re.compile(r"\d\d,\d\d\d times"))
+    studio.button("Pause the list").click()
+    expect(panel).to_contain_text("The list is paused")
+    paused = row(panel, "has no total").text_content()
+    open_tab(studio, "Audit", "Performance")
+    open_tab(studio, "Audit", "Errors")
+    body.evaluate("() => new Promise((resolve) => setTimeout(resolve, 400))")  # Two more batches.
+    sent = body.evaluate("() => calm()")
+    expect(row(panel, "has no total")).to_have_text(paused)
+    studio.button("Pause the list").click()
+    expect(row(panel, "has no total")).to_contain_text(f"{sent:,} times")
+
+
+@pytest.mark.full
+def test_a_storm_of_different_errors_fills_the_list_but_hides_none_of_the_next_load(studio):
+    studio.open_app()
+    panel, body = open_tab(studio, "Audit", "Errors"), studio.app.locator("body")
+    body.evaluate(STORM, True)
+    expect(panel).to_contain_text(re.compile(r"\d\d,\d\d\d more came than can be listed"))
+    expect(panel.locator(".at-finding")).to_have_count(200)
+    add_script(studio, "console.error('After the storm');\n")
+    body.evaluate("() => (calm(), location.reload())")
+    expect(panel.get_by_role("region", name="On this page")).to_contain_text("After the storm")
+    expect(panel.locator(".at-finding")).to_have_count(200)
     studio.button("Clear the errors").click()
     expect(panel).to_contain_text("Nothing has gone wrong")
 
@@ -184,7 +183,7 @@ word.onchange = () => console.error('<img src=x> Wrong:', { word: word.value });
     finding = row(panel, "<img src=x> Wrong: {word: ••••••••}")
     finding.get_by_role("button", name="Wrong").click()
     expect(finding.get_by_role("list", name="Stack")).to_contain_text(f"{SCRIPT}:2")
-    assert "sesame" not in str(fix(studio, finding))
+    assert "sesame" not in str(fix(studio, panel, "Wrong"))
     for scheme in ("light", "dark"):
         studio.page.emulate_media(color_scheme=scheme)
         assert_accessible(studio.page)

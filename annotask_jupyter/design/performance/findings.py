@@ -85,6 +85,7 @@ def _of_files(
         detail=f"It weighs {amount(size, 'bytes')} uncompressed; up to {amount(limit, 'bytes')} is good.",
         value=size,
         unit="bytes",
+        element=files[0].element,
         resources=[
             HeavyResource(name=file.url, size=round(file.size or 0), duration=round(file.duration))
             for file in files[:_LISTED]

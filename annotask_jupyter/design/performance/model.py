@@ -41,6 +41,8 @@ class PageResource(Model):
     size: Amount | None = None
     """Uncompressed. Another host need not tell."""
     failed: bool = False
+    element: Culprit | None = None
+    """The tag that shows it, for a large picture."""
 
 
 class LoadTiming(Model):

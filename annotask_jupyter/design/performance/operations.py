@@ -1,7 +1,11 @@
 """The page measures; these say what the measurement means."""
 
+from pathlib import Path
+from urllib.parse import unquote
+
 from pydantic import Field
 
+from annotask_jupyter.codebase.stacks import Placer, StackCall
 from annotask_jupyter.core.models import Model, now_ms
 from annotask_jupyter.core.operations import Call, Route, operation
 from annotask_jupyter.design import report
@@ -9,7 +13,9 @@ from annotask_jupyter.design.performance.findings import findings_of
 from annotask_jupyter.design.performance.judging import LOAD_LIMIT, Judgement, judge
 from annotask_jupyter.design.performance.model import (
     Amount,
+    Culprit,
     Measurement,
+    PerfFinding,
     PerfSnapshot,
     ResourceSummary,
     Words,
@@ -25,6 +31,17 @@ class Judge(Model):
     recorded: bool = False
     """It came from a recording."""
     loads: list[Measurement] = Field(min_length=1, max_length=LOAD_LIMIT)
+
+
+def _with_files(findings: list[PerfFinding], root: Path) -> list[PerfFinding]:
+    """A heavy script or style sheet has no stamp, so it is found by its address."""
+    placer = Placer(root)
+    for finding in findings:
+        if finding.category == "resource" and finding.resources and not finding.element:
+            address = finding.resources[0].name
+            if file := placer.place(StackCall(source=unquote(address), line=0)).file:
+                finding.element = Culprit(text=address, file=file)
+    return findings
 
 
 @operation("performance.assess", access="user", route=Route("POST", "performance/assess"))
@@ -46,7 +63,7 @@ def assess(call: Call, args: Measurement) -> PerfSnapshot:
         packages={name: weigh(group) for name, group in grouped(args.resources, package_of).items()},
         longTaskCount=len(events_of(args, "long-task")),
         totalBlockingTime=blocking_time(args),
-        findings=findings_of(args),
+        findings=_with_files(findings_of(args), call.project.root),
     )
     report.store_snapshot(call.project, snapshot.model_dump(exclude_none=True))
     return snapshot

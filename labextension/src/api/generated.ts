@@ -1994,6 +1994,8 @@ export interface PageResource {
   /** Uncompressed. Another host need not tell. */
   size?: number | null;
   failed?: boolean;
+  /** The tag that shows it, for a large picture. */
+  element?: Culprit | null;
 }
 
 export interface PatchMessage {

@@ -96,8 +96,8 @@ export function watchFaults(report: (batch: FaultBatch) => void): NoteFault {
     const url = URL.parse(element.currentSrc || element.src || element.href);
     if (!url?.protocol.startsWith('http')) return;
     const address = (url.origin === location.origin ? '' : url.origin) + url.pathname;
-    const { file, line } = sourceOf(element) ?? {};
-    note('resource', `<${element.localName}> could not load ${address}`, () => ({ file, line }));
+    const { file, line, isAround } = sourceOf(element) ?? {};
+    note('resource', `<${element.localName}> could not load ${address}`, () => ({ file, line, isAround }));
   };
   addEventListener('error', (event) => safely(() => onError(event)), true);
   addEventListener('unhandledrejection', ({ reason }) =>

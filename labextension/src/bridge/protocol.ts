@@ -176,6 +176,8 @@ export interface Fault {
   /** Of the element that failed to load something. */
   file?: string;
   line?: number;
+  /** The line is that of an element around it: a script's tag has no stamp. */
+  isAround?: boolean;
 }
 
 export interface FaultBatch {

@@ -5,6 +5,7 @@ import { clip } from '../text';
 const URL_LIMIT = 500;
 const WEIGHING_LIMIT_MS = 10_000;
 const SMALL_SCRIPT_BYTES = 20_000;
+const LARGE_FILE_BYTES = 100_000;
 const SOURCE_MAP = /\/\/# sourceMappingURL=data:[\w/;=,+-]+/g;
 const OURS = /\/__annotask_\w+__/;
 /** On the prefix mount, the page's own address has this before it. */
@@ -59,6 +60,12 @@ export async function weigh(address: string, { type }: PageResource): Promise<nu
   } catch {
     return undefined;
   }
+}
+
+/** The tag that shows a picture. Only large ones are looked for, as a page may have thousands. */
+export function imageOf(address: string, size: number): Element | undefined {
+  if (size < LARGE_FILE_BYTES) return undefined;
+  return [...document.images].find(({ currentSrc }) => currentSrc === address);
 }
 
 /** Includes those that the browser has kept from `since` on. Returns the way to stop. */

@@ -4,7 +4,7 @@ import type { Culprit, LoadTiming, Measurement, PageEvent, PageResource } from '
 import type { Kit } from '../kit';
 import { isElement } from '../nodes';
 import { observable, Sightings } from '../performance/events';
-import { needsWeighing, resourceOf, watchResources, weigh } from '../performance/resources';
+import { imageOf, needsWeighing, resourceOf, watchResources, weigh } from '../performance/resources';
 import { clip, squeeze } from '../text';
 
 /** A load is over when nothing has been fetched, moved or computed for this long. */
@@ -48,12 +48,16 @@ export function start(kit: Kit<Entry>) {
       const resource = resourceOf(entry);
       if (!resource || (resource.type === 'fetch' && weighings.has(entry.name))) return;
       lastSeen = performance.now();
-      const seen = { key: `request ${requests++}`, origin, resource: { ...resource, url: kit.redact(resource.url) } };
-      kit.emit(seen);
+      const [key, url] = [`request ${requests++}`, kit.redact(resource.url)];
+      const tell = (size?: number | null): void => {
+        const element = culpritOf(imageOf(entry.name, size ?? 0));
+        kit.emit({ key, origin, resource: { ...resource, url, size, element } });
+      };
+      tell(resource.size);
       if (!needsWeighing(resource)) return;
       const weighing = weighings.get(entry.name) ?? weigh(entry.name, resource);
       weighings.set(entry.name, weighing);
-      void weighing.then((size) => size !== undefined && kit.emit({ ...seen, resource: { ...seen.resource, size } }));
+      void weighing.then((size) => size !== undefined && tell(size));
     });
     stop = () => {
       sightings.stop();

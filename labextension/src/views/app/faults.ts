@@ -27,6 +27,11 @@ export class FaultLog {
       const key = `${fault.kind}-${shortHash(patternOf(text))}`;
       const earlier = groups.get(key);
       const words = { text, stack: String(fault.stack), route: routeOf(String(fault.route)) };
+      if (!earlier && groups.size >= GROUP_LIMIT) {
+        // What an earlier page left must not hide what goes wrong now.
+        const old = [...groups.values()].find((group) => group.load !== load);
+        if (old) groups.delete(old.key);
+      }
       if (!earlier && groups.size >= GROUP_LIMIT) lost += count;
       else groups.set(key, { ...fault, ...words, key, load, count: count + (earlier?.count ?? 0), lastAt: Date.now() });
     }

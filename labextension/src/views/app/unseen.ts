@@ -81,14 +81,12 @@ export async function withUnseen<Result>(
 /** Lends `work` a fresh load of the page that `shown` has, at the same size. */
 export function withUnseenCopy<Result>(
   client: Client,
-  { element, mounting, route }: AppFrame,
+  shown: AppFrame,
   signal: AbortSignal,
   work: (frame: AppFrame) => Promise<Result>,
 ): Promise<Result> {
-  const prefersDark = getComputedStyle(element).colorScheme === 'dark';
-  // A narrow panel shows its side pane in place of the app.
-  const screen = { width: element.clientWidth || 1024, height: element.clientHeight || 768, prefersDark };
-  return withUnseen(client, { id: mounting.appId }, route.peek(), screen, signal, work);
+  const [route, screen] = [shown.route.peek(), screenOf(shown)];
+  return inTurn(() => withUnseen(client, { id: shown.mounting.appId }, route, screen, signal, work));
 }
 
 /** Its message is for the reviewer; `purpose` ends it, as in "the picture is taken". */

@@ -2,7 +2,7 @@
 import type { Client } from '../../api/client';
 import type { PlacedCall } from '../../api/generated';
 import type { AppFrame } from '../app/frame';
-import { screenOf, withUnseen } from '../app/unseen';
+import { inTurn, screenOf, withUnseen } from '../app/unseen';
 import { fileAndLine } from '../common/format';
 import type { Fix } from '../findings/fixing';
 import { KINDS, originOf, type Problem } from './problems';
@@ -32,7 +32,7 @@ async function loadAfresh(client: Client, shown: AppFrame, route: string, { key,
 
 export async function fixOf(client: Client, frame: AppFrame, listed: Problem, others: Problem[]): Promise<Fix> {
   const route = listed.route ?? frame.safeRoute;
-  const seen = await loadAfresh(client, frame, route, listed).catch(() => undefined);
+  const seen = await inTurn(() => loadAfresh(client, frame, route, listed)).catch(() => undefined);
   const again = seen?.problems.find(({ key }) => key === listed.key);
   // The fresh page can explain its own scripts, and their lines are today's.
   const problem = again && originOf(again) ? again : listed;

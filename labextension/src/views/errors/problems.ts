@@ -63,7 +63,7 @@ export async function placeFaults(client: Client, frame: AppFrame, groups: Fault
     calls.splice(0, stacks[index]?.length).map((call) => {
       // A stamp needs no proof. The scripts of an earlier page may have been edited since.
       if (!call.file) return call;
-      if (group.file) return { ...call, precision: 'exact' };
+      if (group.file) return { ...call, precision: group.isAround ? 'approximate' : 'exact' };
       return group.load === frame.load.peek() ? call : { ...call, precision: 'approximate' };
     }),
   );

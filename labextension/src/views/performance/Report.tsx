@@ -74,7 +74,7 @@ function Findings({ snapshot, measured }: Props) {
             onToggle={(open) => setOpened(open ? findingId : undefined)}
           >
             <p>{detail}</p>
-            {element && <code>{element.text}</code>}
+            {element && !resources && <code>{element.text}</code>}
             {resources && <Bars rows={resources.map((file) => ({ ...file, note: time(file.duration) }))} />}
           </FindingRow>
         );
