@@ -162,7 +162,7 @@ class _Sketch:
             what = {"kind": "duplicate", "label": shape.label, "without": left_out}
         else:
             target = next(iter(nearest(shape.now, self._anchors, 1)), None)
-            if target and target.now.holds(shape.now):
+            if target and target.holds(shape.now):
                 # Between the parts of a split container, a part tells the place better than the whole.
                 parts = [one for one in self._anchors if self._parent(one) is target]
                 target = next(iter(nearest(shape.now, parts, 1)), target)
@@ -171,7 +171,7 @@ class _Sketch:
                 if block["kind"] == "palette"
                 else {"kind": "placeholder", "label": block["label"]}
             )
-        if not target or (target.now.holds(shape.now) and not _is_copy(shape)):
+        if not target or (target.holds(shape.now) and not _is_copy(shape)):
             position = "append"
         else:
             position = "before" if shape.now.side_of(target.now) in ("above", "left of") else "after"

@@ -11,6 +11,19 @@ _FULL_WIDTH = 0.95
 _MAX_RELATIONS = 3
 _FIRST_REACH_PX = 300
 _LABEL_CHARACTERS = 40
+_CHILDLESS = {
+    "audio",
+    "canvas",
+    "hr",
+    "iframe",
+    "img",
+    "input",
+    "picture",
+    "select",
+    "svg",
+    "textarea",
+    "video",
+}
 
 
 class Box(NamedTuple):
@@ -64,6 +77,11 @@ class Shape:
         was = Box.of(block["originalRect"]) if is_original else None
         return cls(block, _label(block), Box.of(block["rect"]), was)
 
+    def holds(self, box: Box) -> bool:
+        """What lies on a picture or a field cannot be written inside it."""
+        element = self.block.get("anchor") or self.block.get("component") or {}
+        return self.now.holds(box) and element.get("tag") not in _CHILDLESS
+
 
 def _label(block: Json) -> str:
     if block["kind"] == "palette":
@@ -74,7 +92,7 @@ def _label(block: Json) -> str:
     name = str(anchor.get("sourceTag") or anchor.get("tag") or anchor.get("component") or "block")
     if classes := (anchor.get("cssClass") or "").split():
         name += f".{classes[0]}"
-    text = (anchor.get("fingerprint") or {}).get("textHead") or ""
+    text = anchor.get("words", (anchor.get("fingerprint") or {}).get("textHead")) or ""
     return f"{name} {_quoted(text)}" if text.strip() else name
 
 
@@ -110,11 +128,13 @@ def relations(shape: Shape, neighbours: list[Shape], page_width: float) -> list[
     if now.width >= page_width * _FULL_WIDTH > (was.width if was else 0):
         found.append("as wide as the page")
     elif not was or abs(now.x - was.x) > _ALIGNED_PX:
-        aligned = next((one for one in neighbours if abs(one.now.x - now.x) <= _ALIGNED_PX), None)
+        # An addition further down lines up with this one, and not the other way round.
+        settled = (one for one in neighbours if one.was or one.now.y < now.y)
+        aligned = next((one for one in settled if abs(one.now.x - now.x) <= _ALIGNED_PX), None)
         found += [f"left edge in line with {aligned.label}"] if aligned else []
     return found
 
 
 def _place(box: Box, other: Shape) -> str:
     side = box.side_of(other.now)
-    return f"{'inside' if side == 'over' and other.now.holds(box) else side} {other.label}"
+    return f"{'inside' if side == 'over' and other.holds(box) else side} {other.label}"

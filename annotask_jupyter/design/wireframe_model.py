@@ -95,6 +95,8 @@ class BlockAnchor(Exact):
     fingerprint: BlockFingerprint | None = None
     fragmentUrl: str | None = None
     resolvedBy: str | None = None
+    words: str | None = None
+    """The start of its text as a person reads it. The fingerprint's runs on from one element to the next."""
     lookalikes: Lookalikes | None = None
 
 

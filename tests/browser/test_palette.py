@@ -21,10 +21,10 @@ STRIPES = """<!doctype html><body style="margin:0;background:#eee">
 <main>
 <p class="gap" style="height:2000px;margin:0">Far</p>
 <section class="pair" style="display:flex;gap:40px;padding:20px;background:green">
-<div class="left" style="flex:1;height:80px;background:blue">Left</div>
-<div class="right" style="flex:1;height:80px;background:red">Right</div>
+<div class="left" style="flex:1;height:80px;background:blue">Left</div><style>p { color: black }</style><div class="right" style="flex:1;height:80px;background:red">Right</div>
 </section>
 </main>"""
+ROW = f'<p style="height:10px;margin:0;display:flex">{"<i>a</i>" * 9}</p>'
 
 
 def picture(studio, block):
@@ -57,7 +57,8 @@ def item(sketch, name):
 def add(sketch, name):
     """Returns the editor of its props."""
     sketch.button("Add").click()
-    sketch.page.get_by_role("searchbox", name="Search the palette").fill(name)
+    expect(sketch.page.get_by_role("searchbox", name="Search the palette")).to_be_focused()
+    sketch.page.keyboard.insert_text(name)
     item(sketch, name).click()
     props = sketch.page.get_by_role("region", name="Props")
     expect(props).to_be_visible()
@@ -79,6 +80,8 @@ def test_blocks_keep_their_lines_and_pictures_and_the_palette_adds_one(studio):
     assert [middle(picture(studio, blocks[name])) for name in ("top", "pair")] == [RED, GREEN]
 
     sketch.block("section.pair").click()
+    sketch.page.get_by_label("Note on the block").fill("Wider")
+    expect(sketch.directions).to_contain_text(["On section.pair “Left Right”: Wider"])
     sketch.button("Split").click()
     expect(sketch.block("div.left")).to_be_visible()
     blocks = by_class(sketch)
@@ -102,8 +105,10 @@ def test_blocks_keep_their_lines_and_pictures_and_the_palette_adds_one(studio):
     [
         ('<p style="height:20000px">Tall</p>', 8000),
         ('{% for n in range(1000) %}<p style="height:10px;margin:0">{{ n }}</p>{% endfor %}', 3020),
+        # The body's first 2,500 elements end in the 250th row.
+        (f"<article>{ROW * 400}</article>", 30 + 249 * 10),
     ],
-    ids=["tall", "many blocks"],
+    ids=["tall", "many blocks", "many elements"],
 )
 def test_a_page_past_a_limit_is_cut_and_says_so(studio, body, height):
     sketch = captured(
@@ -111,6 +116,16 @@ def test_a_page_past_a_limit_is_cut_and_says_so(studio, body, height):
     )
     expect(studio.page.get_by_text("its end is cut off")).to_be_visible()
     assert max(one["rect"]["y"] + one["rect"]["height"] for one in sketch.stored().values()) == height
+
+
+@pytest.mark.full
+def test_a_split_past_the_limit_says_so(studio):
+    rows = '<p style="height:4px;margin:0"></p>' * 310
+    sketch = captured(studio, f"<!doctype html><h1>A</h1><article>{rows}</article>")
+    sketch.block("article").click()
+    sketch.button("Split").click()
+    expect(studio.page.get_by_text("Only the first 300 parts became blocks")).to_be_visible()
+    assert len(sketch.stored()) == 302
 
 
 @pytest.mark.full

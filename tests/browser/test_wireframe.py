@@ -86,7 +86,7 @@ def test_the_panel_in_a_notebook_captures_and_is_locked_while_its_task_lives(stu
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
     sketch = Sketch(studio).capture()
     sketch.button("Add").click()
-    page.get_by_role("button", name="Add button", exact=True).drag_to(sketch.block("header.page"))
+    page.get_by_role("button", name="Button <button>").drag_to(sketch.block("header.page"))
     expect(sketch.directions).to_contain_text(["Add button"])
     page.keyboard.press("b")
     page.keyboard.type("Map")
@@ -98,7 +98,6 @@ def test_the_panel_in_a_notebook_captures_and_is_locked_while_its_task_lives(stu
     sketch.drag(sketch.block("section.hero"), 100, 0)
     page.keyboard.press("Delete")
     assert sketch.stored() == built
-    page.screenshot(path="/tmp/i7/scratch-canvas/6.png")
     (task,) = studio.get("tasks")["tasks"]
     studio.user.delete(f"tasks/{task['id']}").raise_for_status()
     expect(sketch.button("Implement this wireframe")).to_be_enabled()
@@ -175,7 +174,7 @@ def test_the_keyboard_alone_makes_a_sketch(sketch, page):
         (319, 80, 210, 100),
         "Make <b>this</b> the main one",
     )
-    assert (added["kind"], added["label"]) == ("placeholder", "Map")
+    assert (added["kind"], added["label"], place(added)) == ("placeholder", "Map", (319, 196, 320, 120))
     expect(sketch.directions).to_contain_text(["<b>this</b>", "Map"])
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)

@@ -73,6 +73,13 @@ def test_an_addition_is_anchored_to_the_nearest_block_that_stays_and_has_a_sourc
         assert (add["line"], add["added"]["position"]) == expected
 
 
+def test_nothing_is_put_inside_a_picture_and_additions_do_not_line_up_in_a_circle():
+    added = (placeholder("a", rect(50, 10, 80, 20)), placeholder("b", rect(50, 60, 80, 20)))
+    first, second = directions.of(canvas(captured("img", rect(0, 0)), *added))
+    assert (first["added"]["position"], first["measured"]["relations"]) == ("after", ["over img"])
+    assert second["measured"]["relations"] == ["over img", "left edge in line with “a”"]
+
+
 def test_a_component_carries_its_import_and_props():
     component = {"tag": "Card", "module": "./Card", "props": {"title": "Hi"}}
     block = placeholder("new", rect(0, 200), kind="palette", component=component)

@@ -6,6 +6,7 @@ import os
 
 import pytest
 
+from annotask_jupyter import Workbench
 from tests.cli.program import Cli
 from tests.server.test_streams import receive, socket
 from tests.support.projects import png, png_url
@@ -60,11 +61,18 @@ def over_mcp(site, task, status):
     asyncio.run(call())
 
 
+def over_python(site, task, status):
+    with Workbench(site.desk.root) as wb:
+        wb.tasks.update(task, status=status)
+
+
 def over_cli(site, task, status):
     Cli(site.desk.root).json("update-task", task, f"--status={status}")
 
 
-@pytest.mark.parametrize("update", [over_http, over_mcp, pytest.param(over_cli, marks=pytest.mark.full)])
+@pytest.mark.parametrize(
+    "update", [over_http, over_mcp, over_python, pytest.param(over_cli, marks=pytest.mark.full)]
+)
 def test_a_task_has_the_same_effect_from_every_surface(site, update):
     site.desk.write(PAGE, "<header>")
     site.user.put("wireframe", json=wireframe(swapped()))

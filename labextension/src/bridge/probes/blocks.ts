@@ -2,6 +2,7 @@
 import { backdropOf, divide, partsOf, startsAbove } from '../blocks/dividing';
 import { BLOCK_LIMIT, ELEMENT_LIMIT, HEIGHT_LIMIT } from '../blocks/limits';
 import { Likenesses, type Look } from '../blocks/lookalikes';
+import { wordsOf } from '../blocks/words';
 import { capture } from '../capture';
 import { rectOf } from '../geometry';
 import type { Kit } from '../kit';
@@ -15,6 +16,7 @@ export interface Piece {
   locator: Locator;
   source?: ElementSource;
   role?: string;
+  words?: string;
   fragmentUrl?: string;
   lookalikes: { same: number; similar: number };
 }
@@ -55,6 +57,7 @@ export function start(kit: Kit) {
       lookalikes: { same: same.length, similar: similar.length },
       source: written && { ...source, sourceTag: written === element ? sourceTag : undefined },
       role: element.role?.slice(0, 40),
+      words: wordsOf(element, kit.redact),
       fragmentUrl: kit.fragmentUrlOf(element),
     };
   }
@@ -114,7 +117,8 @@ export function start(kit: Kit) {
       const whole = { svg: await picture(rect.y, rect.y + rect.h) };
       // An animation outranks the page's styles, and starts none of its transitions.
       for (const part of kept) part.animate({ opacity: 0 }, { fill: 'forwards' });
-      return { rect, pieces, whole, emptied: { svg: await picture(rect.y, rect.y + rect.h) } };
+      const emptied = { svg: await picture(rect.y, rect.y + rect.h) };
+      return { rect, pieces, whole, emptied, isCut: kept.length < parts.length };
     },
   };
 }

@@ -1,5 +1,5 @@
 /** The things that can be added to a sketch. */
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { App, Component, WireframeBlock } from '../../api/generated';
 import { useIndexed } from '../catalog/useIndexed';
 import { useView } from '../common/context';
@@ -34,6 +34,8 @@ export function Palette({ app, route, onAdd, onDrag }: PaletteProps) {
   const painter = usePainter(app, route);
   const [search, setSearch] = useState('');
   const [busy, setBusy] = useState<string>();
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => field.current?.focus({ preventScroll: true }), []);
   const words = search.trim().toLowerCase();
   const { data, error, reload } = useIndexed(
     () => client.call('components.search', { search: words || undefined, detail: true, limit: PER_LIBRARY }),
@@ -88,6 +90,7 @@ export function Palette({ app, route, onAdd, onDrag }: PaletteProps) {
   return (
     <section class="at-items" aria-label="Palette">
       <input
+        ref={field}
         class="at-input"
         type="search"
         aria-label="Search the palette"

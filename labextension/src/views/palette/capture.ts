@@ -19,6 +19,7 @@ export interface Size {
 
 const [tallest, most] = [HEIGHT_LIMIT, ELEMENT_LIMIT].map((limit) => limit.toLocaleString('en'));
 export const CUT_NOTICE = `The page is too large, so its end is cut off. A sketch holds up to ${tallest} px, ${most} elements and ${BLOCK_LIMIT} blocks.`;
+export const SPLIT_NOTICE = `Only the first ${BLOCK_LIMIT} parts became blocks. The rest stay in their container.`;
 const CHANGED = 'This block has changed in the app since it was captured. Capture the page again to split it.';
 /** How far a block's size may differ from the captured one, in pixels. */
 const TOLERANCE = 2;
@@ -28,7 +29,7 @@ export function toBlockRect({ x, y, w, h }: Rect): BlockRect {
 }
 
 async function anchorOf(client: Client, app: App, piece: Piece): Promise<BlockAnchor> {
-  const { source, locator, role, fragmentUrl, lookalikes } = piece;
+  const { source, locator, role, words, fragmentUrl, lookalikes } = piece;
   const { tag, id, classes, text, selector } = locator;
   const { file, line, component, mfe } = await settleSource(client, app.id, { source, tag, text, classes });
   return {
@@ -39,6 +40,7 @@ async function anchorOf(client: Client, app: App, piece: Piece): Promise<BlockAn
     tag,
     cssClass: classes?.slice(0, 200) || undefined,
     role,
+    words,
     mfe,
     fingerprint: { selector, textHead: text, htmlHead: `<${tag}${id ? ` id="${id}"` : ''}>`.slice(0, 200) },
     fragmentUrl,
@@ -128,14 +130,14 @@ export async function splitBlock(
   { viewport }: WireframeCanvas,
   { id, anchor, originalRect: original, clipped, z }: WireframeBlock,
   signal: AbortSignal,
-): Promise<{ children: WireframeBlock[]; image: string }> {
+): Promise<{ children: WireframeBlock[]; image: string; isCut: boolean }> {
   if (!anchor || !original) throw new Error('Only a captured block can be split.');
   const found = await withUnseen(client, app, route, viewport, signal, async (frame) => {
     const pictured = { x: 0, y: 0, w: viewport.docWidth, h: clipped ? viewport.docHeight : 2 * HEIGHT_LIMIT };
     return (await prepared(frame)).blocks.ask('split', locatorOf(anchor), pictured);
   });
   if (!found) throw new Error(CHANGED);
-  const { rect, pieces, whole, emptied } = found;
+  const { rect, pieces, whole, emptied, isCut } = found;
   if (Math.max(Math.abs(rect.w - original.width), Math.abs(rect.h - original.height)) > TOLERANCE) {
     throw new Error(CHANGED);
   }
@@ -150,5 +152,5 @@ export async function splitBlock(
     }),
   ]);
   signal.throwIfAborted();
-  return { children, image };
+  return { children, image, isCut };
 }

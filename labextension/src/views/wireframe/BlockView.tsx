@@ -50,7 +50,7 @@ function Placed({ block, scene }: Props) {
   const dragged = useComputed(() => scene.dragging.boxes.value?.get(id)).value;
   const selected = useComputed(() => scene.editor.selectedIds.value.has(id)).value;
   const number = useComputed(() => scene.numbers.value.get(id)).value;
-  const text = block.anchor?.fingerprint?.textHead?.slice(0, TEXT_LIMIT);
+  const text = (block.anchor?.words ?? block.anchor?.fingerprint?.textHead)?.slice(0, TEXT_LIMIT);
   const facts = [text, deleted && 'deleted', block.duplicateOf && 'a copy', number && `direction ${number}`];
   const box = dragged ?? block.rect;
   return (

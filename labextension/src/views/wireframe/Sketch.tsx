@@ -6,7 +6,7 @@ import { useView } from '../common/context';
 import { Button, Callout, Failure } from '../common/controls';
 import { useAction } from '../common/hooks';
 import { BlockProps } from '../palette/BlockProps';
-import { CUT_NOTICE, splitBlock } from '../palette/capture';
+import { CUT_NOTICE, SPLIT_NOTICE, splitBlock } from '../palette/capture';
 import { Palette } from '../palette/Palette';
 import { canSplit, newPlaceholder, type Block, type Canvas } from './blocks';
 import type { Scene } from './BlockView';
@@ -69,8 +69,7 @@ export function Sketch({ route, canvas, editor, app, signal: leaving, controls, 
   };
   const toStage = (): void => dragging.stage.current?.focus({ preventScroll: true });
   const add = (block: Block, at?: Point): void => {
-    const { x, y, width, height } = dragging.visible();
-    editor.add(block, at ?? { x: x + width / 2, y: y + height / 2 });
+    editor.add(block, at ?? editor.placeFor(block, dragging.visible()));
     setAdding(false);
     toStage();
   };
@@ -93,8 +92,9 @@ export function Sketch({ route, canvas, editor, app, signal: leaving, controls, 
           splitting.run(async () => {
             try {
               if (!app) throw new Error('The app is not running.');
-              const { children, image } = await splitBlock(client, app, route, canvas, only, leaving);
+              const { children, image, isCut } = await splitBlock(client, app, route, canvas, only, leaving);
               editor.split(only.id, children, image);
+              if (isCut) notices.done(SPLIT_NOTICE);
             } catch (failure) {
               notices.failed('The block was not split', failure);
             }

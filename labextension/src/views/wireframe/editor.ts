@@ -134,6 +134,14 @@ export class Editor {
     this.place(new Map(this.standing().map(({ id, rect }) => [id, resized(rect, corner, by)])), 'grow');
   }
 
+  /** The centre for a block that was not dropped anywhere: under the selection, or in the middle of what is seen. */
+  placeFor({ rect }: Block, seen: Box): Point {
+    const standing = this.standing();
+    if (standing.length === 0) return { x: seen.x + seen.width / 2, y: seen.y + seen.height / 2 };
+    const { x, y, height } = boundsOf(standing.map((block) => block.rect));
+    return { x: x + rect.width / 2, y: y + height + COPY_OFFSET.y + rect.height / 2 };
+  }
+
   add(block: Block, centre: Point): void {
     const { width, height } = block.rect;
     const [x, y] = [centre.x - width / 2, centre.y - height / 2].map((side) => Math.max(0, Math.round(side))) as [
@@ -141,7 +149,7 @@ export class Editor {
       number,
     ];
     this.commit([adding({ ...block, rect: { x, y, width, height }, z: topOf(this.blocks.value) + 1 })]);
-    this.select([block.id]);
+    this.reveal(block.id);
   }
 
   duplicate(): void {
