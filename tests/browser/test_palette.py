@@ -21,7 +21,8 @@ STRIPES = """<!doctype html><body style="margin:0;background:#eee">
 <main>
 <p class="gap" style="height:2000px;margin:0">Far</p>
 <section class="pair" style="display:flex;gap:40px;padding:20px;background:green">
-<div class="left" style="flex:1;height:80px;background:blue">Left</div><style>p { color: black }</style><div class="right" style="flex:1;height:80px;background:red">Right</div>
+<div class="left" style="flex:1;height:80px;background:blue">Left</div><style>
+p { color: black }</style><div class="right" style="flex:1;height:80px;background:red">Right</div>
 </section>
 </main>"""
 ROW = f'<p style="height:10px;margin:0;display:flex">{"<i>a</i>" * 9}</p>'

@@ -8,7 +8,7 @@ from tests.browser.designing import VITE_PAGE, assert_accessible, source_bytes, 
 from tests.browser.sketching import Sketch, boxes, store_sketches
 from tests.browser.studio import HOME
 
-BADGE = (214, 26, 110)
+BADGE = (225, 29, 116)
 
 
 @pytest.fixture
@@ -92,13 +92,13 @@ def test_the_panel_in_a_notebook_captures_and_is_locked_while_its_task_lives(stu
     page.keyboard.type("Map")
     expect(sketch.directions).to_have_count(2)
 
-    sketch.button("Implement this wireframe").click()
+    task, _ = implement(sketch)
+    page.get_by_role("tab", name="sketch.ipynb").click()
     expect(page.get_by_text("This sketch is a task now")).to_be_visible()
     built = sketch.stored()
     sketch.drag(sketch.block("section.hero"), 100, 0)
     page.keyboard.press("Delete")
     assert sketch.stored() == built
-    (task,) = studio.get("tasks")["tasks"]
     studio.user.delete(f"tasks/{task['id']}").raise_for_status()
     expect(sketch.button("Implement this wireframe")).to_be_enabled()
 

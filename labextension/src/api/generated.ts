@@ -288,6 +288,8 @@ export interface BlockAnchor {
   fingerprint?: BlockFingerprint | null;
   fragmentUrl?: string | null;
   resolvedBy?: string | null;
+  /** The start of its text as a person reads it. The fingerprint's runs on from one element to the next. */
+  words?: string | null;
   lookalikes?: Lookalikes | null;
 }
 

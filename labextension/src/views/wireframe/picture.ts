@@ -45,7 +45,8 @@ function drawBlock(pen: Pen, block: Block, images: Images): void {
 
 function drawNumber(pen: Pen, { x, y, width, height }: Box, number: number): void {
   Object.assign(pen, { strokeStyle: MARK_COLOUR, lineWidth: 3 }).strokeRect(x, y, width, height);
-  const [across, down] = [Math.max(x, BADGE_RADIUS), Math.max(y, BADGE_RADIUS)];
+  // Beside the block, or it would cover the first letters.
+  const [across, down] = [Math.max(x - BADGE_RADIUS, BADGE_RADIUS), Math.max(y, BADGE_RADIUS)];
   const disc = new Path2D();
   disc.arc(across, down, BADGE_RADIUS, 0, 2 * Math.PI);
   Object.assign(pen, { fillStyle: MARK_COLOUR }).fill(disc);
