@@ -63,10 +63,11 @@ def _take_over(token: Json, found: Json, twins: dict[str, str]) -> None:
         ours: found["values"][theirs] for ours, theirs in known.items()
     }
     token |= {part: found[part] for part in _PLACE}
-    places = found.get("themeSources", {})
-    token["themeSources"] = {ours: places[theirs] for ours, theirs in known.items() if theirs in places}
-    if not token["themeSources"]:
-        del token["themeSources"]
+    for key in ("themeSources", "follows"):
+        by_theme = found.get(key, {})
+        token[key] = {ours: by_theme[theirs] for ours, theirs in known.items() if theirs in by_theme}
+        if not token[key]:
+            del token[key]
 
 
 def follow_source(project: Project, spec: Json, saved_ns: int) -> Json:

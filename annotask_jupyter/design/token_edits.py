@@ -112,6 +112,8 @@ def commit_tokens(call: Call, args: CommitTokens) -> Stored[Task]:
     fields = {name: value for name, value in fields_of(args).items() if name != "edits"}
     if first := next((edit for edit in edits if edit["sourceFile"]), None):
         fields |= jsonio.without_empties({"file": first["sourceFile"], "line": first["sourceLine"]})
+        if first["sourceLine"] and not first["isNew"]:
+            fields["precision"] = "exact"
     summary = _summary(edits, names_theme=len(design["themes"]) > 1)
     fields |= {
         "type": args.type,

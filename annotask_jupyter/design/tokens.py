@@ -14,7 +14,7 @@ NAMES: dict[Category, str] = dict(
     zip(CATEGORIES, ("Colours", "Fonts", "Text sizes", "Spacing", "Corner radii"), strict=True)
 )
 _SCANNED = ("$", "@", "tailwind:", "streamlit:")
-_TOKEN_KEYS = {"role", "values", "cssVar", "source", "sourceFile", "sourceLine", "themeSources"}
+_TOKEN_KEYS = {"role", "values", "cssVar", "source", "sourceFile", "sourceLine", "themeSources", "follows"}
 _DESCRIPTIONS = {"framework": "name", "icons": "library", "components": "library"}
 
 

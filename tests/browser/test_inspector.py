@@ -184,6 +184,22 @@ def test_one_instance_can_be_edited_alone_and_layouts_are_drawn(studio):
 
 
 @pytest.mark.full
+def test_a_new_border_shows_and_is_not_done_until_the_source_has_it(studio):
+    open_page(studio, '<h1 style="box-sizing: border-box; width: 200px; height: 80px; padding: 10px">Hi</h1>')
+    inspector, heading = Inspector(studio), studio.app.locator("h1")
+    inspector.select(heading, "h1")
+    inspector.set("border-top-width", "4")
+    expect(heading).to_have_css("border-top", re.compile("^4px solid"))
+    expect(inspector.panel.get_by_role("region", name="Box model")).to_contain_text("180 × 56")
+    studio.button("Undo the last edit").click()
+    expect(inspector.label).to_be_hidden()
+    studio.button("Redo the edit").click()
+    task = inspector.send()
+    studio.do(task, (STYLE, "--serif:", "--other: 0;\n  --serif:"))
+    expect(verdict_of(studio, task)).to_contain_text("0 of 2 values")
+
+
+@pytest.mark.full
 def test_previews_reach_shadow_roots_frames_and_important_rules(studio):
     rule = "<style>h1:not(#x) { color: red !important; transition: color 100s }</style>"
     open_page(studio, rule + NESTED.replace("height: 150px", "height: 10px"))

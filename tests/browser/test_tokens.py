@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.designing import (
@@ -16,6 +17,8 @@ from tests.browser.designing import (
 )
 from tests.browser.frameworks.driver import show, write
 from tests.browser.frameworks.python_projects import frameworks  # noqa: F401
+from tests.browser.inspecting import Inspector
+from tests.browser.pointing import open_page
 from tests.browser.studio import STYLE
 from tests.support.ports import free_port
 
@@ -133,7 +136,6 @@ def test_the_list_follows_the_spec_and_keeps_edits_in_their_notation(studio, pag
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": 1024 if scheme == "dark" else 400, "height": 760})
-        page.wait_for_timeout(800)
         assert_accessible(page)
 
     page.reload()
@@ -148,6 +150,47 @@ def test_the_list_follows_the_spec_and_keeps_edits_in_their_notation(studio, pag
     open_review(studio, task)
     states = ["not done--brand", "not done--gutter", "doneeyebrow"]
     expect(verdict(studio).get_by_role("listitem")).to_have_text([re.compile(f"^{each}") for each in states])
+
+
+@pytest.mark.full
+def test_token_and_element_previews_share_a_label_and_stay_out_of_pictures(studio, page):
+    def colours_in(task):
+        picture = Image.open(studio.root / ".annotask/screenshots" / task["screenshot"])
+        found = {colour for _, colour in picture.convert("RGB").getcolors(2**24)}
+        return found & {red, green, blue}
+
+    red, green, blue = (255, 0, 0), (0, 255, 0), (0, 0, 255)
+    sheet = """:root { --primary: #f00; --link: var(--primary); --radius: 0px }
+    h1 { background: var(--link); border-radius: var(--radius); transition: background 100s }"""
+    (studio.root / STYLE).write_text(sheet)
+    open_page(studio, f'<link rel="stylesheet" href="/{STYLE}">\n<h1>Head</h1>\n<p>Text</p>')
+    panel, heading = open_tab(studio, "Design", "Tokens"), studio.app.locator("h1")
+    value(panel, "primary").fill("#0f0")
+    value(panel, "default").fill("9")
+    expect(heading).to_have_css("border-radius", "9px")
+    expect(value(panel, "link")).to_have_value("#0f0")
+    expect(token(panel, "link")).to_contain_text("PreviewIt follows --primary")
+    heading.evaluate("heading => heading.getAnimations().forEach(each => each.finish())")
+
+    inspector = Inspector(studio)
+    inspector.select(studio.app.locator("p"), "p")
+    inspector.set("Background", "#00f")
+    expect(inspector.label).to_have_text("Preview: 2 token edits and 1 element edit not in the source")
+    studio.button("Pick a token for color").click()
+    expect(page.get_by_role("dialog").get_by_role("button", name="link")).to_contain_text("#0f0")
+    page.keyboard.press("Escape")
+    assert colours_in(inspector.send()) == {red}
+    studio.button("Original").click()
+    expect(heading).to_have_css("border-radius", "0px")
+    expect(inspector.label).to_be_hidden()
+
+    open_tab(studio, "Design", "Tokens")
+    expect(heading).to_have_css("border-radius", "9px")
+    heading.evaluate("heading => heading.getAnimations().forEach(each => each.finish())")
+    task = commit(studio)
+    assert colours_in(task) == {red}
+    assert [edit["after"] for edit in task["context"]["edits"]] == ["#0f0", "9px"]
+    expect(studio.app.locator("p")).to_have_css("background-color", "rgb(0, 0, 255)")
 
 
 @pytest.mark.full

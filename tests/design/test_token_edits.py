@@ -55,6 +55,14 @@ def test_of_the_spec_and_the_source_the_later_holds(desk, operation):
     assert json.loads(desk.read(SPEC)) == SAVED
 
 
+def test_a_token_that_takes_anothers_value_names_it_for_each_theme(desk):
+    desk.write("app.css", SHEET)
+    write_last(desk, SPEC, json.dumps(SAVED))
+    write_last(desk, "app.css", SHEET.replace("#eeeeee", "var(--moon); --moon: silver"))
+    brand = desk.user("design.tokens")["colors"][0]
+    assert (brand["values"]["night"], brand["follows"]) == ("silver", {"night": "--moon"})
+
+
 def test_one_commit_is_one_task_with_each_themes_own_line(desk):
     desk.write("app.css", SHEET)
     task = commit(
@@ -70,6 +78,7 @@ def test_one_commit_is_one_task_with_each_themes_own_line(desk):
     assert task["description"].startswith(
         "Warmer\n\nTokens: 3 changes\n\n- set `accent` to `#123456` (light)\n"
     )
+    assert task["precision"] == "exact"
     edits = task["context"]["edits"]
     assert [(e["cssVar"], e["before"], e["after"], e["sourceLine"], e["isNew"]) for e in edits] == [
         ("--accent", "#111111", "#123456", 2, False),

@@ -12,6 +12,7 @@ from annotask_jupyter.design.scan.sources import Sources, is_aside
 MAX_TOKENS = 400
 """Of each kind."""
 _COMMON_WIDTHS = 6
+_VARIABLE = re.compile(r"var\( ?(--[\w-]+) ?\)")
 _ALIAS = re.compile(r"(?:\w+\()?var\((--[\w-]+)\)(?: ?/ ?<alpha-value>)?\)?")
 
 
@@ -44,7 +45,12 @@ def _token(
         for theme in all_themes
         if (own := theme.definitions.get(name, definition)) != definition
     }
-    return token | ({"themeSources": overrides} if overrides else {})
+    follows = {
+        theme.id: found[1]
+        for theme in all_themes
+        if name in theme.definitions and (found := _VARIABLE.fullmatch(theme.definitions[name].value))
+    }
+    return token | {key: value for key, value in (("themeSources", overrides), ("follows", follows)) if value}
 
 
 def _by_kind(all_themes: list[themes.Theme]) -> dict[Kind, list[Json]]:

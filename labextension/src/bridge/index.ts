@@ -64,6 +64,7 @@ function start(shellOrigin: string, scriptUrl: string): void {
   }
 
   async function capture({ request, target }: CaptureRequest): Promise<void> {
+    const putBack = overlay.previewing.lift();
     try {
       const placed = target ? await restage(target) : picker.picked;
       const library = (await import(new URL('bridge-capture.js', scriptUrl).href)) as typeof import('./capture');
@@ -74,6 +75,8 @@ function start(shellOrigin: string, scriptUrl: string): void {
       tell({ type: 'answer', request, result: { ...page, figure, rect, status: pageStatus() } });
     } catch (error) {
       tell({ type: 'failed', request, reason: error instanceof Error ? error.message : String(error) });
+    } finally {
+      putBack();
     }
   }
 

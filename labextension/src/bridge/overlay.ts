@@ -1,6 +1,7 @@
 /** The layer the bridge draws on. A shadow root keeps the app's styles and ours apart. */
 import { DASHES, MARK_COLOUR, pathsOf, TINT_COLOUR } from './figure';
 import { OVERLAY_TAG } from './nodes';
+import { Previewing } from './previewing';
 import type { Figure } from './protocol';
 import { lineageOf, listenEverywhere, selectEverywhere } from './roots';
 
@@ -70,6 +71,7 @@ export class Overlay {
   private readonly root = this.host.attachShadow({ mode: 'open' });
   private readonly sheet = this.root.appendChild(document.createElementNS(SVG, 'svg'));
   private readonly zoomStyle = new CSSStyleSheet();
+  readonly previewing = new Previewing(this);
 
   constructor() {
     // A constructed sheet applies whatever the app's Content-Security-Policy says.

@@ -40,7 +40,7 @@ export async function quiet(ready: () => boolean): Promise<void> {
   finishAnimations();
 }
 
-function finishAnimations(): void {
+export function finishAnimations(): void {
   for (const animation of allRoots().flatMap((root) => root.getAnimations())) {
     if (animation.playbackRate && animation.effect?.getComputedTiming().endTime !== Infinity) animation.finish();
   }

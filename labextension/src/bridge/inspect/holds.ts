@@ -36,6 +36,8 @@ function hasStyle(element: HTMLElement, property: string, value: string): boolea
     style.cssText = own;
     style.setProperty('transition', 'none', 'important');
     if (tried) style.setProperty(property, tried, 'important');
+    // Without a line style, every width would come to 0.
+    if (tried && /^border.*-width$/.test(property)) style.setProperty('border-style', 'solid', 'important');
     return getComputedStyle(element).getPropertyValue(property);
   };
   const isSame = readWith(value) === readWith();

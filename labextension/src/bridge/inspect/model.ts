@@ -7,10 +7,10 @@ export const INSTANCE_LIMIT = 1000;
 export const TEXT_LIMIT = 5000;
 
 export const PROPERTIES = [
-  ...SIDES.flatMap((side) => [`margin-${side}`, `border-${side}-width`, `padding-${side}`]),
+  ...SIDES.flatMap((side) => [`margin-${side}`, `border-${side}-width`, `border-${side}-style`, `padding-${side}`]),
   ...['display', 'position', 'flex-direction', 'flex-wrap', 'justify-content', 'justify-items', 'align-items', 'gap'],
   ...['grid-template-columns', 'grid-template-rows', 'flex-grow', 'align-self', 'grid-column', ...SIDES, 'z-index'],
-  ...['width', 'height', 'min-width', 'min-height', 'max-width', 'max-height', 'overflow'],
+  ...['width', 'height', 'min-width', 'min-height', 'max-width', 'max-height', 'overflow', 'box-sizing'],
   ...['font-family', 'font-size', 'font-weight', 'line-height', 'letter-spacing', 'text-align', 'text-transform'],
   ...['color', 'background-color', 'border-color', 'border-style', 'border-radius', 'box-shadow', 'opacity'],
 ];

@@ -1,12 +1,12 @@
 /** The inspector's part in the page: selecting, reading and previewing. */
 import { Guides, type Drawn } from '../inspect/guides';
-import { PreviewLabel } from '../inspect/label';
 import type { InspectEvent, Preview, Reading } from '../inspect/model';
 import { Previews } from '../inspect/previews';
 import { childrenOf, pathTo, read } from '../inspect/reading';
 import type { Kit } from '../kit';
 import type { Placed } from '../placing';
 import type { Locator } from '../protocol';
+import { variableIn } from '../tokens/values';
 
 export interface Mode extends Drawn {
   /** The inspector is in front. */
@@ -14,12 +14,15 @@ export interface Mode extends Drawn {
   /** A click selects, and does not reach the app. */
   isSelecting: boolean;
   everyInstance: boolean;
+  /** The page is shown without previews. */
+  isComparing?: boolean;
 }
 
 export function start(kit: Kit<InspectEvent>) {
   let mode: Mode = { isOpen: false, isSelecting: false, everyInstance: false, box: false, layout: false };
   let selected: { element: Element; key: string; locator: Locator } | undefined;
   let instances: Element[] = [];
+  let wanted: Preview[] = [];
   let selections = 0;
   const told = new Map<string, string>();
 
@@ -30,9 +33,11 @@ export function start(kit: Kit<InspectEvent>) {
   }
 
   const guides = new Guides(kit.overlay);
-  const label = new PreviewLabel(kit.overlay);
+  const { previewing } = kit.overlay;
+  const repaint = (): void => previews.show(previewing.isLifted || previewing.isComparing ? [] : wanted);
+  const count = previewing.join('element edit', repaint);
   const previews = new Previews(kit, (outcomes) => {
-    label.show(Object.values(outcomes).filter((outcome) => outcome === 'shown').length);
+    count(Object.values(outcomes).filter((outcome) => outcome === 'shown').length);
     tellOnce({ type: 'outcomes', outcomes });
     redraw();
   });
@@ -86,10 +91,18 @@ export function start(kit: Kit<InspectEvent>) {
   });
 
   return {
-    show: (wanted: Preview[]): void => previews.show(wanted),
+    show(next: Preview[]): void {
+      wanted = next;
+      repaint();
+    },
 
-    setMode(wanted: Mode): void {
-      mode = wanted;
+    /** What CSS variables come to on the selected element, in the page's theme and with its previews. */
+    variables: (names: string[]): string[] =>
+      names.map((name) => kit.redact(variableIn(selected?.element ?? document.body, name))),
+
+    setMode(next: Mode): void {
+      mode = next;
+      previewing.compare(Boolean(mode.isComparing));
       picker.setTool(mode.isSelecting ? 'pin' : null);
       if (mode.isOpen) pageChanges.observe(document, { subtree: true, childList: true, characterData: true });
       else pageChanges.disconnect();

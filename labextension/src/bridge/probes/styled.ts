@@ -4,10 +4,8 @@ import { INSTANCE_LIMIT, type Change, type InspectEvent } from '../inspect/model
 import { Previews } from '../inspect/previews';
 import type { Kit } from '../kit';
 import type { Locator } from '../protocol';
-import type { Seen } from '../tokens/model';
-import { variableIn } from '../tokens/values';
-
-const DETAIL_LIMIT = 120;
+import { DETAIL_LIMIT, type Seen } from '../tokens/model';
+import { VARIABLE, variableIn } from '../tokens/values';
 
 function valueOf(element: Element, change: Change): string {
   if (change.property !== undefined) return getComputedStyle(element).getPropertyValue(change.property);
@@ -16,7 +14,7 @@ function valueOf(element: Element, change: Change): string {
 
 /** A variable that is not defined leaves the inherited value, which is often what the element had anyway. */
 function lacksVariable(element: Element, { property, after }: Change): boolean {
-  const names = property ? [...after.matchAll(/var\(\s*(--[^\s,)]+)\s*\)/g)] : [];
+  const names = property ? [...after.matchAll(VARIABLE)] : [];
   return names.some(([, name = '']) => !variableIn(element, name));
 }
 
@@ -31,7 +29,8 @@ export function start(kit: Kit<InspectEvent>) {
         const meant = change.scope === 'every_instance' ? instances : [element];
         const lacking = meant.filter((each) => lacksVariable(each, change) || !holds(each, change));
         if (!lacking[0]) return { holds: true, detail: '' };
-        const value = kit.redact(valueOf(lacking[0], change)).slice(0, DETAIL_LIMIT) || 'none';
+        const found = kit.redact(valueOf(lacking[0], change)).slice(0, DETAIL_LIMIT);
+        const value = found && change.type ? `“${found}”` : found || 'none';
         const where = lacking.length < meant.length ? ` in ${lacking.length} of ${meant.length} instances` : '';
         return { holds: false, detail: `The page has ${value}${where}.` };
       });

@@ -1,13 +1,11 @@
 /** Previews edits to tokens, and reads whether a page has them. */
 import type { Kit } from '../kit';
 import { countUses } from '../tokens/compiled';
-import type { Seen, Setting, Showing, Variant, Wanted } from '../tokens/model';
+import { DETAIL_LIMIT, type Seen, type Setting, type Showing, type Variant, type Wanted } from '../tokens/model';
 import { Preview } from '../tokens/preview';
 import { forceScheme, schemeOf } from '../tokens/scheme';
 import { hasValue, variableIn } from '../tokens/values';
 import { activeOf, claimOf, scopeOf, switchTo } from '../tokens/variants';
-
-const DETAIL_LIMIT = 120;
 
 function see(kit: Kit<Showing>, scope: Element, setting: Setting): Seen {
   if (setting.cssVar) {

@@ -31,8 +31,8 @@ export interface Wanted {
   settings: Record<string, Setting[]>;
   /** All the chosen theme's variables, for a page that cannot be switched to it. */
   standIns: Setting[];
-  /** Shown on the page. */
-  label: string;
+  /** Of the edits in all themes. */
+  count: number;
 }
 
 export interface Showing {
@@ -43,6 +43,8 @@ export interface Showing {
   /** Goes up when the page's style sheets change. */
   restyled: number;
 }
+
+export const DETAIL_LIMIT = 120;
 
 export interface Seen {
   /** Missing where the page cannot tell. */

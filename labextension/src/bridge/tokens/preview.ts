@@ -6,16 +6,14 @@ import { forceScheme, schemeOf } from './scheme';
 import { activeOf, scopeOf, selectorOf, switchTo } from './variants';
 
 const GROWTH_PAUSE_MS = 300;
-const LABEL_STYLE =
-  'inset: auto 8px 8px auto; transform-origin: 100% 100%; font-family: system-ui, sans-serif; background: #92400e';
 
 const themingOf = (wanted: Wanted | null): string => JSON.stringify([wanted?.chosen, wanted?.variants]);
 
 export class Preview {
   /** A constructed sheet applies whatever the app's Content-Security-Policy says. */
   private readonly sheet = new CSSStyleSheet();
-  private readonly label: HTMLElement;
-  private wanted: Wanted | null = null;
+  private readonly count: (edits: number) => void;
+  private asked: Wanted | null = null;
   private theme?: Variant;
   private isImitated = false;
   private restyled = 0;
@@ -39,18 +37,18 @@ export class Preview {
   });
 
   constructor(private readonly kit: Kit<Showing>) {
-    this.label = kit.overlay.add('div', 'label');
-    this.label.style.cssText = LABEL_STYLE;
+    this.count = kit.overlay.previewing.join('token edit', () => this.findTheme());
     matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => this.findTheme());
     addEventListener('load', () => this.findTheme());
   }
 
+  private get wanted(): Wanted | null {
+    return this.kit.overlay.previewing.isLifted ? null : this.asked;
+  }
+
   show(wanted: Wanted | null): void {
-    const isSameTheme = themingOf(wanted) === themingOf(this.wanted);
-    this.wanted = wanted;
-    Object.assign(this.label, { textContent: wanted?.label ?? '', hidden: !wanted?.label });
-    this.label.style.scale = String(this.kit.overlay.zoom);
-    if (wanted?.label) this.kit.overlay.attach();
+    const isSameTheme = themingOf(wanted) === themingOf(this.asked);
+    this.asked = wanted;
     // Finding the theme restyles the whole page once more, which a keystroke should not wait for.
     if (isSameTheme) this.paint();
     else this.findTheme();
@@ -82,7 +80,9 @@ export class Preview {
 
   private paint(): void {
     const { wanted, theme, sheet } = this;
-    const edits = wanted && theme ? (wanted.settings[theme.id] ?? []) : [];
+    const isOn = wanted && !this.kit.overlay.previewing.isComparing;
+    const edits = isOn && theme ? (wanted.settings[theme.id] ?? []) : [];
+    this.count(isOn ? wanted.count : 0);
     const settings = [...(wanted && this.isImitated ? wanted.standIns : []), ...edits];
     sheet.replaceSync(`${[':root', 'body', theme && selectorOf(theme)].filter(Boolean).join()} {}`);
     const { style } = sheet.cssRules[0] as CSSStyleRule;

@@ -2,6 +2,8 @@
 import { channelsOf, rgbaOf } from '../colors';
 import { USES, type Setting } from './model';
 
+export const VARIABLE = /var\(\s*(--[^\s,)]+)\s*\)/g;
+
 /** The same for two ways of writing one value. */
 export function canonical({ category }: Pick<Setting, 'category'>, value: string): string {
   const rgba = category === 'colors' ? rgbaOf(value) : undefined;

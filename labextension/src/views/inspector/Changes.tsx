@@ -71,8 +71,8 @@ export function Changes({ inspection }: { inspection: Inspection }) {
       const made = await createTasks(view, inspection, note);
       setNote(undefined);
       view.root.focus({ preventScroll: true });
-      const open = { label: 'Open', run: () => view.go?.('annotate', { task: made[0]?.id }) };
-      if (made.length) view.notices.done(`Created ${plural(made.length, 'task')}.`, open);
+      const open = { label: 'Open task', run: () => view.go?.('annotate', { task: made[0]?.id }) };
+      if (made.length) view.notices.done(made.length > 1 ? `${made.length} tasks created.` : 'Task created.', open);
     });
   const reset = (): void => inspection.editing.remove(edits);
   useCommands('Inspector', [

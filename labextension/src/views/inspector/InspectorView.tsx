@@ -47,7 +47,7 @@ function Tools({ inspection }: { inspection: Inspection }) {
         quiet
         title="Show the page without previews (O)"
         disabled={!compare}
-        pressed={!showsPreviews.value}
+        pressed={inspection.isComparing.value}
         onClick={toggle(showsPreviews)}
       >
         Original

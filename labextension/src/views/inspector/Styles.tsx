@@ -39,6 +39,7 @@ function Tokens({
     <TokenPicker
       spec={spec}
       category={category}
+      valuesOf={(names) => inspection.probe.ask('variables', names)}
       label={`Pick a token for ${property}`}
       onPick={({ role, css }) => inspection.set(property, css, { tokenRole: role })}
     />
@@ -102,6 +103,17 @@ function Row({ inspection, spec, field }: Omit<Props, 'reading'> & { field: Fiel
   );
 }
 
+/** Under `border-box`, an element's width and height include its padding and border. */
+function contentOf(styles: Reading['styles'], length: 'width' | 'height', sides: string[]): string {
+  const pixels = (property: string): number => parseFloat(styles[property] ?? '');
+  const edges = styles['box-sizing'] === 'border-box' ? sides : [];
+  const rest = edges.reduce(
+    (all, side) => all - pixels(`padding-${side}`) - pixels(`border-${side}-width`),
+    pixels(length),
+  );
+  return Number.isNaN(rest) ? 'auto' : String(Number(rest.toFixed(1)));
+}
+
 function BoxModel({ inspection, reading: { styles }, spec }: Props) {
   const [focused, setFocused] = useState('padding-top');
   const ringAround = (inside: ComponentChildren, [name, pattern]: [string, string]): ComponentChildren => (
@@ -116,7 +128,7 @@ function BoxModel({ inspection, reading: { styles }, spec }: Props) {
       {inside}
     </div>
   );
-  const size = rounded(`${styles.width} × ${styles.height}`).replaceAll('px', '');
+  const size = `${contentOf(styles, 'width', ['left', 'right'])} × ${contentOf(styles, 'height', ['top', 'bottom'])}`;
   const picker = spec?.spacing.length ? (
     <span class="at-box-token at-hint">
       {focused}

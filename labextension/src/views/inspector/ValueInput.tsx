@@ -6,8 +6,6 @@ import type { Aspect } from './edits';
 import type { Inspection } from './inspection';
 import { nudged, rounded, valueFor } from './values';
 
-const STEPS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1 };
-
 interface Props {
   inspection: Inspection;
   aspect: Aspect;
@@ -53,8 +51,7 @@ export function ValueInput({ inspection, aspect, label, id, bare, onFocus }: Pro
     setDraft(undefined);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const step = STEPS[event.key];
-    const next = step && nudged(aspect, draft ?? value, step * (event.shiftKey ? 10 : 1));
+    const next = nudged(aspect, draft ?? value, event);
     const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === 'z';
     if (isComposing(event)) return;
     if (next) type(next);

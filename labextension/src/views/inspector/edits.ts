@@ -123,10 +123,12 @@ export function previewOf(edit: Edit, isSent = false): Preview {
 /** Whoever made the task, and whatever it holds. */
 export function changesOf({ type, context }: Task): (Change & { scope?: string })[] {
   const listed = type === 'style_update' && Array.isArray(context?.changes) ? (context.changes as unknown[]) : [];
-  return listed.filter((item): item is Change => {
-    const { type, property, before, after } = (item ?? {}) as Record<string, unknown>;
-    const isKnown = typeof property === 'string' ? type === undefined : type === 'class' || type === 'text';
-    return isKnown && typeof before === 'string' && typeof after === 'string';
+  return listed.flatMap((item): (Change & { scope?: string })[] => {
+    const { type, property, before, after, scope } = (item ?? {}) as Record<string, unknown>;
+    if (after == null) return [];
+    const values = { before: String(before ?? ''), after: String(after), scope: scope ? String(scope) : undefined };
+    if (typeof property === 'string') return [{ property, ...values }];
+    return type === 'class' || type === 'text' ? [{ type, ...values }] : [];
   });
 }
 

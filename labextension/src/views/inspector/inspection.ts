@@ -30,7 +30,6 @@ export class Inspection {
   readonly showsLayout = signal(true);
   /** A colour cannot be judged under the guides' tints. */
   readonly isOnColour = signal(false);
-  /** While tasks are being made, which takes pictures of the page without previews. */
   readonly isSending = signal(false);
   /** While false, the page is as its source makes it. */
   readonly showsPreviews = signal(true);
@@ -58,6 +57,7 @@ export class Inspection {
       ({ subject, everyInstance }) => subject.key === key || (everyInstance && twins?.includes(subject.key)),
     );
   });
+  readonly isComparing = computed(() => !this.showsPreviews.value && this.previews.value.length > 0);
   private readonly followed = new Map<Aspect, Followed>();
   /** The newest reading of an element whose source is still being looked up. */
   private coming?: { reading: Reading | null };
@@ -86,12 +86,7 @@ export class Inspection {
     const stops = [
       probe.listen((event) => this.hear(event)),
       // Elsewhere, a pin's picture or an audit would take a preview for the real page.
-      whenLoaded(() =>
-        probe.ask(
-          'show',
-          view.page?.value === 'design' && this.showsPreviews.value && !this.isSending.value ? this.previews.value : [],
-        ),
-      ),
+      whenLoaded(() => probe.ask('show', view.page?.value === 'design' ? this.previews.value : [])),
       whenLoaded(() => {
         const isOpen = view.isShowing?.() !== false;
         const isTinted = !this.isOnColour.value;
@@ -100,6 +95,7 @@ export class Inspection {
         return probe.ask('setMode', {
           isOpen,
           isSelecting: isOpen && this.isSelecting.value,
+          isComparing: isOpen && this.isComparing.value,
           everyInstance,
           box,
           layout,
@@ -128,7 +124,7 @@ export class Inspection {
   set(
     aspect: Aspect,
     after: string | undefined,
-    { gesture, tokenRole }: { gesture?: object; tokenRole?: string } = {},
+    { gesture = {}, tokenRole }: { gesture?: object; tokenRole?: string } = {},
   ): void {
     const selected = this.subject.peek();
     if (!selected) return;
@@ -144,12 +140,15 @@ export class Inspection {
     const subject = { ...owner, task: { ...owner.task, viewport: { width, height } } };
     const evidence = evidenceOf(this.classification.peek(), aspect, subject.instances);
     const edit = { id, subject, aspect, before, everyInstance, tokenRole, boundTo: bound, evidence };
+    const isTakenBack = after === undefined || after === before;
     batch(() => {
       this.showsPreviews.value = true;
-      this.editing.change(
-        new Map([[id, after === undefined || after === before ? undefined : { ...edit, after }]]),
-        gesture,
-      );
+      this.editing.change(new Map([[id, isTakenBack ? undefined : { ...edit, after }]]), gesture);
+      // A border shows only with a line style.
+      const line = /^border-\w+-(?=width$)/.exec(aspect)?.[0].concat('style');
+      if (line && (this.editOf(line)?.before ?? this.drawn(line)) === 'none') {
+        this.set(line, isTakenBack || parseFloat(after) === 0 ? undefined : 'solid', { gesture });
+      }
     });
   }
 

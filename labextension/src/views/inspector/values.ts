@@ -12,9 +12,11 @@ export function valueFor(property: string, typed: string): string | undefined {
   return [text, inPixels].find((value) => CSS.supports(property, value));
 }
 
-export function nudged(property: string, value: string, steps: number): string | undefined {
+/** The value after an arrow key: one step on, or ten with Shift. */
+export function nudged(property: string, value: string, { key, shiftKey }: KeyboardEvent): string | undefined {
+  const steps = ({ ArrowUp: 1, ArrowDown: -1 }[key] ?? 0) * (shiftKey ? 10 : 1);
   const [, number, unit = ''] = NUMBER.exec(value.trim() === 'normal' ? '0' : value.trim()) ?? [];
-  if (number === undefined) return undefined;
+  if (!steps || number === undefined) return undefined;
   const isFine = unit ? FINE_UNITS.includes(unit) : FINE_PROPERTIES.includes(property);
   const step = property === 'font-weight' ? 100 : isFine ? 0.1 : 1;
   return valueFor(property, `${Number((Number(number) + steps * step).toFixed(3))}${unit}`);

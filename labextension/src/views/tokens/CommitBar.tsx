@@ -5,17 +5,15 @@ import { Button, Failure, Form } from '../common/controls';
 import { plural } from '../common/format';
 import { useAction, useDraft } from '../common/hooks';
 import { problemOf, settled, type Edit } from './edits';
-import type { Preview } from './usePreview';
 
 interface Props {
   /** Not committed yet, in all themes. */
   edits: Edit[];
-  preview: Preview;
   onCommitted: (edits: Edit[]) => void;
   onDiscard: () => void;
 }
 
-export function CommitBar({ edits, preview, onCommitted, onDiscard }: Props) {
+export function CommitBar({ edits, onCommitted, onDiscard }: Props) {
   const view = useView();
   const { client, highlights, host, notices } = view;
   const [note, setNote] = useDraft('tokens:note');
@@ -28,9 +26,7 @@ export function CommitBar({ edits, preview, onCommitted, onDiscard }: Props) {
       const fields = { description: note, edits: edits.map((edit) => ({ ...settled(edit), before: undefined })) };
       const create = (all: typeof fields) => client.call('design.commit_tokens', all);
       const frame = highlights?.frame.peek();
-      const task = await (frame
-        ? preview.without(() => createOnPage(view, frame, fields, undefined, create))
-        : create(fields));
+      const task = await (frame ? createOnPage(view, frame, fields, undefined, create) : create(fields));
       onCommitted(edits);
       setNote(undefined);
       notices.done('Task created.', { label: 'Open task', run: () => host.openAnnotate?.(task.id) });

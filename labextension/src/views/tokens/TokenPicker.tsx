@@ -7,7 +7,7 @@ import { CATEGORIES, valueIn, type Category, type Spec } from './spec';
 const MAX_SHOWN = 100;
 const [WIDTH, HEIGHT] = [280, 290];
 
-export interface TokenChoice {
+interface TokenChoice {
   role: string;
   cssVar?: string;
   value: string;
@@ -15,9 +15,9 @@ export interface TokenChoice {
   css: string;
 }
 
-export function choicesOf(spec: Spec, category: Category, theme?: string): TokenChoice[] {
-  return CATEGORIES[category].of(spec).flatMap((token) => {
-    const value = valueIn(spec, token, theme);
+function choicesOf(spec: Spec, category: Category, onPage: string[]): TokenChoice[] {
+  return CATEGORIES[category].of(spec).flatMap((token, index) => {
+    const value = String(onPage[index] || valueIn(spec, token));
     const notation = category === 'colors' && channelsOf(value);
     const use = token.cssVar ? `var(${token.cssVar})` : value;
     return value
@@ -97,24 +97,24 @@ function Choices({ label, category, choices, beside, onPick, onClose }: ListProp
 
 interface Props extends Pick<ListProps, 'label' | 'category' | 'onPick'> {
   spec: Spec | undefined;
-  theme?: string;
+  /** What these CSS variables are on the page now. */
+  valuesOf: (names: string[]) => Promise<string[]>;
 }
 
 /** A button that lists one category's tokens. It is not there if the project has none. */
-export function TokenPicker({ spec, theme, ...list }: Props) {
+export function TokenPicker({ spec, valuesOf, ...list }: Props) {
   const holder = useRef<HTMLSpanElement>(null);
-  const [isOpen, setOpen] = useState(false);
+  const [choices, setChoices] = useState<TokenChoice[]>();
   if (!spec || !CATEGORIES[list.category].of(spec).length) return null;
+  const open = async (): Promise<void> => {
+    const names = CATEGORIES[list.category].of(spec).map(({ cssVar }) => cssVar ?? '');
+    setChoices(choicesOf(spec, list.category, await valuesOf(names).catch(() => [])));
+  };
   return (
     <span ref={holder}>
-      <Button quiet icon="palette" title={list.label} onClick={() => setOpen(true)} />
-      {isOpen && holder.current && (
-        <Choices
-          {...list}
-          choices={choicesOf(spec, list.category, theme)}
-          beside={holder.current}
-          onClose={() => setOpen(false)}
-        />
+      <Button quiet icon="palette" title={list.label} onClick={() => void open()} />
+      {choices && holder.current && (
+        <Choices {...list} choices={choices} beside={holder.current} onClose={() => setChoices(undefined)} />
       )}
     </span>
   );

@@ -3,8 +3,9 @@ import { hexOf, rgbaOf } from '../../bridge/colors';
 import { useView } from '../common/context';
 import { Button } from '../common/controls';
 import { FileLink } from '../common/labels';
+import { nudged } from '../inspector/values';
 import { Contrast } from './Contrast';
-import { problemOf, type Row } from './edits';
+import { problemOf, propertyOf, type Row } from './edits';
 import { inNotationOf } from './notation';
 import type { Pair } from './pairs';
 import { Sample } from './Sample';
@@ -17,21 +18,13 @@ interface Props {
   onChange: (value: string | undefined) => void;
 }
 
-/** Arrow keys change a length by one, or by ten with Shift. Relative lengths move in sixteenths. */
-function stepped(value: string, { key, shiftKey }: KeyboardEvent): string | undefined {
-  const [, number, unit] = /^(-?\d*\.?\d+)([a-z%]*)$/i.exec(value.trim()) ?? [];
-  const direction = { ArrowUp: 1, ArrowDown: -1 }[key];
-  if (!number || !direction) return undefined;
-  const step = direction * (shiftKey ? 10 : 1) * (unit?.endsWith('em') ? 1 / 16 : 1);
-  return `${Number((Number(number) + step).toFixed(4))}${unit || 'px'}`;
-}
-
 export function TokenRow({ row: { category, token, saved, edit, value }, theme, pair, onChange }: Props) {
   const { host } = useView();
   const noteId = useId();
   const { role } = token;
   const isColor = category === 'colors';
-  const typed = edit?.after ?? saved;
+  const leader = !edit && value !== saved && token.follows?.[theme];
+  const typed = edit?.after ?? (leader ? value : saved);
   const problem = edit && problemOf(edit);
   const isOwn = edit && !edit.taskId && edit.theme_variant === theme;
   const { sourceFile, sourceLine } = token.themeSources?.[theme] ?? token;
@@ -41,7 +34,7 @@ export function TokenRow({ row: { category, token, saved, edit, value }, theme, 
     onChange(inNotationOf(saved, hex + alpha));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const next = isColor ? undefined : stepped(typed, event);
+    const next = nudged(propertyOf({ category }), typed, event);
     if (next === undefined) return;
     event.preventDefault();
     onChange(next);
@@ -90,6 +83,14 @@ export function TokenRow({ row: { category, token, saved, edit, value }, theme, 
         onBlur={() => isOwn && isColor && onChange(inNotationOf(saved, typed))}
         onKeyDown={onKeyDown}
       />
+      {leader && (
+        <div class="at-token-note">
+          <span class="at-badge" data-tone="attention">
+            Preview
+          </span>
+          <span class="at-hint">It follows {leader}</span>
+        </div>
+      )}
       {edit && (
         <div class="at-token-note">
           <span class="at-badge" data-tone={problem ? 'danger' : 'attention'}>
@@ -97,6 +98,7 @@ export function TokenRow({ row: { category, token, saved, edit, value }, theme, 
           </span>
           <span id={noteId} class="at-hint at-grow">
             {problem ?? (saved ? `The source has ${saved}` : 'The source does not have it')}
+            {edit.theme_variant !== theme && `. Edited in the ${edit.theme_variant} theme`}
             {!problem && !token.cssVar && '. Previewed wherever the page has that value'}
           </span>
           {isOwn && <Button quiet icon="undo" title={`Reset ${role}`} onClick={() => onChange(undefined)} />}

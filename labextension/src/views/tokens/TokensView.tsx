@@ -173,7 +173,7 @@ function Editor({ spec, reload }: { spec: Spec; reload: () => void }) {
           </p>
         )}
       </div>
-      {own.length > 0 && <CommitBar edits={own} preview={preview} onCommitted={forget} onDiscard={discard} />}
+      {own.length > 0 && <CommitBar edits={own} onCommitted={forget} onDiscard={discard} />}
     </>
   );
 }

@@ -1,7 +1,8 @@
 /** Edits to tokens: those being made, and those that open tasks ask for and the source does not have yet. */
 import type { Task } from '../../api/generated';
 import { USES } from '../../bridge/tokens/model';
-import { canonical, usable } from '../../bridge/tokens/values';
+import { canonical, usable, VARIABLE } from '../../bridge/tokens/values';
+import { valueFor } from '../inspector/values';
 import { inNotationOf } from './notation';
 import { CATEGORIES, CATEGORY_NAMES, valueIn, type Category, type Spec, type Token } from './spec';
 
@@ -28,7 +29,8 @@ export interface Row {
   value: string;
 }
 
-const ALIAS = /var\(\s*(--[^\s,)]+)\s*\)/g;
+/** Variables may refer to each other in a ring. */
+const REFERENCE_DEPTH = 8;
 
 export const keyOf = ({ category, cssVar, role }: Pick<Edit, 'category' | 'cssVar' | 'role'>): string =>
   `${category} ${cssVar ?? role}`;
@@ -60,10 +62,18 @@ export function editsOf(task: Task, defaultTheme: string): Edit[] {
   });
 }
 
+/** A property that takes all the values that the category's tokens may have. */
+export function propertyOf({ category }: Pick<Edit, 'category'>): string {
+  return { spacing: 'margin', 'borders.radius': 'border-radius' }[category as string] ?? USES[category].property;
+}
+
 /** The edit with its value as the source should have it. */
 export function settled(edit: Edit): Edit {
   const after = edit.after.trim();
-  return { ...edit, after: edit.category === 'colors' ? inNotationOf(edit.before ?? '', after) : after };
+  if (edit.category === 'colors') return { ...edit, after: inNotationOf(edit.before ?? '', after) };
+  // A compiled token may be a bare number, as Streamlit's font size is.
+  const isLength = edit.cssVar && edit.category !== 'typography.families';
+  return { ...edit, after: (isLength && valueFor(propertyOf(edit), after)) || after };
 }
 
 /** Why the edit cannot be committed. A compiled token may hold what only its compiler reads. */
@@ -71,8 +81,7 @@ export function problemOf(edit: Edit): string | undefined {
   const after = edit.after.trim();
   if (!after) return 'Give it a value.';
   if (/[;{}]|!important/.test(after)) return 'Give only the value, without ; { } or !important.';
-  const property = { spacing: 'margin', 'borders.radius': 'border-radius' }[edit.category as string];
-  const isRead = CSS.supports(property ?? USES[edit.category].property, usable(edit, after));
+  const isRead = CSS.supports(propertyOf(edit), usable(edit, settled(edit).after));
   if (isRead || !(edit.cssVar || after.startsWith('#'))) return undefined;
   if (edit.category === 'colors') return 'This is not a colour.';
   return edit.category === 'typography.families' ? 'This is not a list of fonts.' : 'Give a length, such as 12px.';
@@ -84,7 +93,7 @@ export function outstanding(spec: Spec, edits: Edit[]): Edit[] {
   const variables = new Map([...tokens.values()].map((token) => [token.cssVar, token]));
   return [...new Map(edits.map((edit) => [slotOf(edit), edit])).values()].filter((edit) => {
     const valueOf = (token?: Token): string | undefined => token && valueIn(spec, token, edit.theme_variant);
-    const wanted = edit.after.replace(ALIAS, (alias, name: string) => valueOf(variables.get(name)) ?? alias);
+    const wanted = edit.after.replace(VARIABLE, (alias, name: string) => valueOf(variables.get(name)) ?? alias);
     // A scan may file a new token under another category.
     const saved = valueOf(tokens.get(keyOf(edit)) ?? (edit.cssVar ? variables.get(edit.cssVar) : undefined));
     return !edit.taskId || saved === undefined || canonical(edit, saved) !== canonical(edit, wanted);
@@ -111,12 +120,19 @@ export function rowsIn(spec: Spec, edits: Edit[], theme: string): Row[] {
   }
   const rows = [...tokens].map(([key, token]): Row => {
     const [saved, edit] = [valueIn(spec, token, theme), edited.get(key)];
-    const value = edit && !problemOf(edit) ? edit.after.trim() : saved;
+    const value = edit && !problemOf(edit) ? settled(edit).after : saved;
     return { key, category: key.split(' ')[0] as Category, token, saved, edit, value };
   });
-  const values = new Map(rows.map(({ token, value }) => [token.cssVar, value]));
-  return rows.map((row) => ({
-    ...row,
-    value: row.value.replace(ALIAS, (alias, name: string) => values.get(name) ?? alias),
-  }));
+  const variables = new Map(rows.map((row) => [row.token.cssVar, row]));
+  const filled = ({ token, saved, edit, value }: Row, depth = 0): string => {
+    if (depth > REFERENCE_DEPTH) return value;
+    const name = token.follows?.[theme];
+    const leader = name && !edit ? variables.get(name) : undefined;
+    if (leader?.saved === saved) return filled(leader, depth + 1);
+    return value.replace(VARIABLE, (reference, other: string) => {
+      const row = variables.get(other);
+      return row && row.token !== token ? filled(row, depth + 1) : reference;
+    });
+  };
+  return rows.map((row) => ({ ...row, value: filled(row) }));
 }

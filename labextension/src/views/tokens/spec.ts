@@ -10,6 +10,8 @@ export interface Token {
   source?: string;
   sourceFile?: string;
   sourceLine?: number;
+  /** By theme, the variable whose value it takes. */
+  follows?: Record<string, string>;
   /** Where a theme sets it, if not at `sourceFile` and `sourceLine`. */
   themeSources?: Record<string, { sourceFile?: string; sourceLine?: number }>;
 }

@@ -4,17 +4,13 @@ import type { Showing, Wanted } from '../../bridge/tokens/model';
 import { schemeOf } from '../../bridge/tokens/scheme';
 import { useProbe } from '../app/probe';
 import { useView } from '../common/context';
-import { plural } from '../common/format';
-import { useLatest } from '../common/hooks';
 import { editsIn, problemOf, settled, type Edit } from './edits';
 import type { Spec } from './spec';
 import { variablesIn, variantsOf } from './variants';
 
-export interface Preview {
+interface Preview {
   showing?: Showing;
   error?: string;
-  /** Runs `work` with the page as the source has it. */
-  without: <Result>(work: () => Promise<Result>) => Promise<Result>;
 }
 
 function wantedOf(spec: Spec, edits: Edit[], chosen: string | undefined): Wanted {
@@ -24,7 +20,7 @@ function wantedOf(spec: Spec, edits: Edit[], chosen: string | undefined): Wanted
     chosen,
     settings: Object.fromEntries(spec.themes.map(({ id }) => [id, editsIn(spec, valid, id)])),
     standIns: chosen ? variablesIn(spec, chosen) : [],
-    label: valid.length ? `Preview: ${plural(valid.length, 'token edit')} not in the source` : '',
+    count: valid.length,
   };
 }
 
@@ -37,7 +33,6 @@ export function usePreview(spec: Spec, edits: Edit[], chosen: string | undefined
   const [error, setError] = useState<string>();
   const isOn = !page || page.value === 'design';
   const wanted = useMemo(() => (isOn ? wantedOf(spec, edits, chosen) : null), [isOn, spec, edits, chosen]);
-  const latest = useLatest(wanted);
   const isConnected = frame?.connected.value;
 
   useLayoutEffect(() => probe?.listen(setShowing), [probe]);
@@ -59,15 +54,5 @@ export function usePreview(spec: Spec, edits: Edit[], chosen: string | undefined
     return () => void (frame.element.style.colorScheme = '');
   }, [frame, scheme]);
 
-  const without: Preview['without'] = async (work) => {
-    // A page that does not answer shows no preview either.
-    const show = (next: Wanted | null) => frame?.connected.peek() && probe?.ask('show', next).catch(() => undefined);
-    await show(null);
-    try {
-      return await work();
-    } finally {
-      void show(latest.current);
-    }
-  };
-  return { showing: isConnected ? showing : undefined, error, without };
+  return { showing: isConnected ? showing : undefined, error };
 }
