@@ -190,7 +190,7 @@ def test_a_new_border_shows_and_is_not_done_until_the_source_has_it(studio):
     inspector.select(heading, "h1")
     inspector.set("border-top-width", "4")
     expect(heading).to_have_css("border-top", re.compile("^4px solid"))
-    expect(inspector.panel.get_by_role("region", name="Box model")).to_contain_text("180 × 56")
+    expect(inspector.panel.get_by_role("region", name="Box model")).to_contain_text(re.compile("180 . 56"))
     studio.button("Undo the last edit").click()
     expect(inspector.label).to_be_hidden()
     studio.button("Redo the edit").click()
