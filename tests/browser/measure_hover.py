@@ -1,14 +1,10 @@
 """Times the hover on a page of 10,000 elements. Not a test: run `python -m tests.browser.measure_hover`."""
 
-import os
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from playwright.sync_api import expect
 
-from playwright.sync_api import expect, sync_playwright
-
+from tests.browser.measuring import scratch_lab
 from tests.browser.pointing import choose, open_page
-from tests.browser.studio import HOME, Studio, launch_chromium
-from tests.support.server import JupyterServer
+from tests.browser.studio import HOME, Studio
 
 MOVES, MARKS = 300, 50
 # Rows of ten elements each. In the second page all are on screen at once.
@@ -63,16 +59,9 @@ def measure(browser, server, name):
 
 
 def main():
-    expect.set_options(timeout=60_000)
-    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        os.environ.update(
-            {f"JUPYTER_{name}_DIR": f"{scratch}/{name}" for name in ("DATA", "CONFIG", "RUNTIME")}
-        )
-        root, browser = Path(scratch, "root"), launch_chromium(playwright)
-        root.mkdir()
-        with JupyterServer(root) as server:
-            for name in PAGES:
-                measure(browser, server, name)
+    with scratch_lab() as (browser, server):
+        for name in PAGES:
+            measure(browser, server, name)
 
 
 if __name__ == "__main__":

@@ -6,17 +6,12 @@ The first frame after the press shows the field's new value; the app's frames ar
 The first case has no inspector: it is the least that a message from the shell to the app can take.
 """
 
-import os
-from pathlib import Path
 from statistics import median, quantiles
-from tempfile import TemporaryDirectory
-
-from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.inspecting import Inspector
+from tests.browser.measuring import scratch_lab
 from tests.browser.pointing import open_page
-from tests.browser.studio import Studio, launch_chromium
-from tests.support.server import JupyterServer
+from tests.browser.studio import Studio
 
 EDITS = 100
 ROWS = """<h1>Many</h1>
@@ -90,16 +85,9 @@ def measure(browser, server, name):
 
 
 def main():
-    expect.set_options(timeout=60_000)
-    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        os.environ.update(
-            {f"JUPYTER_{name}_DIR": f"{scratch}/{name}" for name in ("DATA", "CONFIG", "RUNTIME")}
-        )
-        root, browser = Path(scratch, "root"), launch_chromium(playwright)
-        root.mkdir()
-        with JupyterServer(root) as server:
-            for name in CASES:
-                measure(browser, server, name)
+    with scratch_lab() as (browser, server):
+        for name in CASES:
+            measure(browser, server, name)
 
 
 if __name__ == "__main__":

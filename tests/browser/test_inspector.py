@@ -213,5 +213,7 @@ def test_previews_reach_shadow_roots_frames_and_important_rules(studio):
         inspector.select(element, name)
         inspector.set("Text colour", "#010203")
         expect(element).to_have_css("color", "rgb(1, 2, 3)")
+    studio.button("flex").click()
+    expect(framed).to_have_css("display", "flex")
     studio.button("Take back all").click()
     expect(studio.app.locator("h1")).to_have_css("color", "rgb(255, 0, 0)")

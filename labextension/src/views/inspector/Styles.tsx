@@ -71,7 +71,7 @@ function TextContrast({ inspection }: { inspection: Inspection }) {
 }
 
 function Row({ inspection, spec, field }: Omit<Props, 'reading'> & { field: Field }) {
-  const { property, label, options, tokens, wide } = field;
+  const { property, label, options, usual, tokens, wide } = field;
   const id = useId();
   const edit = inspection.editOf(property);
   const value = edit?.after ?? inspection.drawn(property);
@@ -96,6 +96,11 @@ function Row({ inspection, spec, field }: Omit<Props, 'reading'> & { field: Fiel
       ) : (
         <ValueInput id={id} inspection={inspection} aspect={property} label={label} />
       )}
+      {usual?.map((option) => (
+        <Button key={option} quiet pressed={option === value} onClick={() => inspection.set(property, option)}>
+          {option}
+        </Button>
+      ))}
       {property === 'color' && <TextContrast inspection={inspection} />}
       {tokens && <Tokens inspection={inspection} spec={spec} property={property} category={tokens} />}
       <Bound expression={edit?.boundTo} />

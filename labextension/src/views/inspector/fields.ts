@@ -6,6 +6,8 @@ export interface Field {
   property: string;
   label: string;
   options?: string[];
+  /** Options that also get a button. */
+  usual?: string[];
   tokens?: Category;
   /** It takes a whole row. */
   wide?: boolean;
@@ -41,6 +43,8 @@ export const SECTIONS: Record<string, Field[]> = {
       property: 'display',
       label: 'Display',
       options: words('block inline inline-block flex inline-flex grid inline-grid none'),
+      usual: words('block flex grid none'),
+      wide: true,
     },
     { property: 'position', label: 'Position', options: words('static relative absolute fixed sticky') },
     {
