@@ -55,6 +55,9 @@ def test_a_missing_alt_goes_from_finding_to_verdict_and_undo(studio):
     expect(verdict).to_contain_text("The finding is gone")
     expect(verdict).to_contain_text("1 new finding")
     expect(verdict).to_contain_text("Buttons must have discernible text")
+    for scheme in ("dark", "light"):
+        studio.page.emulate_media(color_scheme=scheme)
+        assert_accessible(studio.page)
     undo_exactly(studio, original)
 
 
@@ -64,6 +67,7 @@ def test_a_nameless_button_of_a_vite_app(vite_studio):
     studio.edit(VITE_PAGE, "<h1", '<button className="close" />\n<h1')
     studio.open_app()
     task = fix(studio, open_tab(studio, "Audit", "Accessibility"), "Buttons must have discernible text")
+    assert task["context"]["elements"][0]["fix"].endswith('role="presentation"'), "axe's advice is whole"
     assert (task["file"], task["line"]) == (VITE_PAGE, line_of(studio, VITE_PAGE, '"close"'))
     original = source_bytes(studio)
     studio.do(task, (VITE_PAGE, '"close"', '"close" aria-label="Close"'))

@@ -77,7 +77,9 @@ def test_a_heavy_picture_is_listed_at_its_tag(studio):
     Image.new("RGB", (500, 500)).save(studio.root / "static/map.bmp")
     add_to_home(studio, '<img src="/static/map.bmp" alt="Map">')
     studio.open_app()
-    task = fix(studio, scan(studio), "Heavy image: map.bmp")
+    panel = open_tab(studio, "Audit", "Performance")
+    panel.get_by_role("button", name="Measure this page").click()
+    task = fix(studio, panel, "Heavy image: map.bmp")
     assert "map.bmp" in studio.read(task["file"]).splitlines()[task["line"] - 1]
 
 

@@ -75,8 +75,8 @@ def test_a_failed_request_is_not_fixed_by_failing_in_another_way(studio):
 
 @pytest.mark.full
 def test_an_error_that_needs_a_click_is_never_called_gone(studio):
-    inline = """<button id="save">Save</button><img src="/static/gone.png" alt=""><script src="/gone.js"></script>
-<script>
+    inline = """<button id="save">Save</button><img src="/static/gone.png" alt="">
+<script src="/gone.js"></script><script>
   document.querySelector('#save').onclick = () => {
     Promise.reject(new Error('Nothing saved of {{ trails | length }}'));
   };

@@ -11,6 +11,7 @@ import { clip } from '../text';
 const LISTED_LIMIT = 50;
 const DRAWN_LIMIT = 1000;
 const TEXT_LIMIT = 400;
+const ADVICE_LIMIT = 1500;
 const COLOURS: Record<Impact, string> = {
   critical: '#c81e1e',
   serious: '#c2410c',
@@ -32,7 +33,7 @@ export function start(kit: Kit<'changed'>) {
   const badges = new Badges(kit);
   let results: Results = { failed: [], undecided: new Map(), stops: [] };
   const changes = new PageChanges(() => kit.emit('changed'));
-  const safe = (text: string): string => clip(kit.redact(text), TEXT_LIMIT);
+  const safe = (text: string, limit = TEXT_LIMIT): string => clip(kit.redact(text), limit);
   const failuresOf = (rule: string): Failure[] => results.failed.find((found) => found.rule === rule)?.failures ?? [];
 
   async function placesOf(failures: Failure[]) {
@@ -103,7 +104,7 @@ export function start(kit: Kit<'changed'>) {
       return failures.map(({ element, fix, contrast, stop }, index) => ({
         ...places[index],
         html: clip(kit.renderedHtml(element, element.getElementsByTagName('*').length < 10), TEXT_LIMIT),
-        fix: safe(fix.replace(/^Fix \w+ of the following:\s+(?=.*$)/, '')),
+        fix: safe(fix.replace(/^Fix \w+ of the following:\s+(?=.*$)/, ''), ADVICE_LIMIT),
         a11y: {
           tag: element.localName,
           role: semantics[index]?.role,

@@ -39,6 +39,19 @@ function Place({ place: { file, line, precision, precision_note } = {} }: { plac
   );
 }
 
+/** axe indents each way to fix an element under a heading. */
+function Advice({ text }: { text: string }) {
+  return (
+    <div class="at-hint at-a11y-fix">
+      {text.split('\n').map((line, index) => (
+        <p key={index} data-item={line.startsWith(' ')}>
+          {line}
+        </p>
+      ))}
+    </div>
+  );
+}
+
 function Elements({ probe, finding, index, onChoose }: Pick<Props, 'probe' | 'finding' | 'index' | 'onChoose'>) {
   const { client } = useView();
   const { data: elements = [], error } = useRemote(() => failingOf(client, probe, finding.rule), [finding]);
@@ -54,7 +67,7 @@ function Elements({ probe, finding, index, onChoose }: Pick<Props, 'probe' | 'fi
             <p>
               <Place place={place} />
             </p>
-            {(each === index || fix !== elements[each - 1]?.fix) && <p class="at-hint at-a11y-fix">{fix}</p>}
+            {(each === index || fix !== elements[each - 1]?.fix) && <Advice text={fix} />}
           </li>
         ))}
       </ol>

@@ -112,6 +112,11 @@ export function PerformanceView() {
                 ? 'Scan measures a fresh load, out of sight. Record measures what happens while you use the app.'
                 : 'Start your app in Annotate, and measure its speed and weight here.'}
             </p>
+            {scan && (
+              <Button kind="primary" icon="gauge" onClick={scan}>
+                Measure this page
+              </Button>
+            )}
           </EmptyState>
         )}
       </div>
