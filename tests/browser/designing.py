@@ -87,11 +87,11 @@ def undo_exactly(studio, original):
     assert source_bytes(studio) == original
 
 
-def assert_accessible(page):
+def axe_violations(page):
     """Our own views, as they are now. The user's app is not ours to judge."""
     if not page.evaluate("() => 'axe' in window"):
         page.evaluate(AXE.read_text(encoding="utf-8"))
-    found = page.evaluate(
+    return page.evaluate(
         """async () => {
           const ends = ({ effect }) => effect.getTiming().iterations < Infinity;
           await Promise.allSettled(document.getAnimations().filter(ends).map(({ finished }) => finished));
@@ -101,4 +101,8 @@ def assert_accessible(page):
             nodes.map((node) => `${id}: ${node.html.slice(0, 200)}\\n${node.failureSummary}`));
         }"""
     )
+
+
+def assert_accessible(page):
+    found = axe_violations(page)
     assert not found, "\n\n".join(found)

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote, urlencode
 
 from PIL import Image, ImageChops
-from playwright.sync_api import expect
+from playwright.sync_api import Browser, Playwright, expect
 
 from annotask_jupyter.demo import copy_sample
 from tests.support.server import wait_for
@@ -31,7 +31,7 @@ SWITCHED_OFF = (
 )
 
 
-def launch_chromium(playwright):
+def launch_chromium(playwright: Playwright) -> Browser:
     """The system's, or else the one that Playwright installed."""
     switch = f"--disable-features={','.join(SWITCHED_OFF)}"
     return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[switch])

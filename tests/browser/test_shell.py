@@ -6,10 +6,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.designing import assert_accessible, open_tab
+from tests.browser.designing import assert_accessible, axe_violations
 from tests.browser.studio import FIXED, HOME, TYPO
 
 WHITE, BLACK, DARK = "rgb(255, 255, 255)", "rgb(0, 0, 0)", "rgb(23, 26, 33)"
+BACKGROUNDS = {"light": WHITE, "dark": DARK}
 
 
 def command(page, words):
@@ -43,6 +44,59 @@ def sticking_out(page):
           }).map((control) => control.outerHTML.slice(0, 200));
         }"""
     )
+
+
+def every_tab(scope):
+    """Opens each tab in turn, and each of its own tabs."""
+    expect(scope.locator(".at-loading:visible")).to_have_count(0)
+    tabs = scope.locator(".at-subtabs:visible").first.get_by_role("tab")
+    if not tabs.count():
+        yield []
+    for tab in tabs.all():
+        tab.click()
+        name = tab.evaluate("(tab) => tab.firstChild.textContent")
+        panel = scope.get_by_role("tabpanel", name=name, exact=True)
+        expect(panel).to_contain_text(re.compile(r"\w"))
+        yield from ([name, *inner] for inner in every_tab(panel))
+
+
+def every_view(page):
+    """Opens all that the navigation offers, so that a new page or tab is among them."""
+    for entry in page.locator(".at-rail button:not([aria-haspopup])").all():
+        entry.click()
+        expect(entry).to_have_attribute("aria-current", "page")
+        front = page.locator(".at-workbench-page:not([inert])")
+        expect(front).to_contain_text(re.compile(r"\w"))
+        yield from (" / ".join([entry.get_attribute("title"), *tabs]) for tabs in every_tab(front))
+
+
+def faults_of_every_view(page, schemes):
+    faults = {}
+    for view in every_view(page):
+        expect(page.get_by_text(re.compile("This could not be (loaded|shown)"))).to_have_count(0)
+        faults[view] = sticking_out(page)
+        for scheme in schemes:
+            page.emulate_media(color_scheme=scheme)
+            expect(page.locator(".at-root")).to_have_css("background-color", BACKGROUNDS[scheme])
+            faults[view] += [f"{scheme}: {violation}" for violation in axe_violations(page)]
+    assert {"Annotate", "Design / Tokens", "Settings"} < faults.keys()
+    assert any(view.startswith("Audit / Data / ") for view in faults)
+    return "\n".join(f"{view}: {fault}" for view, found in faults.items() for fault in found)
+
+
+def test_every_page_and_tab_fits_1024_px_and_has_no_axe_violations_in_light_and_dark(studio, page):
+    page.set_viewport_size({"width": 1024, "height": 700})
+    reviewable(studio)
+    studio.open_app()
+    assert not (faults := faults_of_every_view(page, ["light", "dark"])), faults
+
+
+@pytest.mark.full
+def test_every_page_and_tab_fits_a_narrow_panel(studio, page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    reviewable(studio)
+    studio.open_app()
+    assert not (faults := faults_of_every_view(page, ["light"])), faults
 
 
 def test_commands_themes_and_all_that_a_reload_keeps(studio, page):
@@ -84,6 +138,80 @@ def test_commands_themes_and_all_that_a_reload_keeps(studio, page):
     expect(feedback).to_have_value("Half a thou")
     assert studio.get(f"tasks/{task['id']}")["status"] == "review"
     assert_accessible(page)
+
+
+@pytest.mark.full
+def test_a_task_is_written_with_no_pin_and_its_draft_outlasts_a_reload(studio, page):
+    studio.open_shell()
+    studio.button("Write a new task, with no pin").click()
+    form = page.get_by_role("form", name="Task without a pin")
+    expect(form.get_by_role("textbox")).to_be_focused()
+    page.keyboard.type("Add a <b>sitemap")
+    assert_accessible(page)
+    page.reload()
+    expect(page.get_by_text("No tasks yet")).to_be_visible()
+    command(page, "new task")
+    expect(form.get_by_role("textbox")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(studio.row("Add a <b>sitemap")).to_be_visible()
+    expect(form).to_be_hidden()
+    assert [task["description"] for task in studio.get("tasks")["tasks"]] == ["Add a <b>sitemap"]
+
+
+@pytest.mark.full
+def test_beside_audit_errors_are_counted_and_the_open_task_has_no_outline(studio, page):
+    studio.open_app()
+    studio.pin(studio.app.locator("h1"), "Larger")
+    studio.row("Larger").click()
+    open_mark = studio.app.locator("annotask-overlay [aria-current=true]")
+    expect(open_mark).to_be_visible()
+    command(page, "audit performance")
+    expect(open_mark).to_be_hidden()
+    studio.app.locator("h1").evaluate("() => console.error('No trails')")
+    expect(page.get_by_role("tab", name="Errors").get_by_title("1 error on this page")).to_be_visible()
+    go(page, "Annotate")
+    expect(open_mark).to_be_visible()
+
+
+@pytest.mark.full
+def test_after_an_upgrade_a_part_that_is_gone_asks_for_a_reload(studio, page):
+    studio.open_shell()
+    expect(page.locator(".at-start")).to_be_visible()
+    page.route("**/static/chunk-*", lambda route: route.fulfill(status=404))
+    page.keyboard.press("?")
+    sheet = page.get_by_role("dialog", name="Keyboard shortcuts")
+    expect(sheet.get_by_role("alert")).to_contain_text("may have been upgraded")
+    page.unroute("**/static/chunk-*")
+    with page.expect_navigation():
+        sheet.get_by_role("button", name="Reload").click()
+    studio.button("Keys").click()
+    expect(sheet).to_contain_text("Find a command")
+
+
+@pytest.mark.full
+def test_each_built_in_theme_colours_a_review_and_passes_axe(studio, page):
+    studio.open_shell(task=reviewable(studio)["id"])
+    expect(page.locator(".at-diff").first).to_be_visible()
+    fills = set()
+    for theme in ("Light", "High contrast light", "High contrast dark", "Blue and orange"):
+        command(page, f"theme {theme}")
+        assert_accessible(page)
+        fills.add(studio.button("Accept").evaluate("(button) => getComputedStyle(button).backgroundColor"))
+    assert len(fills) == 4
+
+
+@pytest.mark.full
+def test_the_navigation_fits_sixteen_entries_in_700_px(studio, page):
+    page.set_viewport_size({"width": 1024, "height": 700})
+    studio.open_shell()
+    overflow = page.locator(".at-rail").evaluate(
+        """(rail) => {
+          while (rail.children.length < 16) rail.prepend(rail.firstChild.cloneNode(true));
+          rail.querySelector('.at-rail-label').textContent = 'Conversations';
+          return [rail.scrollWidth - rail.clientWidth, rail.scrollHeight - rail.clientHeight];
+        }"""
+    )
+    assert overflow == [0, 0]
 
 
 def test_the_first_screen_is_two_scripts_and_stays_small(studio, page):
@@ -139,7 +267,7 @@ def test_a_custom_theme_is_checked_saved_shared_among_tabs_and_deleted(studio, p
 
 @pytest.mark.full
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1024), ("dark", 400)])
-def test_the_pages_fit_and_have_no_axe_violations(studio, page, scheme, width):
+def test_a_note_a_review_and_the_dialogs_fit_and_pass_axe(studio, page, scheme, width):
     def check(shown):
         expect(shown).to_be_visible()
         assert_accessible(page)
@@ -148,7 +276,7 @@ def test_the_pages_fit_and_have_no_axe_violations(studio, page, scheme, width):
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 768})
     studio.open_shell()
-    expect(page.locator(".at-root")).to_have_css("background-color", DARK if scheme == "dark" else WHITE)
+    expect(page.locator(".at-root")).to_have_css("background-color", BACKGROUNDS[scheme])
     check(page.locator(".at-start"))
     studio.create("Make it blue")
     reviewable(studio)
@@ -158,7 +286,7 @@ def test_the_pages_fit_and_have_no_axe_violations(studio, page, scheme, width):
     check(page.get_by_role("form", name="New task"))
     page.keyboard.press("Escape")
     studio.row("Fix the heading").click()
-    check(page.locator(".at-diff").first)
+    check(page.locator(".at-diff[data-split=false]").first)
     splitter, pane = page.get_by_role("separator"), page.get_by_role("region", name="Tasks")
     edge, before = splitter.bounding_box(), pane.bounding_box()
     page.mouse.move(edge["x"] + edge["width"] / 2, edge["y"] + edge["height"] / 2)
@@ -169,13 +297,12 @@ def test_the_pages_fit_and_have_no_axe_violations(studio, page, scheme, width):
     assert pane.bounding_box()[side] == pytest.approx(before[side] + 40, abs=2)
     for keys in ("?", "Control+k"):
         page.keyboard.press(keys)
-        check(page.get_by_role("dialog"))
+        check(page.get_by_role("dialog").get_by_text("Pin an element"))
         page.keyboard.press("Escape")
-    check(open_tab(studio, "Design", "Components").locator(".at-catalog"))
-    check(open_tab(studio, "Audit", "Data").locator(".at-catalog").first)
-    for name in ("Usage", "Set up", "Settings"):
-        go(page, name)
-        check(page.locator(".at-workbench-page:not([inert]) h2").first)
+    command(page, "make a theme")
+    check(studio.button("New theme"))
+    studio.button("New theme").click()
+    check(page.get_by_role("form", name="Theme"))
 
 
 @pytest.mark.full

@@ -14,6 +14,7 @@ import { Button, Failure } from '../common/controls';
 import { useLatest, useSize } from '../common/hooks';
 import { ingestCalls } from '../endpoints/ingest';
 import type { TaskBrowser } from '../tasks/browser';
+import { tabsOf } from '../workbench/pages';
 import { AddressBar } from './AddressBar';
 import { AppLog } from './AppLog';
 import { routeKeyOf } from './commands';
@@ -39,7 +40,7 @@ interface Props {
 }
 
 export function RunningApp({ app, browser, status, controls, onNoting, showElsewhere }: Props) {
-  const { client, go, highlights, notices, root, workspace } = useView();
+  const { client, go, highlights, notices, page, root, workspace } = useView();
   const stage = useRef<HTMLDivElement>(null);
   const holder = useRef<HTMLDivElement>(null);
   const stageSize = useSize(stage);
@@ -106,7 +107,8 @@ export function RunningApp({ app, browser, status, controls, onNoting, showElsew
   }, [route, load]);
   const [tool, frozen, pin] = [pinning.tool.value, pinning.frozen.value, pinning.pin.value];
   useLayoutEffect(() => onNoting(pin !== null), [pin]);
-  const selected = browser.selectedId.value;
+  // Beside Design or Audit, the open task's outline would pass for theirs.
+  const selected = page && tabsOf(page.value) ? undefined : browser.selectedId.value;
   const marks = useMarks(app, pinning.history.withoutSecrets(route), load, hot, selected);
   useLayoutEffect(() => {
     if (frame.connected.value)

@@ -27,11 +27,10 @@ export function CommandDialogs() {
     { title: 'Choose or make a theme', run: () => (dialog.value = 'themes') },
   ]);
   if (open === 'commands') return <CommandPalette onClose={close} />;
-  if (open === 'keys') return <KeysSheet onClose={close} />;
-  if (open !== 'themes') return null;
+  if (!open) return null;
   return (
-    <Dialog title="Theme" onClose={close}>
-      <ThemeChoice />
+    <Dialog key={open} title={open === 'keys' ? 'Keyboard shortcuts' : 'Theme'} onClose={close}>
+      {open === 'keys' ? <KeysSheet /> : <ThemeChoice />}
     </Dialog>
   );
 }

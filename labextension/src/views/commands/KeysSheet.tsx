@@ -1,6 +1,5 @@
 import { useState } from 'preact/hooks';
 import { useView } from '../common/context';
-import { Dialog } from '../common/controls';
 import { addStyles } from '../styles';
 import css from '../styles/commands.css';
 import { Keys } from './Keys';
@@ -8,12 +7,12 @@ import { offered } from './offered';
 
 addStyles(css);
 
-export function KeysSheet({ onClose }: { onClose: () => void }) {
+export function KeysSheet() {
   const view = useView();
   const [commands] = useState(() => offered(view).filter(({ keys }) => keys));
   const groups = [...new Set(commands.map(({ group }) => group))];
   return (
-    <Dialog title="Keyboard shortcuts" onClose={onClose}>
+    <>
       <div class="at-keys" data-many={commands.length > 10}>
         {groups.map((name) => (
           <div key={name}>
@@ -34,6 +33,6 @@ export function KeysSheet({ onClose }: { onClose: () => void }) {
         ))}
       </div>
       <p class="at-hint">Each page, and an open task, adds its own keys here.</p>
-    </Dialog>
+    </>
   );
 }

@@ -232,11 +232,11 @@ export function Dialog({ title, aside, children, onClose }: DialogProps) {
       onClose={onClose}
       onClick={(event) => event.target === dialog.current && close()}
     >
-      <header>
+      <div class="at-dialog-head">
         <h2>{title}</h2>
         {aside}
         <Button icon="close" title="Close" quiet onClick={close} />
-      </header>
+      </div>
       <div class="at-dialog-body">{children}</div>
     </dialog>
   );

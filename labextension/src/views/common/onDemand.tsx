@@ -3,7 +3,7 @@ import type { ComponentType } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { messageOf } from '../../api/client';
 import { withSharedStyles } from '../styles';
-import { Failure } from './controls';
+import { Button, Callout } from './controls';
 
 /** A component whose code is fetched when it is first shown, or earlier by `preload`. */
 export function onDemand<Props extends object>(
@@ -21,7 +21,17 @@ export function onDemand<Props extends object>(
     useLayoutEffect(preload, []);
     const { Content, error } = state.value;
     if (Content) return <Content {...props} />;
-    return <Failure title="This could not be loaded" error={error} retry={() => location.reload()} />;
+    if (!error) return null;
+    return (
+      <Callout
+        tone="danger"
+        title="This could not be loaded"
+        action={<Button onClick={() => location.reload()}>Reload</Button>}
+      >
+        <p>Annotask may have been upgraded, or Jupyter may have stopped.</p>
+        <p class="at-hint">{error}</p>
+      </Callout>
+    );
   }
   return Object.assign(OnDemand, { preload });
 }

@@ -6,7 +6,7 @@ import { useSize } from '../common/hooks';
 import { piecesOf, type Block, type Line } from './parseDiff';
 
 /** Below this, two columns of code are too narrow to read, and the lines go in one. */
-const SIDE_BY_SIDE_WIDTH = 440;
+const SIDE_BY_SIDE_WIDTH = 560;
 const ROWS_AT_ONCE = 400;
 const DEEPEST_HANG = 8;
 const SIGNS = { removed: '−', added: '+', same: '' };

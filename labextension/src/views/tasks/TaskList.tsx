@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import type { Task } from '../../api/generated';
 import { isComposing } from '../../bridge/keys';
 import { useCommands } from '../common/commands';
@@ -12,6 +12,7 @@ import { nameOf } from '../common/people';
 import { VirtualList } from '../common/VirtualList';
 import { RunBar } from '../runs/RunBar';
 import type { Filter, TaskBrowser } from './browser';
+import { NewTask } from './NewTask';
 import { ProjectSwitcher } from './ProjectSwitcher';
 
 const ROW_HEIGHT = 62;
@@ -119,7 +120,12 @@ export function TaskList({ browser, onOpen, footer, tools }: Props) {
   const { host, root } = useView();
   const search = useRef<HTMLInputElement>(null);
   useClock();
-  useCommands('Tasks', [{ title: 'Search the tasks', keys: '/', run: () => search.current?.select() }]);
+  const [writing, setWriting] = useState(false);
+  const write = (): void => setWriting(true);
+  useCommands('Tasks', [
+    { title: 'Search the tasks', keys: '/', run: () => search.current?.select() },
+    { title: 'Write a new task, with no pin', run: !writing && write },
+  ]);
   const tasks = browser.visible.value;
   const counts = browser.counts.value;
   const onSearchKey = (event: KeyboardEvent): void => {
@@ -147,7 +153,9 @@ export function TaskList({ browser, onOpen, footer, tools }: Props) {
           />
         </label>
         <MfeChoice browser={browser} />
+        <Button icon="plus" title="Write a new task, with no pin" quiet disabled={writing} onClick={write} />
       </div>
+      {writing && <NewTask onClose={() => setWriting(false)} />}
       <div class="at-filters" role="group" aria-label="Filter">
         {(Object.keys(FILTERS) as Filter[]).map((filter) => (
           <button

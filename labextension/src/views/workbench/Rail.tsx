@@ -1,13 +1,12 @@
-import { useComputed } from '@preact/signals';
 import { useCommands, type Command } from '../common/commands';
 import { useView } from '../common/context';
 import { Icon } from '../common/controls';
-import { plural } from '../common/format';
+import { ErrorCount, useErrorCount } from './errorCount';
 import { PAGE_NAMES, PAGES, tabsOf, type Page } from './pages';
 
 /** The navigation, and the same ways as commands. */
 export function Rail() {
-  const { dialog, go, highlights, page: current, workspace } = useView();
+  const { dialog, go, page: current, workspace } = useView();
   useCommands(
     'Go to',
     PAGE_NAMES.flatMap((name): Command[] => {
@@ -18,11 +17,7 @@ export function Rail() {
     }),
   );
   const toReview = workspace.tasks.counts.value.review;
-  const errors = useComputed(() => {
-    const frame = highlights?.frame.value;
-    return frame?.faults.groups.value.filter(({ kind, load }) => kind !== 'warning' && load === frame.load.value)
-      .length;
-  }).value;
+  const errors = useErrorCount();
   return (
     <nav class="at-rail" aria-label="Annotask">
       {PAGE_NAMES.map((name) => {
@@ -44,22 +39,14 @@ export function Rail() {
                 {toReview}
               </span>
             )}
-            {name === 'audit' && !isCurrent && Boolean(errors) && (
-              <span
-                class="at-rail-count"
-                data-tone="danger"
-                title={`${plural(errors ?? 0, 'error')} on this page`}
-                aria-hidden="true"
-              >
-                {errors}
-              </span>
-            )}
+            {name === 'audit' && !isCurrent && <ErrorCount />}
           </button>
         );
       })}
       <button
         type="button"
         data-minor
+        aria-haspopup="dialog"
         title="Find a command, a page or a task (Ctrl+K or ⌘K)"
         onClick={() => (dialog.value = 'commands')}
       >

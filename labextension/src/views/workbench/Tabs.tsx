@@ -2,6 +2,7 @@ import type { ComponentType } from 'preact';
 import { useState } from 'preact/hooks';
 import { useView } from '../common/context';
 import type { Drafts } from '../state/drafts';
+import { ErrorCount } from './errorCount';
 import { Lazy, Showing } from './Showing';
 
 /** By label. Each loads when it is first opened, and then stays. */
@@ -47,6 +48,7 @@ export function Tabs({ label, tabs, minor = false }: { label: string; tabs: TabL
             onClick={() => chooseTab(drafts, label, name)}
           >
             {name}
+            {name === 'Errors' && <ErrorCount />}
           </button>
         ))}
       </div>
