@@ -112,6 +112,24 @@ def test_applied_edits_of_two_elements_are_checked_against_the_page(studio):
 
 
 @pytest.mark.full
+def test_a_task_of_a_sketch_and_an_edit_is_checked_for_both(studio):
+    studio.open_app()
+    inspector = Inspector(studio)
+    inspector.select(studio.app.locator("h1"), "h1")
+    inspector.set("padding-left", "33")
+    sketch = Sketch(studio).open().capture()
+    sketch.block("footer.page").click()
+    sketch.button("Delete").click()
+    assert any(block.get("deleted") for block in sketch.stored().values())
+    studio.user.post("design-session/apply", json={"route": "/"}).raise_for_status()
+    [task] = studio.get("tasks")["tasks"]
+    studio.do(task, (STYLE, "body { margin", "h1 { padding-left: 33px !important }\nbody { margin"))
+    verdict = open_review(studio, task).get_by_role("region", name="Verdict")
+    expect(verdict).to_contain_text("has 1 of 2 changes")
+    expect(verdict).to_contain_text("It is still on the page")
+
+
+@pytest.mark.full
 def test_a_sketch_that_another_tab_saved_first_is_merged_field_by_field(studio):
     store_sketches(studio, {"/": boxes(3)})
     studio.open_shell()

@@ -25,7 +25,7 @@ STRIPES = """<!doctype html><body style="margin:0;background:#eee">
 p { color: black }</style><div class="right" style="flex:1;height:80px;background:red">Right</div>
 </section>
 </main>"""
-ROW = f'<p style="height:10px;margin:0;display:flex">{"<i>a</i>" * 9}</p>'
+ROW = f'<p style="height:2px;margin:0;display:flex">{"<i>a</i>" * 9}</p>'
 
 
 def picture(studio, block):
@@ -107,7 +107,7 @@ def test_blocks_keep_their_lines_and_pictures_and_the_palette_adds_one(studio):
         ('<p style="height:20000px">Tall</p>', 8000),
         ('{% for n in range(1000) %}<p style="height:10px;margin:0">{{ n }}</p>{% endfor %}', 3020),
         # The body's first 2,500 elements end in the 250th row.
-        (f"<article>{ROW * 400}</article>", 30 + 249 * 10),
+        (f"<article>{ROW * 400}</article>", 30 + 249 * 2),
     ],
     ids=["tall", "many blocks", "many elements"],
 )

@@ -23,6 +23,8 @@ export interface Piece {
 
 /** A pane with this share of the window's height scrolls in place of the page. */
 const MAIN_PANE_SHARE = 0.6;
+/** However crowded a page's top is, this much of it is pictured. */
+const LEAST_HEIGHT = 100;
 
 export function start(kit: Kit) {
   const page = document.documentElement;
@@ -35,7 +37,7 @@ export function start(kit: Kit) {
       .filter((element) => element.checkVisibility())
       .map((element) => element.getBoundingClientRect().top);
     const crowded = new Float64Array(tops).sort()[ELEMENT_LIMIT] ?? Infinity;
-    return Math.floor(Math.min(page.scrollHeight, HEIGHT_LIMIT, Math.max(crowded, Math.min(innerHeight, 600))));
+    return Math.floor(Math.min(page.scrollHeight, HEIGHT_LIMIT, Math.max(crowded, LEAST_HEIGHT)));
   }
 
   function rectWithin(element: Element, bounds: Rect): Pick<Piece, 'rect' | 'clipped'> {

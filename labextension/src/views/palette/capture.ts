@@ -18,7 +18,7 @@ export interface Size {
 }
 
 const [tallest, most] = [HEIGHT_LIMIT, ELEMENT_LIMIT].map((limit) => limit.toLocaleString('en'));
-export const CUT_NOTICE = `The page is too large, so its end is cut off. A sketch holds up to ${tallest} px, ${most} elements and ${BLOCK_LIMIT} blocks.`;
+export const CUT_NOTICE = `The page is too large, so its end is cut off. A capture takes up to ${tallest} px, ${most} elements and ${BLOCK_LIMIT} blocks.`;
 export const SPLIT_NOTICE = `Only the first ${BLOCK_LIMIT} parts became blocks. The rest stay in their container.`;
 const CHANGED = 'This block has changed in the app since it was captured. Capture the page again to split it.';
 /** How far a block's size may differ from the captured one, in pixels. */

@@ -1,8 +1,8 @@
-/** A `wireframe_apply` task's verdict: are the blocks where the sketch put them? */
-import type { SessionEntry, WireframeBlock } from '../../api/generated';
+/** Whether a page has its blocks where a task's sketch put them. */
+import type { WireframeBlock } from '../../api/generated';
 import type { Look } from '../../bridge/blocks/lookalikes';
 import type { Checker } from '../review/recheck/checkers';
-import { verdictOf } from '../tokens/verdict';
+import type { Part } from '../tokens/verdict';
 import { locatorOf, prepared, toBlockRect } from './capture';
 
 /** Props whose value is nearly always shown as it is. */
@@ -14,7 +14,7 @@ function lookOf({ anchor, component }: WireframeBlock): Look | undefined {
   return text?.trim() ? { text: text.trim() } : undefined;
 }
 
-export const check: Checker = async (frame, task, { client }) => {
+export async function judgeSketch(...[frame, task, { client }]: Parameters<Checker>): Promise<Part[]> {
   const { routes } = await client.call('wireframes.get', { route: task.route });
   const canvas = routes.find((one) => one.canvas?.taskId === task.id)?.canvas;
   if (!canvas) throw new Error('The task has no sketch to compare the page with.');
@@ -26,17 +26,5 @@ export const check: Checker = async (frame, task, { client }) => {
   const found = await blocks.ask('find', sought);
   const seen = found.map(({ id, rect, lookalikes }) => [id, { rect: rect && toBlockRect(rect), lookalikes }] as const);
   const { parts } = await client.call('wireframes.judge', { canvas, seen: Object.fromEntries(seen) });
-  const judged = parts.map(({ label, holds, detail }) => ({
-    label,
-    holds: holds ?? undefined,
-    detail: detail ?? undefined,
-  }));
-  const entries = (task.context?.session as { entries?: Pick<SessionEntry, 'change'>[] } | undefined)?.entries ?? [];
-  const others = entries
-    .filter(({ change }) => change.type !== 'wireframe_direction')
-    .map(({ change }) => ({
-      label: String(change.description ?? change.type),
-      detail: 'It is not part of the sketch.',
-    }));
-  return verdictOf([...judged, ...others], 'change');
-};
+  return parts.map(({ label, holds, detail }) => ({ label, holds: holds ?? undefined, detail: detail ?? undefined }));
+}

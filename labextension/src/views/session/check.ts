@@ -1,4 +1,4 @@
-/** A `wireframe_apply` task's verdict. One that was made of the inspector's edits is checked value by value. */
+/** A `wireframe_apply` task's verdict. The inspector's edits are checked value by value, and a sketch by its directions. */
 import type { SessionEntry } from '../../api/generated';
 import { Probe } from '../app/probe';
 import { isSamePage } from '../app/scene';
@@ -7,11 +7,8 @@ import type { Checker } from '../review/recheck/checkers';
 import { verdictOf, type Part } from '../tokens/verdict';
 import { describe } from './EntryRow';
 
-export const check: Checker = async (frame, task, checking) => {
-  const told = (task.context?.session as { entries?: SessionEntry[] } | undefined)?.entries ?? [];
-  if (task.context?.wireframe || told.some(({ change }) => change.type === 'wireframe_direction')) {
-    return (await import('../palette/check')).check(frame, task, checking);
-  }
+async function judgeEdits(told: SessionEntry[], ...[frame, task, checking]: Parameters<Checker>): Promise<Part[]> {
+  if (told.length === 0) return [];
   // Only the session knows how to find each edit's element.
   const { entries } = await checking.client.call('design_session.get', {});
   const held = entries.filter(({ taskId }) => taskId === task.id);
@@ -28,5 +25,14 @@ export const check: Checker = async (frame, task, checking) => {
     const seen = await probe.ask('read', { ...preview.locator, lineMayBeOld: true, strict }, [preview]);
     return seen?.[0] ?? { detail: 'Its element is not on the page.' };
   };
-  return verdictOf(await Promise.all(told.map(async (entry) => ({ ...(await look(entry)), label: describe(entry) }))));
+  return Promise.all(told.map(async (entry) => ({ ...(await look(entry)), label: describe(entry) })));
+}
+
+export const check: Checker = async (frame, task, checking) => {
+  const told = (task.context?.session as { entries?: SessionEntry[] } | undefined)?.entries ?? [];
+  const edits = told.filter(({ change }) => change.type !== 'wireframe_direction');
+  const edited = await judgeEdits(edits, frame, task, checking);
+  if (edits.length > 0 && edits.length === told.length && !task.context?.wireframe) return verdictOf(edited);
+  const { judgeSketch } = await import('../palette/check');
+  return verdictOf([...(await judgeSketch(frame, task, checking)), ...edited], 'change');
 };
