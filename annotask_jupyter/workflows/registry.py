@@ -16,7 +16,6 @@ from annotask_jupyter.core.models import Empty, Stored
 from annotask_jupyter.core.operations import Call, Operation, Route, operation
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.design import placement, report, spec, token_edits, wireframe, wireframe_pictures
-from annotask_jupyter.design.performance import operations as performance
 from annotask_jupyter.insights import operations as usage
 from annotask_jupyter.notebooks import grant, reading, tabs
 from annotask_jupyter.review import code_context, findings, replay, verify
@@ -33,6 +32,7 @@ from annotask_jupyter.workflows import (
     health,
     hosting,
     openapi,
+    performance,
     removal,
 )
 from annotask_jupyter.workflows.design_session import operations as design_session

@@ -105,6 +105,8 @@ def test_a_python_traceback_is_listed_at_its_line_and_checked(studio):
     expect(row(panel, "/packing answered with HTTP 500")).to_be_visible()
     finding = row(panel, "KeyError: 'luggage'")
     expect(finding).to_contain_text("app.py:28")
+    studio.app.locator("body").evaluate("() => location.reload()")
+    expect(finding).to_contain_text("2 times")
     task = fix(studio, panel, "KeyError")
     assert (task["file"], task["line"], task["route"]) == ("app.py", 28, "/packing")
 
