@@ -7,6 +7,7 @@ import { FileLink, Precision } from '../common/labels';
 import { boundTo } from './bindings';
 import type { Subject } from './edits';
 import type { Inspection } from './inspection';
+import { Semantics } from './Semantics';
 import { Bound } from './Styles';
 import { ValueInput } from './ValueInput';
 
@@ -108,6 +109,7 @@ export function Selected({ inspection, subject, reading }: Props) {
         {(reading.text !== undefined || inspection.editOf('text')) && row('text', 'Text')}
         {row('class', 'Classes')}
       </div>
+      <Semantics inspection={inspection} subject={subject} />
     </>
   );
 }
