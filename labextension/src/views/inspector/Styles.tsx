@@ -11,7 +11,6 @@ import { boundTo } from './bindings';
 import { SECTIONS, type Field } from './fields';
 import type { Inspection } from './inspection';
 import { ValueInput } from './ValueInput';
-import { rounded } from './values';
 
 interface Props {
   inspection: Inspection;

@@ -124,7 +124,7 @@ export function previewOf(edit: Edit, isSent = false): Preview {
 export function changesOf({ type, context }: Task): (Change & { scope?: string })[] {
   const listed = type === 'style_update' && Array.isArray(context?.changes) ? (context.changes as unknown[]) : [];
   return listed.flatMap((item): (Change & { scope?: string })[] => {
-    const { type, property, before, after, scope } = (item ?? {}) as Record<string, unknown>;
+    const { type, property, before, after, scope } = (item ?? {}) as Record<string, string | number | undefined>;
     if (after == null) return [];
     const values = { before: String(before ?? ''), after: String(after), scope: scope ? String(scope) : undefined };
     if (typeof property === 'string') return [{ property, ...values }];

@@ -48,7 +48,8 @@ export function editsOf(task: Task, defaultTheme: string): Edit[] {
   const listed = task.context?.edits;
   return (Array.isArray(listed) ? (listed as (Partial<Edit> | null)[]) : []).flatMap((edit) => {
     if (!edit?.category || !CATEGORY_NAMES.includes(edit.category) || edit.after == null) return [];
-    const text = (value: unknown): string | undefined => (value == null || value === '' ? undefined : String(value));
+    const text = (value?: string | null): string | undefined =>
+      value == null || value === '' ? undefined : String(value);
     return {
       category: edit.category,
       role: text(edit.role ?? edit.cssVar) ?? '',
