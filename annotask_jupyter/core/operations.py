@@ -22,6 +22,7 @@ T = TypeVar("T")
 Role = Literal["user", "agent"]
 Mode = Literal["plan", "default", "bypass"]
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
+_TELLING = ("hooks.ingest", "channels.send")
 
 
 @dataclass(eq=False)
@@ -185,7 +186,8 @@ class Operation:
 
     def is_closed_to(self, run: RunRights) -> bool:
         """A run that only plans may still ask the reviewer, or say that it is blocked."""
-        return run.is_read_only and self.writes and not (self.name == "tasks.update" and run.task_id)
+        only_tells = self.name in _TELLING or (self.name == "tasks.update" and run.task_id)
+        return run.is_read_only and self.writes and not only_tells
 
     def admit(self, caller: Caller) -> None:
         if self.access == "user" and caller.role != "user":

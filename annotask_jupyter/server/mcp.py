@@ -28,7 +28,7 @@ Context = ServerRequestContext[Any, Any]
 # A run is handed its task and has a reading tool of its own, so these would only cost it tokens.
 _NOT_LISTED_IN_RUNS = (
     *("tasks.list", "tasks.create", "tasks.delete", "messages.wait", "messages.list", "messages.post"),
-    *("agents.playbook", "agents.configs", "code.excerpt"),
+    *("agents.playbook", "agents.configs", "code.excerpt", "channels.send"),
 )
 
 

@@ -35,6 +35,8 @@ class LiveTerminal:
         self.tool: str | None = None
         self.ending: Reason | None = None
         """Why we are ending it."""
+        self.draft = ""
+        """About what has been typed to the agent and not sent. A message must not be mixed into it."""
         self.on_output: list[Callable[[str], None]] = []
         self.on_typed: list[Callable[[str], None]] = []
         self._events = events

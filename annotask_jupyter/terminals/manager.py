@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from annotask_jupyter.core.credentials import without_credentials
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.operations import Caller, Mode
 from annotask_jupyter.core.processes import Family
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.terminals import pty, records
@@ -75,6 +76,13 @@ class Terminals:
         if self.room <= 0:
             advice = f"Stop one, or raise {LIMIT_VARIABLE} and restart Jupyter."
             raise AnnotaskError("too_many_terminals", f"{live_limit()} terminals are running. {advice}")
+
+    def check_reach(self, caller: Caller, mode: Mode, terminal_id: str) -> None:
+        """An agent may not steer one that has more rights. One from outside counts as in the default mode."""
+        own = self.live[caller.terminal].mode if caller.terminal in self.live else "default"
+        if caller.role != "user" and get_args(Mode).index(mode) > get_args(Mode).index(own):
+            message = f"{terminal_id} is in {mode} mode, so an agent in {own} mode may not steer it."
+            raise AnnotaskError("forbidden", message)
 
     async def get(self, terminal_id: str) -> Record:
         return await self._project.in_thread(records.get, self._project, terminal_id)

@@ -44,6 +44,8 @@ class _Shared(Model):
     createdAt: str
     lifecycleState: Lifecycle
     worktreeId: str | None = None
+    taskId: str | None = None
+    """The task that it works on. Its key can change no other."""
     parentTerminalId: str | None = None
     lifecycleReason: Reason | None = None
     lifecycleUpdatedAt: str | None = None
@@ -70,6 +72,13 @@ class ProcessId(Model):
     """A pid alone may since have been given to another process."""
 
 
+class AgentSession(Model):
+    id: str
+    transcriptPath: str = ""
+    """As the agent's hook named it. Check it before reading it."""
+    startedAt: str
+
+
 class Record(_Shared):
     nameOrigin: NameOrigin
     prompt: str = ""
@@ -77,6 +86,10 @@ class Record(_Shared):
     promptedAt: str | None = None
     agentSession: str = ""
     """The agent's own id for its conversation, by which it is resumed."""
+    sessions: list[AgentSession] = []  # noqa: RUF012
+    """Each conversation that the terminal has held, oldest first."""
+    autoRenamePromptContext: str = ""
+    """What to take its name from, in place of the first prompt."""
     mark: str = ""
     """Each process of the last start has it in its environment."""
     leader: ProcessId | None = None

@@ -22,6 +22,7 @@ from annotask_jupyter.review import code_context, findings, replay, verify
 from annotask_jupyter.review import operations as review
 from annotask_jupyter.tasks import messages, screenshots, sidecars
 from annotask_jupyter.tasks import operations as tasks
+from annotask_jupyter.terminals import channel_operations
 from annotask_jupyter.terminals import operations as terminals
 from annotask_jupyter.workflows import (
     app_errors,
@@ -104,5 +105,6 @@ OPERATIONS: tuple[Operation, ...] = (
     *init.OPERATIONS,
     *terminal_making.OPERATIONS,
     *terminals.OPERATIONS,
+    *channel_operations.OPERATIONS,
     describe,
 )

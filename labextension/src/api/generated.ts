@@ -440,6 +440,22 @@ export interface ChangeSettings {
   changes: Record<string, unknown>;
 }
 
+export interface Channel {
+  terminalId: string;
+  /** Oldest first: all that wait, and the latest of those delivered. */
+  messages: ChannelMessage[];
+}
+
+export interface ChannelMessage {
+  messageId: string;
+  /** `user` or `agent`, if no terminal sent it. */
+  fromTerminalId: string;
+  toTerminalId: string;
+  content: string;
+  timestamp: string;
+  delivered?: boolean;
+}
+
 /** A run of the project's own check command. */
 export interface Check {
   command: string;
@@ -865,6 +881,8 @@ export interface CreatedTerminal {
   createdAt: string;
   lifecycleState: "registered" | "running" | "stopped" | "exited" | "stale";
   worktreeId?: string | null;
+  /** The task that it works on. Its key can change no other. */
+  taskId?: string | null;
   parentTerminalId?: string | null;
   lifecycleReason?: "operator_stop" | "operator_kill" | "session_close" | "pty_exit" | "orphaned_process" | "missing_process" | null;
   lifecycleUpdatedAt?: string | null;
@@ -2516,6 +2534,13 @@ export interface Selection {
   unattributed?: boolean;
 }
 
+export interface SendToChannel {
+  terminal_id: string;
+  content: string;
+  /** Only the user may set it. An agent's message is from the terminal of its key. */
+  fromTerminalId?: string | "" | null;
+}
+
 export interface SessionBatch {
   id: string;
   taskId: string;
@@ -2910,6 +2935,8 @@ export interface Terminal {
   createdAt: string;
   lifecycleState: "registered" | "running" | "stopped" | "exited" | "stale";
   worktreeId?: string | null;
+  /** The task that it works on. Its key can change no other. */
+  taskId?: string | null;
   parentTerminalId?: string | null;
   lifecycleReason?: "operator_stop" | "operator_kill" | "session_close" | "pty_exit" | "orphaned_process" | "missing_process" | null;
   lifecycleUpdatedAt?: string | null;
@@ -3410,6 +3437,9 @@ export interface Operations {
   "terminals.send": { input: TerminalInput; output: Ok };
   "terminals.resize": { input: ResizeTerminal; output: Ok };
   "terminals.read": { input: ReadTerminal; output: TerminalOutput };
+  "channels.list": { input: TerminalRef; output: Channel };
+  "channels.send": { input: SendToChannel; output: ChannelMessage };
+  "channels.deliver": { input: TerminalRef; output: Channel };
   "openapi": { input: Empty; output: Record<string, unknown> };
 }
 
@@ -3567,5 +3597,8 @@ export const routes = {
   "terminals.send": { method: "POST", path: "api/terminals/{terminal_id}/input" },
   "terminals.resize": { method: "POST", path: "api/terminals/{terminal_id}/resize" },
   "terminals.read": { method: "GET", path: "api/terminals/{terminal_id}/output" },
+  "channels.list": { method: "GET", path: "api/channels/{terminal_id}/messages" },
+  "channels.send": { method: "POST", path: "api/channels/{terminal_id}/messages" },
+  "channels.deliver": { method: "POST", path: "api/channels/{terminal_id}/deliver" },
   "openapi": { method: "GET", path: "api/openapi.json" },
 } as const;
