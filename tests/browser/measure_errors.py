@@ -1,17 +1,12 @@
 """Times the shell during an error storm. Not a test: run it with `python -m tests.browser.measure_errors`."""
 
-import os
 import statistics
 from contextlib import closing
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
-from playwright.sync_api import sync_playwright
 
 from tests.browser.auditing import STORM
 from tests.browser.designing import open_tab
-from tests.browser.studio import Studio, launch_chromium
-from tests.support.server import JupyterServer
+from tests.browser.measuring import scratch_lab
+from tests.browser.studio import Studio
 
 FRAMES = """async () => {
     const frames = [await new Promise(requestAnimationFrame)];
@@ -33,15 +28,10 @@ def measure(studio):
 
 
 def main():
-    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        os.environ.update(
-            {f"JUPYTER_{name}_DIR": f"{scratch}/{name}" for name in ("DATA", "CONFIG", "RUNTIME")}
-        )
-        (root := Path(scratch, "root")).mkdir()
-        with JupyterServer(root) as server:
-            page = launch_chromium(playwright).new_page(viewport={"width": 1440, "height": 900})
-            with closing(Studio(server, page, "storm")) as studio:
-                measure(studio)
+    with scratch_lab() as (browser, server):
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        with closing(Studio(server, page, "storm")) as studio:
+            measure(studio)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import type { AppFrame } from '../app/frame';
 import { withUnseenCopy } from '../app/unseen';
 import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
-import { Button, Callout, EmptyState, Failure } from '../common/controls';
+import { Button, Callout, EmptyState, Failure, Loading } from '../common/controls';
 import { plural } from '../common/format';
 import { useAction, useRemote } from '../common/hooks';
 import { Time } from '../common/labels';
@@ -105,7 +105,8 @@ export function PerformanceView() {
           </div>
         )}
         {snapshot && !recorder && <Report key={snapshot.timestamp} snapshot={snapshot} measured={result?.measured} />}
-        {!snapshot && !recorder && (
+        {!snapshot && scanning.busy && <Loading>Measuring a fresh load…</Loading>}
+        {!snapshot && !recorder && !scanning.busy && (
           <EmptyState icon="gauge" title={frame ? 'How fast is this page?' : 'No app is running'}>
             <p>
               {frame

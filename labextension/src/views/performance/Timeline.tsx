@@ -21,8 +21,9 @@ function stepsOf({ mode, events = [], resources = [] }: Measurement): Step[] {
   const steps = marks.map((event): Step => ({ event, events: [], requests: [] }));
   const stepAt = (at: number): Step | undefined => steps.findLast(({ event }) => event.at <= at + PRESS_MS);
   for (const event of events) {
-    const isPress = event.kind === 'interaction';
-    const pressed = steps.find((step) => isPress && step.event.kind === 'action' && step.event.at >= event.at - 2);
+    // On a busy machine, a task begins long before the click that it handles.
+    const until = { interaction: Infinity, 'long-task': event.at + (event.value ?? 0) }[event.kind as string] ?? -1;
+    const pressed = steps.find(({ event: { kind, at } }) => kind === 'action' && at >= event.at - 2 && at <= until);
     (pressed ?? stepAt(event.at))?.events.push(event);
   }
   for (const request of resources) stepAt(request.at - PRESS_MS + 2)?.requests.push(request);
