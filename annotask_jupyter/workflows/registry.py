@@ -15,6 +15,7 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty, Stored
 from annotask_jupyter.core.operations import Call, Operation, Route, operation
 from annotask_jupyter.core.project import Project
+from annotask_jupyter.deck import prompt_operations
 from annotask_jupyter.design import placement, report, spec, token_edits, wireframe, wireframe_pictures
 from annotask_jupyter.insights import operations as usage
 from annotask_jupyter.notebooks import grant, reading, tabs
@@ -35,6 +36,7 @@ from annotask_jupyter.workflows import (
     openapi,
     performance,
     removal,
+    ui_state,
 )
 from annotask_jupyter.workflows.design_session import operations as design_session
 from annotask_jupyter.workflows.init import operations as init
@@ -102,6 +104,8 @@ OPERATIONS: tuple[Operation, ...] = (
     *runs.OPERATIONS,
     *personas.OPERATIONS,
     *playbooks.OPERATIONS,
+    *prompt_operations.OPERATIONS,
+    *ui_state.OPERATIONS,
     *init.OPERATIONS,
     *terminal_making.OPERATIONS,
     *terminals.OPERATIONS,

@@ -818,6 +818,11 @@ export interface CreateFinding {
   known?: string[] | null;
 }
 
+export interface CreatePrompt {
+  name: string;
+  content?: string;
+}
+
 export interface CreateTask {
   /** The micro-frontend that the task belongs to. */
   mfe?: string | null;
@@ -1343,6 +1348,11 @@ export interface FileText {
   path: string;
 }
 
+export interface FilledPrompt {
+  name: string;
+  prompt: string;
+}
+
 export interface FindingTask {
   task: Task;
   /** False if the finding had an open task already. */
@@ -1506,6 +1516,11 @@ export interface GetTaskContext {
   task_id: string;
   /** Work it out from the code, even if the task has one stored. */
   refresh?: boolean;
+}
+
+/** Any other parameter is the value of a variable. */
+export interface GetTemplate {
+  prompt_id: string;
 }
 
 export interface GetWireframe {
@@ -1710,6 +1725,17 @@ export interface LibraryPage {
   own: boolean;
   total: number;
   components: (ComponentSummary | Component)[];
+}
+
+export interface LibraryPrompt {
+  name: string;
+  source: "user" | "builtin";
+  content: string;
+  variables: string[];
+  /** The built-in text that this prompt of the user's hides. */
+  builtinContent?: string | null;
+  /** Why its file cannot be read. */
+  problem?: string | null;
 }
 
 export interface ListAnchors {
@@ -2134,6 +2160,11 @@ export interface PostMessage {
   task_id: string;
 }
 
+export interface PreviewPrompt {
+  content: string;
+  variables?: Record<string, string>;
+}
+
 export interface Probe {
   hasData: boolean;
   primaryKind?: "composable" | "signal" | "store" | "fetch" | "graphql" | "loader" | "rpc" | null;
@@ -2157,6 +2188,36 @@ export interface ProjectList {
   current: Located;
   /** The default project first, then by path. */
   projects: Located[];
+}
+
+export interface Prompt {
+  name: string;
+  source: "user" | "builtin";
+  content: string;
+}
+
+export interface PromptList {
+  prompts: PromptName[];
+}
+
+export interface PromptName {
+  name: string;
+  source: "user" | "builtin";
+}
+
+export interface PromptPreview {
+  prompt: string;
+  variables: PromptVariable[];
+}
+
+export interface PromptRef {
+  prompt_id: string;
+}
+
+export interface PromptVariable {
+  name: string;
+  /** The one given, else the default. With neither, the placeholder stays. */
+  value: string | null;
 }
 
 export interface PropBinding {
@@ -2468,6 +2529,13 @@ export interface Runs {
   runs: Run[];
   /** The most that ANNOTASK_MAX_PERMISSION allows. */
   maxMode: "plan" | "default" | "bypass";
+}
+
+export interface SavePrompt {
+  prompt_id: string;
+  content: string;
+  /** The text that your edit began from, empty for a new prompt. If it has changed, the answer is 409. */
+  expected?: string | null;
 }
 
 export interface ScanTarget {
@@ -3015,6 +3083,28 @@ export interface Totals {
   estimatedTurns?: number;
 }
 
+/** Keys that were never set are left out. */
+export interface UiState {
+  isAgentsSidebarVisible?: boolean | null;
+  isActiveAgentsSectionExpanded?: boolean | null;
+  isRuntimeStatusStripVisible?: boolean | null;
+  isMonitorVisible?: boolean | null;
+  isBottomTelemetryVisible?: boolean | null;
+  isCodexUsageVisible?: boolean | null;
+  isClaudeUsageVisible?: boolean | null;
+  isCodexUsageSectionExpanded?: boolean | null;
+  isClaudeUsageSectionExpanded?: boolean | null;
+  activePrimaryNav?: number | null;
+  sidebarWidth?: number | null;
+  canvasTerminalsPanelWidth?: number | null;
+  terminalInactivityThresholdMs?: number | null;
+  canvasOpenTerminalIds?: string[] | null;
+  canvasOpenTentacleIds?: string[] | null;
+  minimizedTerminalIds?: string[] | null;
+  terminalWidths?: Record<string, number> | null;
+  terminalCompletionSound?: "soft-chime" | "retro-beep" | "double-beep" | "bell" | "pop" | "silent" | null;
+}
+
 export interface UndoneBatch {
   reverted: string[];
   /** Later edits to these conflict with the undo, so they were left as they are. */
@@ -3419,6 +3509,15 @@ export interface Operations {
   "agents.personas": { input: Empty; output: Personas };
   "agents.playbook": { input: GetPlaybook; output: Playbook };
   "agents.system_prompt": { input: GetPrompt; output: SystemPrompt };
+  "prompts.list": { input: Empty; output: PromptList };
+  "prompts.library": { input: Empty; output: LibraryPrompt[] };
+  "prompts.get": { input: GetTemplate; output: Prompt | FilledPrompt };
+  "prompts.preview": { input: PreviewPrompt; output: PromptPreview };
+  "prompts.create": { input: CreatePrompt; output: PromptName };
+  "prompts.save": { input: SavePrompt; output: Prompt };
+  "prompts.delete": { input: PromptRef; output: Ok };
+  "ui_state.get": { input: Empty; output: UiState };
+  "ui_state.update": { input: UiState; output: UiState };
   "init.state": { input: Empty; output: InitState };
   "init.targets": { input: Empty; output: ScanTargets };
   "init.start": { input: StartInit; output: InitState };
@@ -3579,6 +3678,15 @@ export const routes = {
   "agents.personas": { method: "GET", path: "api/agent/personas" },
   "agents.playbook": { method: "GET", path: "api/playbook" },
   "agents.system_prompt": { method: "GET", path: "api/system-prompt" },
+  "prompts.list": { method: "GET", path: "api/prompts" },
+  "prompts.library": { method: "GET", path: "api/prompt-library" },
+  "prompts.get": { method: "GET", path: "api/prompts/{prompt_id}" },
+  "prompts.preview": { method: "POST", path: "api/prompt-preview" },
+  "prompts.create": { method: "POST", path: "api/prompts" },
+  "prompts.save": { method: "PUT", path: "api/prompts/{prompt_id}" },
+  "prompts.delete": { method: "DELETE", path: "api/prompts/{prompt_id}" },
+  "ui_state.get": { method: "GET", path: "api/ui-state" },
+  "ui_state.update": { method: "PATCH", path: "api/ui-state" },
   "init.state": { method: "GET", path: "api/init/state" },
   "init.targets": { method: "GET", path: "api/init/scan-targets" },
   "init.start": { method: "POST", path: "api/init/start" },

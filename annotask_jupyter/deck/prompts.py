@@ -1,0 +1,126 @@
+"""Prompt templates: the user's files in the store, over the built-in ones in `builtin_prompts/`."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from annotask_jupyter.core import documents, paths
+from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.models import Model
+from annotask_jupyter.core.names import safe_name
+from annotask_jupyter.core.project import Project
+from annotask_jupyter.deck import prompt_defaults
+
+MAX_FILLED_CHARACTERS = 1024 * 1024
+CHANGED = "prompts:updated"
+_BUILTIN_FOLDER = Path(__file__).with_name("builtin_prompts")
+_PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
+_NEW_NAME = re.compile(r"\w[\w.-]*")
+
+
+class PromptName(Model):
+    name: str
+    source: Literal["user", "builtin"]
+
+
+class Prompt(PromptName):
+    content: str
+
+
+def _files(folder: Path) -> dict[str, Path]:
+    """By name. A file saved by hand may have spaces in its name, decomposed accents or `.MD`."""
+    found = {}
+    for path in sorted(folder.glob("*.[mM][dD]"), key=lambda path: (path.stem.casefold(), path.name)):
+        with suppress(ValueError):
+            if path.is_file():
+                found[safe_name(path.stem)] = path
+    return found
+
+
+def _own_files(project: Project) -> dict[str, Path]:
+    return _files(prompt_defaults.prompts_folder(project))
+
+
+def builtin(name: str) -> str | None:
+    path = _files(_BUILTIN_FOLDER).get(name)
+    return path.read_text(encoding="utf-8") if path else None
+
+
+def listed(project: Project) -> list[PromptName]:
+    """The user's first. A built-in that one of them hides is left out."""
+    own = _own_files(project)
+    return [PromptName(name=name, source="user") for name in own] + [
+        PromptName(name=name, source="builtin") for name in _files(_BUILTIN_FOLDER) if name not in own
+    ]
+
+
+def find(project: Project, name: str) -> Prompt | None:
+    name = unicodedata.normalize("NFC", name)
+    if path := _own_files(project).get(name):
+        content = paths.read_text(project, str(path.relative_to(project.root)), "prompt")
+        return Prompt(name=name, source="user", content=content)
+    content_or_none = builtin(name)
+    return None if content_or_none is None else Prompt(name=name, source="builtin", content=content_or_none)
+
+
+def get(project: Project, name: str) -> Prompt:
+    if prompt := find(project, name):
+        return prompt
+    raise AnnotaskError("not_found", f"There is no prompt template named {name!r}.")
+
+
+def save(project: Project, name: str, content: str, expected: str | None = None) -> Prompt:
+    """With `expected`, it is refused unless that is still the prompt's text ("" for a new one)."""
+    if name not in _own_files(project) and not _NEW_NAME.fullmatch(name):
+        raise AnnotaskError("validation_failed", "name: may hold only letters, digits, _, - and dots")
+    with project.lock():
+        if expected is not None and expected != (found.content if (found := find(project, name)) else ""):
+            raise AnnotaskError("conflict", f"{name} has changed since you opened it. Nothing was saved.")
+        path = _own_files(project).get(name, prompt_defaults.prompts_folder(project) / f"{name}.md")
+        paths.inside(project.root, str(path.parent), "name")
+        documents.write_bytes(path, content.encode())
+        saved = get(project, name)
+    project.events.emit(CHANGED, {"name": name})
+    return saved
+
+
+def delete(project: Project, name: str) -> None:
+    if not (path := _own_files(project).get(name)):
+        reason = "it is built in" if builtin(name) else "there is no such prompt"
+        raise AnnotaskError("not_found", f"{name} cannot be deleted: {reason}.")
+    paths.inside(project.root, str(path.parent), "name")
+    with project.lock():
+        project.remove(path)
+    project.events.emit(CHANGED, {"name": name})
+
+
+def variables_in(content: str) -> list[str]:
+    return list(dict.fromkeys(_PLACEHOLDER.findall(content)))
+
+
+def values_for(project: Project, content: str, variables: Mapping[str, str]) -> dict[str, str]:
+    """What each placeholder of `content` becomes. One with no value is left out."""
+    found = {
+        name: variables[name] if name in variables else prompt_defaults.value(project, name, variables)
+        for name in variables_in(content)
+    }
+    return {name: value for name, value in found.items() if value is not None}
+
+
+def fill(content: str, values: Mapping[str, str]) -> str:
+    """In one pass, so that a placeholder inside a value stays text."""
+    parts = _PLACEHOLDER.split(content)
+    parts[1::2] = [values.get(name, f"{{{{{name}}}}}") for name in parts[1::2]]
+    if sum(map(len, parts)) > MAX_FILLED_CHARACTERS:
+        message = f"The filled prompt would be over {MAX_FILLED_CHARACTERS:,} characters. Shorten it."
+        raise AnnotaskError("validation_failed", message)
+    return "".join(parts)
+
+
+def filled(project: Project, name: str, variables: Mapping[str, str]) -> str:
+    """The prompt to give an agent. It may block."""
+    content = get(project, name).content
+    return fill(content, values_for(project, content, variables))
