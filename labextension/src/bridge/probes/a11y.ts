@@ -122,6 +122,15 @@ export function start(kit: Kit<'changed'>) {
       }));
     },
 
+    /** What a screen reader calls an element. */
+    async semantics(locator: Locator) {
+      const element = kit.locate(locator);
+      if (!element) return null;
+      const { role, accessible_name } = await withTree(() => semanticsOf(element));
+      kit.findSecrets();
+      return { role, name: safe(accessible_name) };
+    },
+
     reveal(rule: string, index: number): void {
       const chosen = failuresOf(rule)[index];
       if (chosen) bringIntoView(chosen.element);

@@ -11,9 +11,9 @@ interface Props {
 }
 
 function Told({ inspection, subject }: Props) {
-  const probe = new Probe<typeof import('../../bridge/probes/semantics')>(inspection.frame, 'semantics');
+  const probe = new Probe<typeof import('../../bridge/probes/a11y')>(inspection.frame, 'a11y');
   const { data, error } = useRemote(
-    () => probe.ask('read', targetOf(subject).locator),
+    () => probe.ask('semantics', targetOf(subject).locator),
     [subject, inspection.drawn('text')],
   );
   if (error) return <Failure error={error} />;
