@@ -65,6 +65,8 @@ def run(
                 with suppress(ProcessLookupError, subprocess.TimeoutExpired):
                     os.killpg(process.pid, number)
                     process.wait(2)
-            message = f"{command[0]} was stopped after {seconds:g} s. Run it in a terminal to see why it waits."
+            message = (
+                f"{command[0]} was stopped after {seconds:g} s. Run it in a terminal to see why it waits."
+            )
             raise AnnotaskError("conflict", message) from None
     return Done(process.returncode, output, errors)

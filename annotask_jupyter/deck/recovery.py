@@ -123,7 +123,10 @@ def _tips(git: Git, worktree: Worktree) -> list[str]:
 def _unmerged(git: Git, worktree: Worktree) -> int:
     if not (tips := [tip for tip in _tips(git, worktree) if tip != worktree.start]):
         return 0
-    bases = {worktree.cut_from, git.default_base(git.remote(), worktree.cut_from), git.branch()} - {None, worktree.branch}
+    bases = {worktree.cut_from, git.default_base(git.remote(), worktree.cut_from), git.branch()} - {
+        None,
+        worktree.branch,
+    }
     refs = [f"refs/{place}/{base}" for base in bases for place in ("heads", "remotes/*")]
     targets = git.text("for-each-ref", "--format=%(objectname)", *refs).split() if refs else []
     return max(unmerged_commits(git, tip, worktree.start, sorted(set(targets))) for tip in tips)
@@ -179,7 +182,9 @@ def _ignored_work(project: Project, worktree: Worktree) -> list[Path]:
             for name in os.listdir(found):
                 yield from walk(path / name)
 
-    ignored = worktree.git.entries("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    ignored = worktree.git.entries(
+        "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
+    )
     return [path for entry in ignored for path in walk(Path(entry))]
 
 

@@ -25,7 +25,9 @@ class Git:
 
     def run(self, *args: str | Path, stdin: bytes = b"", seconds: float = SECONDS) -> unattended.Done:
         if not shutil.which("git"):
-            raise AnnotaskError("conflict", "Worktrees need the git program. Install it on the server's PATH.")
+            raise AnnotaskError(
+                "conflict", "Worktrees need the git program. Install it on the server's PATH."
+            )
         place = [f"--git-dir={self.git_dir}", f"--work-tree={self.folder}"] if self.git_dir else []
         return unattended.run(["git", *place, *args], self.folder, stdin=stdin, env=self.env, seconds=seconds)
 

@@ -17,7 +17,7 @@ from annotask_jupyter.deck.repository import Git
 from annotask_jupyter.deck.worktree_model import Worktree as Worktree
 
 BRANCH_PREFIX = "octogent/"
-CHANGED = "worktrees:changed"
+CHANGED = "terminal-worktrees-changed"
 _NOT_IN_A_BRANCH = re.compile(r"[\s~^:?*\[]|@\{|\.lock$|\.$")
 
 

@@ -42,6 +42,7 @@ from annotask_jupyter.workflows.design_session import operations as design_sessi
 from annotask_jupyter.workflows.init import operations as init
 from annotask_jupyter.workflows.mirror import operations as mirror
 from annotask_jupyter.workflows.runs import operations as runs
+from annotask_jupyter.workflows.terminals import git_operations, worktree_operations
 from annotask_jupyter.workflows.terminals import operations as terminal_making
 
 
@@ -108,6 +109,8 @@ OPERATIONS: tuple[Operation, ...] = (
     *ui_state.OPERATIONS,
     *init.OPERATIONS,
     *terminal_making.OPERATIONS,
+    *git_operations.OPERATIONS,
+    *worktree_operations.OPERATIONS,
     *terminals.OPERATIONS,
     *channel_operations.OPERATIONS,
     describe,

@@ -157,11 +157,15 @@ def pull_request(call: Call, args: WorkspaceRef) -> PullRequest:
 def create_pull_request(call: Call, args: CreatePullRequest) -> PullRequest:
     """Push a worktree's branch and open a pull request for it."""
     return PullRequest(
-        **_change(call, args, lambda worktree: pull_requests.create(worktree, args.title, args.body, args.baseRef))
+        **_change(
+            call, args, lambda worktree: pull_requests.create(worktree, args.title, args.body, args.baseRef)
+        )
     )
 
 
-@operation("git.merge_pull_request", access="user", live=True, own_origin=True, route=_route("POST", "pr/merge"))
+@operation(
+    "git.merge_pull_request", access="user", live=True, own_origin=True, route=_route("POST", "pr/merge")
+)
 def merge_pull_request(call: Call, args: WorkspaceRef) -> PullRequest:
     """Squash-merge the pull request of a worktree's branch. The branch stays."""
     return PullRequest(**_change(call, args, pull_requests.merge))

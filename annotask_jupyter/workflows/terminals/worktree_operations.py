@@ -74,7 +74,11 @@ def get_worktree(call: Call, args: WorktreeRef) -> WorktreeDetails:
 
 
 @operation(
-    "worktrees.remove", access="user", live=True, own_origin=True, route=Route("DELETE", "worktrees/{worktree_id}")
+    "worktrees.remove",
+    access="user",
+    live=True,
+    own_origin=True,
+    route=Route("DELETE", "worktrees/{worktree_id}"),
 )
 async def remove_worktree(call: Call, args: RemoveWorktree) -> RemovedWorktree:
     """Remove a worktree, its branch and its terminals. Unsaved work refuses, or with `force` is kept."""
@@ -91,7 +95,9 @@ async def remove_worktree(call: Call, args: RemoveWorktree) -> RemovedWorktree:
     return RemovedWorktree(recovered=kept)
 
 
-@operation("worktrees.discard", access="user", own_origin=True, route=Route("DELETE", "recovered-work/{name}", 204))
+@operation(
+    "worktrees.discard", access="user", own_origin=True, route=Route("DELETE", "recovered-work/{name}", 204)
+)
 def discard(call: Call, args: RecoveryRef) -> Ok:
     """Delete for good what was kept of a removed worktree."""
     recovery.discard(call.project, args.name)

@@ -583,6 +583,12 @@ export interface CommitTokens {
   edits: TokenEdit[];
 }
 
+export interface CommitWorktree {
+  /** The id of a terminal, of a worktree, or of a tentacle whose terminals have one worktree. */
+  tentacle_id: string;
+  message: string;
+}
+
 export interface CompareSketch {
   canvas: WireframeCanvas;
 }
@@ -823,6 +829,14 @@ export interface CreatePrompt {
   content?: string;
 }
 
+export interface CreatePullRequest {
+  /** The id of a terminal, of a worktree, or of a tentacle whose terminals have one worktree. */
+  tentacle_id: string;
+  baseRef?: string | null;
+  title: string;
+  body?: string;
+}
+
 export interface CreateTask {
   /** The micro-frontend that the task belongs to. */
   mfe?: string | null;
@@ -864,7 +878,10 @@ export interface CreateTerminal {
   /** If it is taken, the lowest free `terminal-N` is used. */
   terminalId?: string | null;
   tentacleId?: string | null;
+  /** For the new worktree. The default is the terminal's id. */
   worktreeId?: string | null;
+  /** Work in this worktree, which exists, and make none. */
+  joinWorktree?: string | null;
   parentTerminalId?: string | null;
   /** With one, the agent starts at once. Otherwise it starts with its first client. */
   initialPrompt?: string;
@@ -1063,6 +1080,7 @@ export interface DeleteCell {
 
 export interface DeleteTerminal {
   terminal_id: string;
+  /** Remove a worktree that has uncommitted or unmerged work, which is kept under a recovery ref. */
   force?: boolean;
 }
 
@@ -1526,6 +1544,28 @@ export interface GetTemplate {
 export interface GetWireframe {
   /** List only this route. */
   route?: string | null;
+}
+
+export interface GitStatus {
+  tentacleId: string;
+  workspaceMode?: "worktree";
+  worktreeId: string;
+  /** `HEAD` when it is on no branch. */
+  branchName: string;
+  upstreamBranchName: string | null;
+  defaultBaseBranchName: string | null;
+  isDirty: boolean;
+  hasConflicts: boolean;
+  changedFiles: string[];
+  aheadCount: number;
+  /** Both counts are against the upstream, and 0 without one. */
+  behindCount: number;
+  insertedLineCount: number;
+  /** Both counts are against HEAD, without untracked files. */
+  deletedLineCount: number;
+  remoteName: string | null;
+  /** A rebase, merge, cherry-pick or revert that was begun in the worktree and waits. */
+  unfinished: string | null;
 }
 
 export interface Grant {
@@ -2298,6 +2338,22 @@ export interface PrunedTerminals {
   prunedTerminalIds: string[];
 }
 
+export interface PullRequest {
+  tentacleId: string;
+  workspaceMode?: "worktree";
+  worktreeId: string;
+  /** With `none`, the fields that describe one are null. */
+  status?: "none" | "open" | "merged" | "closed";
+  number?: number | null;
+  url?: string | null;
+  title?: string | null;
+  baseRef?: string | null;
+  headRef?: string | null;
+  isDraft?: boolean | null;
+  mergeable?: "MERGEABLE" | "CONFLICTING" | "UNKNOWN" | null;
+  mergeStateStatus?: string | null;
+}
+
 export interface Question {
   id: string;
   text: string;
@@ -2384,6 +2440,29 @@ export interface Recheck {
   laterEdits?: boolean;
   /** Whether the files have changed since. Worked out for an open task's last round only. */
   changedSince?: boolean;
+}
+
+/** What was kept of a removed worktree. */
+export interface Recovery {
+  name: string;
+  /** A commit of its files, on top of its own commits. */
+  ref?: string | null;
+  /** Its files that git does not keep: ignored ones, and repositories inside it. */
+  folder?: string | null;
+}
+
+export interface RecoveryRef {
+  name: string;
+}
+
+export interface RemoveWorktree {
+  /** Or the id of a terminal in it. */
+  worktree_id: string;
+  force?: boolean;
+}
+
+export interface RemovedWorktree {
+  recovered: Recovery | null;
 }
 
 export interface RenameTerminal {
@@ -2861,6 +2940,12 @@ export interface Sync {
   cells: TabCell[];
 }
 
+export interface SyncWorktree {
+  /** The id of a terminal, of a worktree, or of a tentacle whose terminals have one worktree. */
+  tentacle_id: string;
+  baseRef?: string | null;
+}
+
 export interface Synced {
   fileHash: string;
   base: BaseCell[];
@@ -3332,6 +3417,39 @@ export interface WireframeRoute {
   updatedAt?: number | null;
 }
 
+export interface WorkspaceRef {
+  /** The id of a terminal, of a worktree, or of a tentacle whose terminals have one worktree. */
+  tentacle_id: string;
+}
+
+export interface WorktreeDetails {
+  uncommittedFiles: string[];
+  unmergedCommitCount: number;
+  worktreeId: string;
+  branchName: string;
+  folder: string;
+  taskId: string | null;
+  terminalIds: string[];
+}
+
+export interface WorktreeList {
+  worktrees: WorktreeSummary[];
+  recovered: Recovery[];
+}
+
+export interface WorktreeRef {
+  /** Or the id of a terminal in it. */
+  worktree_id: string;
+}
+
+export interface WorktreeSummary {
+  worktreeId: string;
+  branchName: string;
+  folder: string;
+  taskId: string | null;
+  terminalIds: string[];
+}
+
 export interface WriteHistory {
   task_id: string;
   [field: string]: unknown;
@@ -3527,6 +3645,17 @@ export interface Operations {
   "init.commit": { input: CommitInit; output: InitState };
   "terminals.create": { input: CreateTerminal; output: CreatedTerminal };
   "terminals.delete": { input: DeleteTerminal; output: Ok };
+  "git.status": { input: WorkspaceRef; output: GitStatus };
+  "git.commit": { input: CommitWorktree; output: GitStatus };
+  "git.push": { input: WorkspaceRef; output: GitStatus };
+  "git.sync": { input: SyncWorktree; output: GitStatus };
+  "git.pull_request": { input: WorkspaceRef; output: PullRequest };
+  "git.create_pull_request": { input: CreatePullRequest; output: PullRequest };
+  "git.merge_pull_request": { input: WorkspaceRef; output: PullRequest };
+  "worktrees.list": { input: Empty; output: WorktreeList };
+  "worktrees.get": { input: WorktreeRef; output: WorktreeDetails };
+  "worktrees.remove": { input: RemoveWorktree; output: RemovedWorktree };
+  "worktrees.discard": { input: RecoveryRef; output: Ok };
   "terminals.list": { input: Empty; output: Terminal[] };
   "terminals.rename": { input: RenameTerminal; output: Terminal };
   "terminals.stop": { input: TerminalRef; output: Terminal };
@@ -3696,6 +3825,17 @@ export const routes = {
   "init.commit": { method: "POST", path: "api/init/commit" },
   "terminals.create": { method: "POST", path: "api/terminals" },
   "terminals.delete": { method: "DELETE", path: "api/terminals/{terminal_id}" },
+  "git.status": { method: "GET", path: "api/tentacles/{tentacle_id}/git/status" },
+  "git.commit": { method: "POST", path: "api/tentacles/{tentacle_id}/git/commit" },
+  "git.push": { method: "POST", path: "api/tentacles/{tentacle_id}/git/push" },
+  "git.sync": { method: "POST", path: "api/tentacles/{tentacle_id}/git/sync" },
+  "git.pull_request": { method: "GET", path: "api/tentacles/{tentacle_id}/git/pr" },
+  "git.create_pull_request": { method: "POST", path: "api/tentacles/{tentacle_id}/git/pr" },
+  "git.merge_pull_request": { method: "POST", path: "api/tentacles/{tentacle_id}/git/pr/merge" },
+  "worktrees.list": { method: "GET", path: "api/worktrees" },
+  "worktrees.get": { method: "GET", path: "api/worktrees/{worktree_id}" },
+  "worktrees.remove": { method: "DELETE", path: "api/worktrees/{worktree_id}" },
+  "worktrees.discard": { method: "DELETE", path: "api/recovered-work/{name}" },
   "terminals.list": { method: "GET", path: "api/terminal-snapshots" },
   "terminals.rename": { method: "PATCH", path: "api/terminals/{terminal_id}" },
   "terminals.stop": { method: "POST", path: "api/terminals/{terminal_id}/stop" },
