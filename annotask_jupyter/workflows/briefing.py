@@ -17,6 +17,7 @@ from annotask_jupyter.review import code_context
 from annotask_jupyter.review.history import Histories
 from annotask_jupyter.tasks import presenters
 from annotask_jupyter.tasks.threads import Threads
+from annotask_jupyter.workflows import todos
 
 _REVIEWER_CHARACTERS = 200_000
 _FACT_CHARACTERS = 60_000
@@ -54,6 +55,7 @@ def first_prompt(project: Project, task: Json) -> str:
         _note(task),
         evidence("What was marked", _facts(task), _FACT_CHARACTERS),
         *_source(project, task),
+        *todos.briefing(project, task),
         *_earlier_rounds(project, task),
         *_failed_check(project, task, 0),
         *_answers(task, 0),

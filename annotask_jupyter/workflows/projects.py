@@ -7,6 +7,7 @@ from typing import Any
 from annotask_jupyter.agents import personas
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.project import Project
+from annotask_jupyter.deck import tentacles
 from annotask_jupyter.design.revised import BATCHES_EVENT, BATCHES_FILE, SessionFile, WireframeFile
 from annotask_jupyter.design.spec import SPEC_FILE
 from annotask_jupyter.insights import ledger
@@ -14,7 +15,7 @@ from annotask_jupyter.notebooks import grant
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
-from annotask_jupyter.workflows import claims, spending
+from annotask_jupyter.workflows import claims, spending, todos
 from annotask_jupyter.workflows.mirror.keeping import Mirror
 
 _EDITED_BY_HAND = {
@@ -25,7 +26,8 @@ _EDITED_BY_HAND = {
 }
 
 
-def _follow_in_design_session(project: Project, task: Json, event: str) -> None:
+def _follow(project: Project, task: Json, event: str) -> None:
+    todos.follow(project, task, event)
     if task.get("type") == "wireframe_apply" or project.service(SessionFile).mentions(task["id"]):
         from annotask_jupyter.workflows.design_session import effects  # most tasks need none of it
 
@@ -37,12 +39,13 @@ def open_project(root: Path) -> Project:
     project = Project(root)
     project.service(Mirror)  # first, so that it closes last
     project.service(TaskStore).before_write = partial(claims.before_write, project)
-    project.service(TaskStore).after_write = partial(_follow_in_design_session, project)
+    project.service(TaskStore).after_write = partial(_follow, project)
     project.on_agent_touch = project.service(Rounds).agent_touched
     project.service(Threads).on_usage = partial(spending.record_message, project)
     for announces_edits in (WireframeFile, SessionFile):
         project.service(announces_edits)
     grant.announce_requests(project)
+    tentacles.announce_edits(project)
 
     def announce_edit(name: str, data: Any) -> None:
         if name == "file:changed" and data in _EDITED_BY_HAND:

@@ -15,7 +15,8 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty, Stored
 from annotask_jupyter.core.operations import Call, Operation, Route, operation
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.deck import prompt_operations
+from annotask_jupyter.deck import operations as deck
+from annotask_jupyter.deck import prompt_operations, todo_operations, vault
 from annotask_jupyter.design import placement, report, spec, token_edits, wireframe, wireframe_pictures
 from annotask_jupyter.insights import operations as usage
 from annotask_jupyter.notebooks import grant, reading, tabs
@@ -36,6 +37,7 @@ from annotask_jupyter.workflows import (
     openapi,
     performance,
     removal,
+    todos,
     ui_state,
 )
 from annotask_jupyter.workflows.design_session import operations as design_session
@@ -108,6 +110,10 @@ OPERATIONS: tuple[Operation, ...] = (
     *prompt_operations.OPERATIONS,
     *ui_state.OPERATIONS,
     *init.OPERATIONS,
+    *deck.OPERATIONS,
+    *vault.OPERATIONS,
+    *todo_operations.OPERATIONS,
+    *todos.OPERATIONS,
     *terminal_making.OPERATIONS,
     *git_operations.OPERATIONS,
     *worktree_operations.OPERATIONS,

@@ -19,6 +19,10 @@ OPEN_TO_AGENTS = {
     *("notebooks.read", "notebooks.edit", "notebooks.insert", "notebooks.delete"),
     *("wireframes.get", "wireframes.directions", "wireframes.snapshot"),
     *("design_session.get", "design_session.snapshots"),
+    *(
+        f"deck.{name}"
+        for name in ("list", "create", "file", "readFile", "writeFile", "addTodo", "toggleTodo")
+    ),
     *("index.state", "code.workspace"),
     *("schemas.list", "schemas.operation", "schemas.resolve", "data.shape"),
     *("endpoints.list", "code.resolve_fingerprint"),

@@ -19,6 +19,11 @@ export interface AddRecheck {
   found?: Sighting[];
 }
 
+export interface AddTodo {
+  tentacle_id: string;
+  text: string;
+}
+
 export interface AgentConfig {
   projectDirections?: string;
   providerId?: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip" | null;
@@ -869,6 +874,16 @@ export interface CreateTask {
   description: string;
 }
 
+export interface CreateTentacle {
+  /** It is the id and the folder's name too. */
+  name: string;
+  /** What this area covers. Its first line is shown in lists. */
+  description?: string;
+  color?: string;
+  octopus?: Octopus;
+  suggestedSkills?: string[];
+}
+
 export interface CreateTerminal {
   name?: string | null;
   nameOrigin?: "generated" | "user" | "prompt" | null;
@@ -1228,6 +1243,16 @@ export interface EditCell {
   expected_hash?: string | null;
   /** The cell's whole new text. */
   source: string;
+}
+
+export interface EditTodo {
+  tentacle_id: string;
+  /** From 0, in the file's order, done items included. */
+  itemIndex: number;
+  /** The text that you saw at that index. Without it, the list that you were last sent is compared. */
+  expectedText?: string | null;
+  expectedKey?: string | null;
+  text: string;
 }
 
 export type Empty = Record<string, never>;
@@ -1593,6 +1618,10 @@ export interface ImportPath {
   count: number;
 }
 
+export interface ImportedTentacles {
+  imported: string[];
+}
+
 export interface InFile {
   /** Relative to the project. */
   file: string;
@@ -1862,6 +1891,11 @@ export interface ListTasks {
   offset?: number;
 }
 
+export interface ListTentacles {
+  /** Leave `todoItems` empty. */
+  brief?: boolean;
+}
+
 export interface ListUsage {
   /** 500 at most. */
   limit?: number;
@@ -2021,6 +2055,13 @@ export interface ObservedRequest {
   handler?: Record<string, unknown> | null;
 }
 
+export interface Octopus {
+  animation?: string | null;
+  expression?: string | null;
+  accessory?: string | null;
+  hairColor?: string | null;
+}
+
 export interface Ok {
   ok?: true;
 }
@@ -2177,6 +2218,18 @@ export interface PlacedCall {
 
 export interface PlacedCalls {
   calls: PlacedCall[];
+}
+
+export interface PlacedTodo {
+  text: string;
+  done: boolean;
+  /** Send it as `expectedKey`. It tells equal texts apart. */
+  key: string;
+  depth: number;
+  /** The heading above it. */
+  section: string;
+  /** Its open task. */
+  taskId: string | null;
 }
 
 export interface Playbook {
@@ -2733,6 +2786,11 @@ export interface SetAside {
   reason: string;
 }
 
+export interface SetColor {
+  tentacle_id: string;
+  color: string;
+}
+
 export interface SetConfig {
   persona_id: string;
   projectDirections?: string | null;
@@ -2766,6 +2824,11 @@ export interface SetScripts {
   app_id: string;
   urls: string[];
   allow?: boolean;
+}
+
+export interface SetSkills {
+  tentacle_id: string;
+  suggestedSkills: string[];
 }
 
 export interface Settle {
@@ -2828,6 +2891,12 @@ export interface SketchJudged {
 
 export interface SketchRef {
   route: string;
+}
+
+export interface Skill {
+  name: string;
+  description: string;
+  source?: "project";
 }
 
 export interface SourcePlace {
@@ -3051,6 +3120,11 @@ export interface TaskRef {
   task_id: string;
 }
 
+export interface TaskToTodo {
+  task_id: string;
+  tentacle_id: string;
+}
+
 export interface TaskUsage {
   /** Without cache reads and writes. */
   inputTokens?: number;
@@ -3072,6 +3146,56 @@ export interface TasksChanged {
   logSeq: number;
   tasks: Task[];
   removed: string[];
+}
+
+export interface Tentacle {
+  tentacleId: string;
+  displayName: string;
+  description: string;
+  /** It follows the tasks of its todos. */
+  status: "idle" | "active" | "blocked" | "needs-review";
+  color: string | null;
+  octopus: Octopus;
+  scope: TentacleScope;
+  vaultFiles: string[];
+  todoTotal: number;
+  todoDone: number;
+  todoItems: TodoItem[];
+  suggestedSkills: string[];
+  /** Its folder, relative to the project. One under `.octogent/` is copied before its first change. */
+  path: string;
+  /** Why one of its files cannot be read. */
+  problem: string | null;
+}
+
+export interface TentacleDetail {
+  tentacleId: string;
+  displayName: string;
+  description: string;
+  /** It follows the tasks of its todos. */
+  status: "idle" | "active" | "blocked" | "needs-review";
+  color: string | null;
+  octopus: Octopus;
+  scope: TentacleScope;
+  vaultFiles: string[];
+  todoTotal: number;
+  todoDone: number;
+  todoItems: TodoItem[];
+  suggestedSkills: string[];
+  /** Its folder, relative to the project. One under `.octogent/` is copied before its first change. */
+  path: string;
+  /** Why one of its files cannot be read. */
+  problem: string | null;
+  todos: PlacedTodo[];
+}
+
+export interface TentacleRef {
+  tentacle_id: string;
+}
+
+export interface TentacleScope {
+  paths?: string[];
+  tags?: string[];
 }
 
 /** Fields with no value are left out. */
@@ -3137,6 +3261,43 @@ export interface Ticket {
   path: string;
   /** The path at which the app's `/` is. */
   prefix?: string;
+}
+
+export interface TodoItem {
+  text: string;
+  done: boolean;
+}
+
+export interface TodoOfTask {
+  /** Null if the task has no todo. */
+  tentacleId: string | null;
+  /** Null if the todo was removed or reworded in the file, so that accepting will tick nothing. */
+  text?: string | null;
+}
+
+export interface TodoRef {
+  tentacle_id: string;
+  /** From 0, in the file's order, done items included. */
+  itemIndex: number;
+  /** The text that you saw at that index. Without it, the list that you were last sent is compared. */
+  expectedText?: string | null;
+  expectedKey?: string | null;
+}
+
+export interface Todos {
+  total: number;
+  done: number;
+  items: TodoItem[];
+}
+
+export interface ToggleTodo {
+  tentacle_id: string;
+  /** From 0, in the file's order, done items included. */
+  itemIndex: number;
+  /** The text that you saw at that index. Without it, the list that you were last sent is compared. */
+  expectedText?: string | null;
+  expectedKey?: string | null;
+  done: boolean;
 }
 
 export interface TokenEdit {
@@ -3286,6 +3447,22 @@ export interface UsageSummary {
   lastAt: number | null;
   /** How many lines of the ledger are not entries. */
   skipped: number;
+}
+
+export interface VaultFile {
+  revision: string;
+  /** With plain line ends. */
+  content: string;
+}
+
+export interface VaultFileRef {
+  tentacle_id: string;
+  /** Such as CONTEXT.md or todo.md. */
+  filename: string;
+}
+
+export interface VaultRevision {
+  revision: string;
 }
 
 /** One element or value, where a task has several. */
@@ -3458,6 +3635,15 @@ export interface WriteHistory {
 export interface WriteHtml {
   task_id: string;
   html: string;
+}
+
+export interface WriteVaultFile {
+  tentacle_id: string;
+  /** Such as CONTEXT.md or todo.md. */
+  filename: string;
+  content: string;
+  /** From your last read of the file. Leave it out for a new file. */
+  revision?: string | null;
 }
 
 export interface annotask_jupyter__codebase__data__model__Candidate {
@@ -3643,6 +3829,25 @@ export interface Operations {
   "init.skip": { input: Empty; output: InitState };
   "init.preview": { input: CommitInit; output: CommitPlan };
   "init.commit": { input: CommitInit; output: InitState };
+  "deck.list": { input: ListTentacles; output: Tentacle[] };
+  "deck.get": { input: TentacleRef; output: TentacleDetail };
+  "deck.create": { input: CreateTentacle; output: Tentacle };
+  "deck.delete": { input: TentacleRef; output: Ok };
+  "deck.setColor": { input: SetColor; output: Tentacle };
+  "deck.import": { input: Empty; output: ImportedTentacles };
+  "deck.skills": { input: Empty; output: Skill[] };
+  "deck.setSkills": { input: SetSkills; output: Tentacle };
+  "deck.file": { input: VaultFileRef; output: string };
+  "deck.readFile": { input: VaultFileRef; output: VaultFile };
+  "deck.writeFile": { input: WriteVaultFile; output: VaultRevision };
+  "deck.deleteFile": { input: VaultFileRef; output: Ok };
+  "deck.addTodo": { input: AddTodo; output: Todos };
+  "deck.toggleTodo": { input: ToggleTodo; output: Todos };
+  "deck.editTodo": { input: EditTodo; output: Todos };
+  "deck.deleteTodo": { input: TodoRef; output: Todos };
+  "deck.todoToTask": { input: TodoRef; output: Task };
+  "deck.taskToTodo": { input: TaskToTodo; output: Todos };
+  "deck.todoOfTask": { input: TaskRef; output: TodoOfTask };
   "terminals.create": { input: CreateTerminal; output: CreatedTerminal };
   "terminals.delete": { input: DeleteTerminal; output: Ok };
   "git.status": { input: WorkspaceRef; output: GitStatus };
@@ -3823,6 +4028,25 @@ export const routes = {
   "init.skip": { method: "POST", path: "api/init/skip" },
   "init.preview": { method: "POST", path: "api/init/preview" },
   "init.commit": { method: "POST", path: "api/init/commit" },
+  "deck.list": { method: "GET", path: "api/deck/tentacles" },
+  "deck.get": { method: "GET", path: "api/deck/tentacles/{tentacle_id}" },
+  "deck.create": { method: "POST", path: "api/deck/tentacles" },
+  "deck.delete": { method: "DELETE", path: "api/deck/tentacles/{tentacle_id}" },
+  "deck.setColor": { method: "PATCH", path: "api/deck/tentacles/{tentacle_id}" },
+  "deck.import": { method: "POST", path: "api/deck/import" },
+  "deck.skills": { method: "GET", path: "api/deck/skills" },
+  "deck.setSkills": { method: "PATCH", path: "api/deck/tentacles/{tentacle_id}/skills" },
+  "deck.file": { method: "GET", path: "api/deck/tentacles/{tentacle_id}/files/{filename}" },
+  "deck.readFile": { method: "GET", path: "api/deck/tentacles/{tentacle_id}/files/{filename}/editable" },
+  "deck.writeFile": { method: "PUT", path: "api/deck/tentacles/{tentacle_id}/files/{filename}" },
+  "deck.deleteFile": { method: "DELETE", path: "api/deck/tentacles/{tentacle_id}/files/{filename}" },
+  "deck.addTodo": { method: "POST", path: "api/deck/tentacles/{tentacle_id}/todo" },
+  "deck.toggleTodo": { method: "PATCH", path: "api/deck/tentacles/{tentacle_id}/todo/toggle" },
+  "deck.editTodo": { method: "PATCH", path: "api/deck/tentacles/{tentacle_id}/todo/edit" },
+  "deck.deleteTodo": { method: "POST", path: "api/deck/tentacles/{tentacle_id}/todo/delete" },
+  "deck.todoToTask": { method: "POST", path: "api/deck/tentacles/{tentacle_id}/todo/task" },
+  "deck.taskToTodo": { method: "POST", path: "api/tasks/{task_id}/todo" },
+  "deck.todoOfTask": { method: "GET", path: "api/tasks/{task_id}/todo" },
   "terminals.create": { method: "POST", path: "api/terminals" },
   "terminals.delete": { method: "DELETE", path: "api/terminals/{terminal_id}" },
   "git.status": { method: "GET", path: "api/tentacles/{tentacle_id}/git/status" },

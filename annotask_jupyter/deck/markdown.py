@@ -1,0 +1,78 @@
+"""Which lines of a Markdown file are prose. They are kept as saved, so that an edit can leave the rest."""
+
+import re
+from collections.abc import Iterator
+
+BOM = "\ufeff"
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_FENCE = re.compile(r"([\s>]*+)((?:[-*+]|\d{1,9}[.)])[ \t]++)?(`{3,}+(?!.*`)|~{3,}+)(.*)")
+_BULLET = re.compile(r"[\s>]*+(?:[-*+]|\d{1,9}[.)])\s")
+_HEADING = re.compile(r"[ \t]*+(#{1,6})\s(.*)")
+
+
+def indent(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip(" \t\xa0>"))].expandtabs(4))
+
+
+def heading(line: str) -> tuple[int, str] | None:
+    """Its level and its words."""
+    if not (found := _HEADING.match(line)):
+        return None
+    words = found[2].strip()
+    bare = words.rstrip("#")
+    return len(found[1]), bare.strip() if bare[-1:].isspace() else words
+
+
+class Document:
+    def __init__(self, text: str) -> None:
+        self._bom = BOM if text.startswith(BOM) else ""
+        self.lines: list[str] = _LINE.findall(text.removeprefix(BOM))
+        """With their ends."""
+        first = self.lines[0] if self.lines else ""
+        self.newline = first[len(first.rstrip("\r\n")) :] or "\n"
+        self.end = len(self.lines)
+        """Once `prose` has run: the last place where a new line would be prose."""
+
+    def text(self) -> str:
+        return self._bom + "".join(self.lines)
+
+    def insert(self, at: int, lines: list[str]) -> None:
+        if at and not self.lines[at - 1].endswith(("\r", "\n")):
+            self.lines[at - 1] += self.newline
+        self.lines[at:at] = [line + self.newline for line in lines]
+
+    def after_front_matter(self) -> int:
+        """A rule at the top looks the same, so the first line must be a key."""
+        if len(self.lines) < 3 or self.lines[0].strip() != "---" or not re.match(r"[\w-]+:", self.lines[1]):
+            return 0
+        return next((at + 1 for at, line in enumerate(self.lines) if at and line.strip() == "---"), 0)
+
+    def prose(self) -> Iterator[tuple[int, str]]:
+        """The lines, by number, that are outside front matter, code fences and comments of several lines."""
+        start = self.after_front_matter()
+        fence, margin, item_indent, in_comment, opened = "", 0, None, False, 0
+        for at, line in enumerate(self.lines[start:], start):
+            if in_comment:
+                in_comment = "-->" not in line
+                continue
+            if fence:
+                bare = line.strip().lstrip("> \t")
+                if bare.startswith(fence) and not bare.strip(fence[0]):
+                    fence = ""
+                    continue
+                if not bare or indent(line) >= margin:
+                    continue
+                fence = ""  # it ends with the list item that holds it
+            if _BULLET.match(line):
+                item_indent = indent(line)
+            elif line[0].strip():
+                item_indent = None
+            if ("```" in line or "~~~" in line) and (found := _FENCE.match(line)):
+                fence, opened = found[3], at
+                is_in_item = item_indent is not None and (found[2] or indent(line) > item_indent)
+                margin = (item_indent or 0) + 1 if is_in_item else 0
+            elif line.lstrip().startswith("<!--") and "-->" not in line:
+                in_comment, opened = True, at
+            else:
+                yield at, line
+        self.end = opened if in_comment or (fence and not margin) else len(self.lines)
