@@ -17,7 +17,7 @@ SECONDS = 300
 class Git:
     folder: Path
     git_dir: Path | None = None
-    """With it, git does not search: a worktree that lost its `.git` file cannot lead to another repository."""
+    """With it, a worktree that has lost its `.git` file cannot lead git to another repository."""
     env: Mapping[str, str] = field(default_factory=dict)
 
     def using(self, **env: str) -> "Git":

@@ -18,7 +18,8 @@ from annotask_jupyter.deck.worktree_model import Worktree as Worktree
 
 BRANCH_PREFIX = "octogent/"
 CHANGED = "terminal-worktrees-changed"
-_NOT_IN_A_BRANCH = re.compile(r"[\s~^:?*\[]|@\{|\.lock$|\.$")
+# The name is shown in commands to copy, so it holds nothing that a shell would read.
+_NOT_IN_A_BRANCH = re.compile(r"[^\w.-]|\.lock$|\.$")
 
 
 class _Locks:

@@ -78,7 +78,7 @@ def resolve(project: Project, name: str) -> Worktree:
         terminals += [one for one in known.values() if one.tentacleId == name]
     meant |= {one.worktreeId for one in terminals if one.worktreeId}
     if len(meant) > 1:
-        message = f"{name} could mean any of the worktrees {some(sorted(meant))}. Use a terminal's or worktree's id."
+        message = f"{name} could mean any of the worktrees {some(sorted(meant))}. Name one of them."
         raise AnnotaskError("conflict", message)
     if meant:
         return worktrees.get(project, meant.pop())
@@ -97,7 +97,7 @@ def refuse_if_a_tasks(worktree: Worktree) -> None:
 def _whole(call: Call, args: WorkspaceRef) -> Worktree:
     worktree = resolve(call.project, args.tentacle_id)
     if not worktree.is_whole:
-        message = f"The folder or the repository of {worktree.id} is gone. Remove the worktree; what is left is kept."
+        message = f"The folder or repository of {worktree.id} is gone. Remove the worktree."
         raise AnnotaskError("conflict", message)
     return worktree
 

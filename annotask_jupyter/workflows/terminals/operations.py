@@ -13,7 +13,7 @@ from annotask_jupyter.core.models import Model, Ok, Stored
 from annotask_jupyter.core.names import Name
 from annotask_jupyter.core.operations import Call, Mode, octogent_route, operation
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.deck import worktrees
+from annotask_jupyter.deck import prompts, worktrees
 from annotask_jupyter.deck.worktree_model import Worktree
 from annotask_jupyter.terminals import records
 from annotask_jupyter.terminals.manager import Terminals
@@ -50,6 +50,7 @@ class CreateTerminal(Model):
     initialPrompt: str = ""
     """With one, the agent starts at once. Otherwise it starts with its first client."""
     promptTemplate: str = ""
+    """The name of a prompt, which is used in place of `initialPrompt`."""
     promptVariables: dict[str, str] = Field(default_factory=dict)
     autoRenamePromptContext: str = ""
 
@@ -98,7 +99,10 @@ def _free_id(project: Project, args: CreateTerminal) -> Iterator[str]:
 
 
 def _prompt(project: Project, args: CreateTerminal, terminal_id: str) -> str:
-    return args.initialPrompt
+    if not args.promptTemplate:
+        return args.initialPrompt
+    ours = {"terminalId": terminal_id} | ({"tentacleId": args.tentacleId} if args.tentacleId else {})
+    return prompts.filled(project, args.promptTemplate, ours | args.promptVariables)
 
 
 def _workplace(

@@ -900,6 +900,7 @@ export interface CreateTerminal {
   parentTerminalId?: string | null;
   /** With one, the agent starts at once. Otherwise it starts with its first client. */
   initialPrompt?: string;
+  /** The name of a prompt, which is used in place of `initialPrompt`. */
   promptTemplate?: string;
   promptVariables?: Record<string, string>;
   autoRenamePromptContext?: string;
