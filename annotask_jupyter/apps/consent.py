@@ -27,7 +27,8 @@ class _Consents(Model):
 
 def _key(call: Call, app: App) -> str:
     """An app that is started again is the same app. It acts with its viewer's login, so each one decides."""
-    return json.dumps([call.caller.person, app.cwd, app.command or app.port], ensure_ascii=False)
+    copy = [app.taskId] if app.taskId else []  # it runs code that has not been accepted
+    return json.dumps([call.caller.person, app.cwd, app.command or app.port, *copy], ensure_ascii=False)
 
 
 def read(call: Call, app: App) -> Consent | None:

@@ -2,13 +2,16 @@
 
 import json
 import os
+import socket
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from annotask_jupyter.core import redirection
 from annotask_jupyter.core.credentials import without_credentials
 
 HOOKS = Path(__file__).parent / "hooks"
+_PORT_VARIABLES = ("PORT", "FLASK_RUN_PORT", "UVICORN_PORT", "STREAMLIT_SERVER_PORT", "GRADIO_SERVER_PORT")
 
 
 def app_environment(base: Mapping[str, str], root: Path, folder: Path, mfe: str | None) -> dict[str, str]:
@@ -28,3 +31,10 @@ def app_environment(base: Mapping[str, str], root: Path, folder: Path, mfe: str 
         "ANNOTASK_STAMP_ROOT": str(root),
         "ANNOTASK_MFE": mfe or "",
     }
+
+
+def beside_the_original(base: Mapping[str, str], root: Path, worktree: Path) -> dict[str, str]:
+    """`base` for a worktree's copy of an app: it imports the worktree's code, and has a port of its own."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        ports = dict.fromkeys(_PORT_VARIABLES, str(probe.getsockname()[1]))
+    return {**base, **redirection.variables(root, worktree, base), **ports, "ANNOTASK_YIELD_PORTS": "1"}

@@ -4,9 +4,9 @@ import os
 import threading
 
 from annotask_jupyter.apps import ports
-from annotask_jupyter.apps.environment import app_environment
+from annotask_jupyter.apps.environment import app_environment, beside_the_original
 from annotask_jupyter.apps.gateway import Gateway
-from annotask_jupyter.apps.models import App, StartApp
+from annotask_jupyter.apps.models import App, Home, StartApp
 from annotask_jupyter.apps.supervisor import SupervisedApp
 from annotask_jupyter.core import paths
 from annotask_jupyter.core.errors import AnnotaskError
@@ -27,7 +27,8 @@ class Apps:
         return [app.describe() for app in self._apps.copy().values()]
 
     def listening(self) -> list[tuple[App, ports.Address]]:
-        apps = ((app.describe(), app.address) for app in self._apps.copy().values())
+        """Those in the user's own folder."""
+        apps = ((app.describe(), app.address) for app in self._apps.copy().values() if not app.home.task_id)
         return [(app, address) for app, address in apps if address and app.state == "running"]
 
     def get(self, app_id: str) -> SupervisedApp:
@@ -35,23 +36,24 @@ class Apps:
             return app
         raise AnnotaskError("not_found", f"app_id: there is no app {app_id}")
 
-    def start(self, request: StartApp) -> SupervisedApp:
-        root = self._project.root
-        folder = paths.inside(root, request.cwd, "cwd")
+    def start(self, request: StartApp, home: Home | None = None) -> SupervisedApp:
+        home = home or Home(self._project.root)
+        folder = paths.inside(home.root, request.cwd, "cwd")
         if not os.path.isdir(folder):
             raise AnnotaskError("validation_failed", f"cwd: {request.cwd} is not a folder")
-        environment = app_environment(
-            os.environ if request.env is None else request.env, root, folder, request.mfe
-        )
+        base = os.environ if request.env is None else request.env
+        inherited = beside_the_original(base, self._project.root, home.root) if home.task_id else base
+        environment = app_environment(inherited, home.root, folder, request.mfe)
         with self._starting:
             if self.gateway is None:
                 raise AnnotaskError("server_unreachable", "Apps need a running Jupyter server.")
             address = _check_port(request, self.gateway)
             for known in self.describe_all():
-                if request.command is None and known.port == request.port and known.exitCode is None:
+                is_there = known.port == request.port and known.exitCode is None and not known.taskId
+                if request.command is None and is_there:
                     return self.get(known.id)
-            self._make_room(request)
-            app = SupervisedApp(self._project, self.gateway, request, folder, environment)
+            self._make_room(request, home)
+            app = SupervisedApp(self._project, self.gateway, request, home, folder, environment)
             app.begin(address)
             self._apps[app.describe().id] = app
         self._announce(app)
@@ -65,9 +67,9 @@ class Apps:
         return app.describe()
 
     def restart(self, app_id: str) -> SupervisedApp:
-        request = self.get(app_id).request
+        app = self.get(app_id)
         self.stop(app_id)
-        return self.start(request)
+        return self.start(app.request, app.home)
 
     def close(self) -> None:
         with self._starting:
@@ -80,10 +82,11 @@ class Apps:
         if gateway:
             gateway.close()
 
-    def _make_room(self, request: StartApp) -> None:
+    def _make_room(self, request: StartApp, home: Home) -> None:
         """An ended app stays listed, for its log, until it is run again or its place is needed."""
         for app in self.describe_all():
-            if app.exitCode is not None and (app.command == request.command or len(self._apps) >= MAX_APPS):
+            is_same = (app.command, app.taskId) == (request.command, home.task_id)
+            if app.exitCode is not None and (is_same or len(self._apps) >= MAX_APPS):
                 self.stop(app.id)
         if len(self._apps) >= MAX_APPS:
             raise AnnotaskError("conflict", f"This project already runs {MAX_APPS} apps. Stop one first.")

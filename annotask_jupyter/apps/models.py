@@ -1,6 +1,7 @@
 """What goes in and out of the app operations."""
 
-from typing import Annotated, Literal, Self
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -8,6 +9,13 @@ from annotask_jupyter.core.models import Model
 
 AppState = Literal["starting", "running", "failed", "exited"]
 Port = Annotated[int, Field(ge=1, le=65535, strict=True)]
+
+
+class Home(NamedTuple):
+    """The folder whose code an app runs: the project's, or a task's worktree."""
+
+    root: Path
+    task_id: str | None = None
 
 
 class App(Model):
@@ -20,6 +28,8 @@ class App(Model):
     """The app's own port, once it is known."""
     proxyPort: int
     mfe: str | None = None
+    taskId: str | None = None
+    """Set for a copy that runs in this task's worktree."""
     state: AppState
     error: str | None = None
     notices: list[str] = Field(default_factory=list)
@@ -31,6 +41,11 @@ class App(Model):
 
 class AppList(Model):
     apps: list[App]
+
+
+class ListApps(Model):
+    taskId: str | None = None
+    """List the apps in this task's worktree, in place of those in your folder."""
 
 
 class StartApp(Model):

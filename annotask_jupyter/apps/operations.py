@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from annotask_jupyter.apps.models import App, AppId, AppList, AppLog, ReadLog, StartApp
-from annotask_jupyter.core.models import Empty
+from annotask_jupyter.apps.models import App, AppId, AppList, AppLog, ListApps, ReadLog, StartApp
 from annotask_jupyter.core.operations import Call, Command, Route, operation
 
 if TYPE_CHECKING:
@@ -18,9 +17,9 @@ def apps_of(call: Call) -> "Apps":
 
 
 @operation("apps.list", access="user", live=True, route=Route("GET", "apps"), command=Command("apps"))
-def list_apps(call: Call, args: Empty) -> AppList:
+def list_apps(call: Call, args: ListApps) -> AppList:
     """List the project's apps, oldest first."""
-    return AppList(apps=apps_of(call).describe_all())
+    return AppList(apps=[app for app in apps_of(call).describe_all() if app.taskId == args.taskId])
 
 
 @operation("apps.start", access="user", live=True, route=Route("POST", "apps"))

@@ -10,7 +10,7 @@ from typing import Any
 from annotask_jupyter.apps import ports
 from annotask_jupyter.apps.gateway import Gateway, Mount
 from annotask_jupyter.apps.log import Log
-from annotask_jupyter.apps.models import App, StartApp
+from annotask_jupyter.apps.models import App, Home, StartApp
 from annotask_jupyter.apps.ports import Address
 from annotask_jupyter.apps.process import ProcessGroup
 from annotask_jupyter.core.models import new_id, now_ms
@@ -31,10 +31,12 @@ class SupervisedApp:
         project: Project,
         gateway: Gateway,
         request: StartApp,
+        home: Home,
         folder: Path,
         environment: dict[str, str],
     ) -> None:
         self.request = request
+        self.home = home
         self.log = Log()
         self.address: Address | None = None
         """Where requests go. None while the app is not known to listen."""
@@ -51,10 +53,11 @@ class SupervisedApp:
         self._state = App(
             id=new_id("app", 5),
             command=request.command,
-            cwd=folder.relative_to(project.root).as_posix(),
+            cwd=folder.relative_to(home.root).as_posix(),
             port=request.port,
             proxyPort=self.mount.port,
             mfe=request.mfe,
+            taskId=home.task_id,
             state="starting",
             startedAt=now_ms(),
         )

@@ -42,14 +42,18 @@ def _is_noise(name: str) -> bool:
     return name in _NOISE or name.startswith(_NOISE_PREFIXES)
 
 
+def is_environment(folder: str) -> bool:
+    marked = any(os.access(f"{folder}/{mark}", os.F_OK) for mark in _ENVIRONMENT_MARKS)
+    return marked or os.path.basename(folder) in _ENVIRONMENTS
+
+
 def _reason_to_skip(path: str, logins: tuple[str, ...]) -> Reason | None:
     if (path + os.sep).startswith(logins):
         return "private"
     if os.path.isdir(path) and not os.path.islink(path):
         if not os.access(path, os.R_OK | os.X_OK):
             return "unreadable"
-        marked = any(os.access(f"{path}/{mark}", os.F_OK) for mark in _ENVIRONMENT_MARKS)
-        if marked or os.path.basename(path) in _ENVIRONMENTS:
+        if is_environment(path):
             return "environment"
     return None
 

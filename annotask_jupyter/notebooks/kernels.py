@@ -24,6 +24,8 @@ class OwnKernel:
 class Kernels:
     def __init__(self, project: Project) -> None:
         self.find: Callable[[Path], OwnKernel | None] = lambda file: None
+        self.shut_down_in: Callable[[Path], None] = lambda worktree: None
+        """Ends the kernels of the notebooks that were opened from a worktree."""
         self._stops: dict[str, threading.Event] = {}
         self._guard = threading.Lock()
 

@@ -48,6 +48,8 @@ class Request:
     seconds: float
     stop: threading.Event
     own: OwnKernel | None = None
+    variables: dict[str, str] = field(default_factory=dict)
+    """Set for a fresh kernel."""
     on_cell: Callable[[int], None] = lambda done: None
 
 
@@ -108,7 +110,7 @@ async def _fresh_kernel(request: Request) -> AsyncIterator[OwnKernel]:
     # Over stdio, our own output is the protocol, and the kernel must not write to it.
     options = {
         "cwd": str(request.folder),
-        "env": without_credentials(os.environ),
+        "env": without_credentials(os.environ) | request.variables,
         "stdout": DEVNULL,
         "stderr": DEVNULL,
     }

@@ -4,7 +4,7 @@ import os
 import re
 import selectors
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -47,12 +47,17 @@ class _Output:
 
 
 def run(
-    command: str, folder: Path, seconds: int, secrets: Collection[str], should_stop: Callable[[], bool]
+    command: str,
+    folder: Path,
+    seconds: int,
+    secrets: Collection[str],
+    should_stop: Callable[[], bool],
+    variables: Mapping[str, str] | None = None,
 ) -> Check:
     """It blocks. When it returns, every process that the command started has ended."""
     check = Check(command=redact_text(command, secrets), state="not_run")
     environment = without_credentials(os.environ) | {"PWD": str(folder), "PYTHONUNBUFFERED": "1"}
-    environment[_MARK] = new_id("check", 8)
+    environment |= {**(variables or {}), _MARK: new_id("check", 8)}
     try:
         tree = ProcessTree(["/bin/sh", "-c", _GATE, command], folder, environment, mark=_MARK)
     except (OSError, ValueError) as problem:

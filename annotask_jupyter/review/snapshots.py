@@ -68,7 +68,7 @@ def _stamp(found: os.stat_result) -> Stamp:
     return found.st_ctime_ns, found.st_mtime_ns, found.st_size
 
 
-def _size_limit(listing: Listing) -> int:
+def size_limit(listing: Listing) -> int:
     """The size of the largest file to keep, lowered until a folder full of data fits."""
     sizes = [found.st_size for found in listing.files.values()]
     limit = MAX_FILE_BYTES
@@ -172,7 +172,7 @@ class Snapshots:
         return len(listing.files) > count
 
     def _read_files(self, listing: Listing, latest: _Latest, batch: Batch) -> Snapshot:
-        known, limit = latest.snapshot.files, _size_limit(listing)
+        known, limit = latest.snapshot.files, size_limit(listing)
         stored = {blob for blob, _ in known.values()}
         files = {}
         for path, found in sorted(listing.files.items()):

@@ -48,7 +48,8 @@ class AppTracebacks(Model):
 @operation("errors.place", access="user", live=True, route=Route("POST", "apps/{app_id}/place-calls"))
 def place_calls(call: Call, args: PlaceCalls) -> PlacedCalls:
     """Find the calls of a browser's stacks in the project's files."""
-    placer = Placer(call.project.root, apps_of(call).get(args.app_id).describe().cwd)
+    app = apps_of(call).get(args.app_id)
+    placer = Placer(app.home.root, app.describe().cwd)
     return PlacedCalls(calls=[placer.place(one) for one in args.calls])
 
 
@@ -95,7 +96,7 @@ def list_tracebacks(call: Call, args: ReadLog) -> AppTracebacks:
     """The Python tracebacks in an app's latest output, grouped, with their lines in the project."""
     app = apps_of(call).get(args.app_id)
     text, end, _ = app.log.since(args.after)
-    placer = Placer(call.project.root, app.describe().cwd)
+    placer = Placer(app.home.root, app.describe().cwd)
     groups: dict[str, AppTraceback] = {}
     # A failing loop logs the same stack thousands of times, and it is placed once.
     repeats: dict[object, list[tracebacks.Traceback]] = {}

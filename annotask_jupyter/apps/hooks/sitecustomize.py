@@ -10,6 +10,8 @@ def _start() -> None:
     try:
         if root := os.environ.get("ANNOTASK_STAMP_ROOT"):
             importlib.import_module("annotask_stamping").install(root, os.environ.get("ANNOTASK_MFE", ""))
+        if os.environ.get("ANNOTASK_YIELD_PORTS"):
+            importlib.import_module("annotask_stamping.ports").yield_taken_ports()
     finally:
         sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != here]
         _run_hidden_sitecustomize()

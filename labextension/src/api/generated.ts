@@ -155,6 +155,8 @@ export interface App {
   port: number | null;
   proxyPort: number;
   mfe?: string | null;
+  /** Set for a copy that runs in this task's worktree. */
+  taskId?: string | null;
   state: "starting" | "running" | "failed" | "exited";
   error?: string | null;
   /** What could not be stamped, and why. Lines from there are approximate. */
@@ -1811,6 +1813,11 @@ export interface LibraryPrompt {
 export interface ListAnchors {
   route?: string | null;
   file?: string | null;
+}
+
+export interface ListApps {
+  /** List the apps in this task's worktree, in place of those in your folder. */
+  taskId?: string | null;
 }
 
 export interface ListComponents {
@@ -3758,7 +3765,7 @@ export interface Operations {
   "design_session.discard": { input: Empty; output: DiscardedSession };
   "performance.assess": { input: Measurement; output: PerfSnapshot };
   "performance.judge": { input: Judge; output: Judgement };
-  "apps.list": { input: Empty; output: AppList };
+  "apps.list": { input: ListApps; output: AppList };
   "apps.start": { input: StartApp; output: App };
   "apps.stop": { input: AppId; output: App };
   "apps.restart": { input: AppId; output: App };

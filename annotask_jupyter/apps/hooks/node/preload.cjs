@@ -67,3 +67,4 @@ function awaitWebpack() {
 }
 
 if (isMainThread && process.env.ANNOTASK_STAMPER && process.env.NODE_ENV !== 'test') start();
+if (process.env.ANNOTASK_YIELD_PORTS) require('./ports.cjs').yieldTakenPorts();

@@ -1,0 +1,119 @@
+"""What a snapshot leaves out of a project, and how a worktree should probably get it."""
+
+import os
+import re
+import shlex
+from collections import defaultdict
+from collections.abc import Container
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from annotask_jupyter.core import paths
+from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.models import Model
+from annotask_jupyter.core.project import Project
+from annotask_jupyter.core.walk import is_environment
+from annotask_jupyter.review.snapshots import Snapshots, Unavailable, size_limit
+
+How = Literal["copy", "link", "skip"]
+Kind = Literal["python", "packages", "settings", "data", "output"]
+
+COPIED_BYTES = 64 * 1024 * 1024
+_COPIED_FILES = 2000
+_LISTED_APART = 3
+_OUTPUT = re.compile(
+    r"dist|build|out|target|htmlcov|coverage|\.coverage|logs?|tmp|test-results|wandb|mlruns"
+    r"|\.(?:next|nuxt|svelte-kit|astro|turbo|vite|tox|nox|hypothesis|idea|vscode|claude|codex|octogent)"
+    r"|.*(?:[._-]cache|\.egg-info|\.log|\.py[co]|\.sw[op]|\.tsbuildinfo|\.pid|~)"
+)
+
+
+class Omission(Model):
+    path: str
+    """A file, a folder, or `folder/*.ext` for many of a kind."""
+    kind: Kind
+    count: int
+    how: How
+
+
+def omitted(project: Project) -> list[str]:
+    """Never a folder of logins. A folder stands for all that is under it."""
+    try:
+        listing = project.service(Snapshots).survey()
+    except Unavailable as reason:
+        raise AnnotaskError("conflict", str(reason)) from None
+    limit, logins = size_limit(listing), paths.logins_under(project.root)
+    large = (path for path, found in listing.files.items() if found.st_size > limit)
+    left_out = (
+        path
+        for path, (reason, _) in listing.left_out.items()
+        if reason not in ("private", "unreadable")
+        if not any(login.startswith(f"{project.root / path}/") for login in logins)
+    )
+    return sorted({*left_out, *(path for path in large if not path.lower().endswith(".ipynb"))})
+
+
+def pattern_of(path: str) -> str:
+    name = PurePosixPath(path)
+    return str(name.with_name(f"*{name.suffix}"))
+
+
+def survey(project: Project, known: Container[str]) -> list[Omission]:
+    """With a suggestion for each. What is in `known` keeps the name that it has there."""
+    found, alike = [], defaultdict(list)
+    for path in omitted(project):
+        kind = _kind(project.root, path)
+        is_plain = kind in ("data", "output") and PurePosixPath(path).suffix and path not in known
+        alike[pattern_of(path) if is_plain else path, kind].append(path)
+    for (pattern, kind), members in alike.items():
+        is_group = len(members) > _LISTED_APART or pattern in known
+        for name, group in [(pattern, members)] if is_group else [(path, [path]) for path in members]:
+            found.append(
+                Omission(path=name, kind=kind, count=len(group), how=_suggest(project.root, group, kind))
+            )
+    return sorted(found, key=lambda one: (one.kind == "output", one.path))
+
+
+def suggested_command(root: Path, found: list[Omission]) -> str:
+    """uv installs the project itself into its environment, so a worktree needs its own."""
+    homes = (PurePosixPath(one.path).parent for one in found if _is_made_by_uv(root / one.path))
+    return " && ".join(
+        f"uv sync --project {shlex.quote(f'./{home}')}" if home.name else "uv sync" for home in homes
+    )
+
+
+def _is_made_by_uv(folder: Path) -> bool:
+    return folder.name == ".venv" and folder.with_name("uv.lock").exists()
+
+
+def _kind(root: Path, path: str) -> Kind:
+    name = PurePosixPath(path).name
+    if _OUTPUT.fullmatch(name):
+        return "output"
+    if is_environment(str(root / path)):
+        return "packages" if name == "node_modules" else "python"
+    return "settings" if paths.is_secret(path) else "data"
+
+
+def _suggest(root: Path, group: list[str], kind: Kind) -> How:
+    """A copy where that is cheap, since what is written through a link changes the user's own files."""
+    if kind == "output" or _is_made_by_uv(root / group[0]):
+        return "skip"
+    # A Python environment holds its own path. Bundlers refuse, or write their caches to, a linked folder.
+    if kind != "data":
+        return "link" if kind == "python" else "copy"
+    return "copy" if _is_small([root / path for path in group]) else "link"
+
+
+def _is_small(pending: list[Path]) -> bool:
+    size = count = 0
+    try:
+        while pending and size <= COPIED_BYTES and count <= _COPIED_FILES:
+            if (path := pending.pop()).is_dir():
+                pending += (path / name for name in os.listdir(path))
+            elif path.exists():
+                size += path.stat().st_size
+            count += 1
+    except OSError:
+        return False
+    return size <= COPIED_BYTES and count <= _COPIED_FILES
