@@ -1,0 +1,106 @@
+import { useState } from 'preact/hooks';
+import type { Tentacle } from '../../api/generated';
+import { useView } from '../common/context';
+import { Button, Callout, Dialog, Failure, Loading, Section } from '../common/controls';
+import { plural } from '../common/format';
+import { useAction, useRemote } from '../common/hooks';
+import { isDeckOrTaskChange } from './following';
+import { ColorChoice, Mascot, TentacleStatus } from './parts';
+import { Skills } from './Skills';
+import { TodoList } from './TodoList';
+import { Vault } from './Vault';
+
+function DeleteDialog({ tentacle, onClose }: { tentacle: Tentacle; onClose: () => void }) {
+  const { client, notices } = useView();
+  const action = useAction();
+  const { tentacleId, displayName, vaultFiles, todoTotal, todoDone } = tentacle;
+  const remove = (): void =>
+    action.run(async () => {
+      await client.call('deck.delete', { tentacle_id: tentacleId });
+      notices.done(`Deleted ${displayName}.`);
+      onClose();
+    });
+  return (
+    <Dialog title={`Delete ${displayName}?`} onClose={onClose}>
+      <div class="at-stack at-deck-form">
+        <p>
+          Its folder goes for good, with {plural(vaultFiles.length + 1, 'Markdown file')} and{' '}
+          {plural(todoTotal - todoDone, 'open todo')}. Its tasks and terminals stay.
+        </p>
+        <Failure error={action.error} />
+        <div class="at-buttons">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button kind="danger" busy={action.busy} onClick={remove}>
+            Delete
+          </Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}
+
+interface Props {
+  id: string;
+  onBack?: () => void;
+}
+
+function Panel({ id, onBack }: Props) {
+  const { client } = useView();
+  const action = useAction();
+  const [deleting, setDeleting] = useState(false);
+  const loaded = useRemote(() => client.call('deck.get', { tentacle_id: id }), [], isDeckOrTaskChange);
+  const tentacle = loaded.data;
+  const bringIn = (): void => action.run(() => client.call('deck.import', {}));
+  const paint = (color: string): void => action.run(() => client.call('deck.setColor', { tentacle_id: id, color }));
+  return (
+    <article class="at-tentacle" aria-label={`Tentacle ${tentacle?.displayName ?? id}`}>
+      <header class="at-toolbar">
+        {onBack && <Button icon="back" title="Back to the deck" shortcut="Esc" quiet onClick={onBack} />}
+        {tentacle && <Mascot color={tentacle.color} />}
+        <h2>{tentacle?.displayName ?? id}</h2>
+        {tentacle && <TentacleStatus tentacle={tentacle} />}
+        <span class="at-grow" />
+        {tentacle && <Button icon="trash" title="Delete the tentacle" quiet onClick={() => setDeleting(true)} />}
+      </header>
+      <div class="at-tentacle-body">
+        <Failure title="The tentacle cannot be read" error={loaded.error} retry={loaded.reload} />
+        <Failure error={action.error ?? tentacle?.problem} />
+        {!tentacle && !loaded.error && <Loading>Loading the tentacle…</Loading>}
+        {tentacle?.path.startsWith('.octogent/') && (
+          <Callout
+            tone="active"
+            title="From Octogent"
+            action={
+              <Button busy={action.busy} onClick={bringIn}>
+                Import now
+              </Button>
+            }
+          >
+            Your first change copies these tentacles into <code>.annotask/</code>. The folder <code>.octogent/</code>{' '}
+            stays as it is.
+          </Callout>
+        )}
+        {tentacle && (
+          <>
+            <div class="at-tentacle-side">
+              {!tentacle.problem && <TodoList tentacle={tentacle} reload={loaded.reload} />}
+            </div>
+            <div class="at-tentacle-side">
+              <Vault tentacle={tentacle} />
+              <Skills tentacle={tentacle} />
+              <Section title="Colour">
+                <ColorChoice value={tentacle.color} onChange={paint} />
+              </Section>
+            </div>
+          </>
+        )}
+      </div>
+      {deleting && tentacle && <DeleteDialog tentacle={tentacle} onClose={() => setDeleting(false)} />}
+    </article>
+  );
+}
+
+/** One tentacle's todos, files and skills, as they are on the disk. */
+export function TentaclePanel(props: Props) {
+  return <Panel key={props.id} {...props} />;
+}
