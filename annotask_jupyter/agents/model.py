@@ -27,6 +27,7 @@ class Run(Model):
     model: str = ""
     mode: Mode
     resumed: bool = False
+    inWorktree: bool = False
     queuedAt: int
     startedAt: int | None = None
     endedAt: int | None = None
@@ -45,6 +46,8 @@ class Choices(Model):
     model: str | None = Field(default=None, max_length=200)
     effort: Effort | None = None
     mode: Mode | None = None
+    worktree: bool = False
+    """Work on a copy of your files, side by side with other such runs. A task that has one stays in it."""
 
 
 class StartRun(TaskRef, Choices):

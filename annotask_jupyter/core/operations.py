@@ -64,6 +64,12 @@ class Call:
     project: Project
     caller: Caller
 
+    def about(self, task_id: str | None) -> "Call":
+        """This call, where the task's files are. A run stays where it was started."""
+        if not task_id or (self.caller.run and self.caller.run.task_id == task_id):
+            return self
+        return Call(self.project.place_of(task_id), self.caller)
+
     @contextmanager
     def ending_with_run(self, stop: threading.Event) -> Iterator[None]:
         """For long work: the caller's run is not idle meanwhile, and sets `stop` if it ends first."""

@@ -54,6 +54,13 @@ class Project:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self.store = self.root / STORE_NAME
+        self.main = self
+        """The project in the user's own folder. For a task's worktree, that is another one."""
+        self.worktree_id = ""
+        self.state = self.store
+        """Where the store keeps what holds for this folder alone."""
+        self.place_of: Callable[[str], Project] = lambda task_id: self
+        """Where a task's files are."""
         self.id = hashlib.sha256(os.fsencode(self.root)).hexdigest()[:16]
         self.events = Events()
         self.on_agent_touch: Callable[[str], None] = lambda task_id: None

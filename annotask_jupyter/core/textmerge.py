@@ -19,12 +19,19 @@ def merge_text(current: bytes, source: bytes, target: bytes) -> bytes | None:
     return _merge_in_place(*lines) if len({len(side) for side in lines}) == 1 else None
 
 
-def _merge_file(sides: list[bytes]) -> bytes | None:
+def settle_text(winner: bytes, source: bytes, loser: bytes) -> bytes:
+    """Both sides' changes to `source`, and the winner's lines where they clash."""
+    if (merged := merge_text(winner, source, loser)) is None:
+        merged = _merge_file([winner, source, loser], "--ours")
+    return winner if merged is None else merged
+
+
+def _merge_file(sides: list[bytes], *options: str) -> bytes | None:
     with tempfile.TemporaryDirectory() as folder:
         names = ("current", "source", "target")
         for name, data in zip(names, sides, strict=True):
             Path(folder, name).write_bytes(data)
-        done = git.run("merge-file", "--stdout", "--quiet", *names, cwd=Path(folder), env=git.ISOLATED)
+        done = git.run("merge-file", "--stdout", "--quiet", *options, *names, cwd=Path(folder), env=git.ISOLATED)
     return None if done.returncode else done.stdout
 
 

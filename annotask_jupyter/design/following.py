@@ -23,6 +23,8 @@ def scan(project: Project) -> Json:
 class _LastScan:
     """Serves until a file that holds tokens is saved again."""
 
+    is_per_folder = True
+
     def __init__(self, project: Project) -> None:
         self._project = project
         self._lock = threading.Lock()

@@ -22,6 +22,8 @@ class OwnKernel:
 
 
 class Kernels:
+    is_per_folder = True
+
     def __init__(self, project: Project) -> None:
         self.find: Callable[[Path], OwnKernel | None] = lambda file: None
         self.shut_down_in: Callable[[Path], None] = lambda worktree: None

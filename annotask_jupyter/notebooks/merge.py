@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from annotask_jupyter.core.textmerge import merge_text
+from annotask_jupyter.core.textmerge import merge_text, settle_text
 from annotask_jupyter.notebooks import align, outputs
 from annotask_jupyter.notebooks.cells import Cell
 from annotask_jupyter.notebooks.document import Notebook
@@ -81,10 +81,20 @@ def _written(notebook: Notebook, slot: Slot) -> Cell:
     return notebook.edit(ours, **fields)
 
 
-def apply(current: Notebook, source: Notebook, target: Notebook) -> bytes:
-    """Make the change from `source` to `target` in `current`, in its own formatting."""
+def apply(current: Notebook, source: Notebook, target: Notebook, *, settle: bool = False) -> bytes:
+    """Make the change from `source` to `target` in `current`, in its own formatting.
+
+    With `settle`, `current` wins where the two clash.
+    """
     slots = three_way(source.cells, current.cells, target.cells)
-    if clashing := [str(index + 1) for index, slot in enumerate(slots) if slot.conflict]:
+    if settle:
+        slots = [slot for slot in slots if slot.ours or not slot.conflict]
+        for slot in slots:
+            if slot.conflict and slot.base and slot.ours and slot.theirs:
+                sides = (f"{cell.source}\n".encode() for cell in (slot.ours, slot.base, slot.theirs))
+                slot.source = settle_text(*sides).decode().removesuffix("\n")
+                slot.type, slot.theirs = slot.ours.type, None
+    elif clashing := [str(index + 1) for index, slot in enumerate(slots) if slot.conflict]:
         raise CellConflict(f"cell {', '.join(clashing)} has been edited or deleted since")
     metadata = {
         key: side[key]

@@ -154,6 +154,8 @@ def _as_seen(slot: Slot) -> Cell:
 
 
 class Notebooks:
+    is_per_folder = True
+
     def __init__(self, project: Project) -> None:
         self._project = project
         self._parsed: dict[Path, tuple[documents.Signature | None, Notebook]] = {}
@@ -207,11 +209,18 @@ class Notebooks:
         return documents.read_model(self._state_file(path), Record)
 
     def follow_rename(self, moved: Callable[[str], str]) -> None:
-        for file in (self._project.store / "notebooks").glob("*.json"):
+        for file in (self._project.state / "notebooks").glob("*.json"):
             record = documents.read_model(file, Record) if ".draft" not in file.name else Record()
             if (path := moved(record.path)) != record.path:
                 documents.write_json(self._state_file(path), record.model_copy(update={"path": path}))
                 self._project.remove(file)
+
+    def copy_ids_from(self, other: "Notebooks") -> None:
+        """So that cells whose file has no ids go by the same ones in a copy of the folder."""
+        for file in (other._project.state / "notebooks").glob("*.json"):
+            if ".draft" not in file.name:
+                record = documents.read_model(file, Record).model_copy(update={"saved": {}})
+                documents.write_json(self._state_file(record.path), record)
 
     def runs_since(self, path: str, ms: int) -> dict[str, Run]:
         return {key: run for key, run in self.record(path).runs.items() if run.at * 1000 >= ms}
@@ -271,5 +280,5 @@ class Notebooks:
 
     def _state_file(self, path: str, kind: str = "") -> Path:
         return (
-            self._project.store / "notebooks" / f"{hashlib.sha256(path.encode()).hexdigest()[:20]}{kind}.json"
+            self._project.state / "notebooks" / f"{hashlib.sha256(path.encode()).hexdigest()[:20]}{kind}.json"
         )

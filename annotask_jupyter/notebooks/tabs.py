@@ -76,6 +76,8 @@ class Synced(Model):
 class OpenTabs:
     """Polls the files of open notebooks: there are few, and they can be anywhere, network mounts included."""
 
+    is_per_folder = True
+
     def __init__(self, project: Project) -> None:
         self.own_outputs: set[str] = set()
         """Digests of outputs that this server got from a notebook's own kernel."""

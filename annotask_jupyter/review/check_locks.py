@@ -21,8 +21,8 @@ class Turn(Hold):
     """Held while a check's processes are alive."""
 
     def __init__(self, project: Project) -> None:
-        super().__init__(project.store / "checks" / "running.lock")
-        self._request = project.store / "checks" / "wanted"
+        super().__init__(project.state / "checks" / "running.lock")
+        self._request = project.state / "checks" / "wanted"
 
     def begin(self) -> bool:
         if taken := self.take():

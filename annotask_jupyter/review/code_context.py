@@ -198,7 +198,7 @@ def get_context(call: Call, args: GetContext) -> Stored[Excerpt]:
     task = call.project.service(TaskStore).get(args.task_id, archived=True).task()
     if not task.get("file"):
         raise AnnotaskError("validation_failed", f"file: task {args.task_id} has no file reference")
-    return _excerpt(call, str(task["file"]), task, args.context_lines, follow=True)
+    return _excerpt(call.about(args.task_id), str(task["file"]), task, args.context_lines, follow=True)
 
 
 @operation(

@@ -75,7 +75,7 @@ def _new_among(found: list[Sighting], task: Json) -> list[Sighting]:
 @operation("review.add_recheck", access="user", route=Route("POST", "tasks/{task_id}/review/recheck"))
 def add_recheck(call: Call, args: AddRecheck) -> Recheck:
     """Keep what the task's own check saw on the page, as the last round left it."""
-    project, histories = call.project, call.project.service(Histories)
+    project, histories = call.about(args.task_id).project, call.project.service(Histories)
     with project.service(TaskStore).holding(args.task_id, archived=True) as task:
         history = histories.load(args.task_id)
         if len(history.rounds) != args.round or history.rounds[-1].endedAt is None:

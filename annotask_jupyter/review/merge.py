@@ -1,10 +1,11 @@
 """Three-way merges of one path's content and mode."""
 
 import stat
+from contextlib import suppress
 from typing import NamedTuple
 
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.core.textmerge import merge_text
+from annotask_jupyter.core.textmerge import merge_text, settle_text
 from annotask_jupyter.notebooks import merge as cell_merge
 from annotask_jupyter.notebooks.document import Notebook, is_notebook
 
@@ -46,6 +47,18 @@ def apply(
     if not (current.is_text and source.is_text and target.is_text):
         raise Conflict("it has changed since, and is not text")
     return Content(_merged(path, [side.data for side in (current, source, target)]), mode)
+
+
+def settle(path: str, winner: Content | None, source: Content | None, loser: Content | None) -> Content | None:
+    """For two changes that conflict: all of the winner's, and what fits of the loser's."""
+    if not (winner and source and loser and winner.is_text and source.is_text and loser.is_text):
+        return winner
+    sides = [side.data for side in (winner, source, loser)]
+    if not is_notebook(path):
+        return Content(settle_text(*sides), winner.mode)
+    with suppress(AnnotaskError):
+        return Content(cell_merge.apply(*(Notebook(path, data) for data in sides), settle=True), winner.mode)
+    return winner
 
 
 def _merged(path: str, sides: list[bytes]) -> bytes:

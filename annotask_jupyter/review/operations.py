@@ -7,10 +7,11 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty, Model, now_ms
 from annotask_jupyter.core.operations import Call, Route, Tool, operation
 from annotask_jupyter.core.walk import Reason
-from annotask_jupyter.review import check, diffs, warnings
+from annotask_jupyter.review import check, diffs, landing, warnings
 from annotask_jupyter.review.cell_changes import CellReview
 from annotask_jupyter.review.diffs import FileChange
 from annotask_jupyter.review.history import Check, Histories, Picture, RoundFacts
+from annotask_jupyter.review.landing import WorktreeState
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.review.snapshots import Snapshot, Snapshots, Unavailable
 from annotask_jupyter.review.verdicts import Recheck
@@ -55,6 +56,8 @@ class Review(Model):
     after: Picture | None
     needsPicture: bool
     verifying: Progress | None
+    worktree: WorktreeState | None
+    """While the task has one. Its changes then reach the user's folder only with Accept."""
 
 
 class AddPicture(TaskRef, screenshots.Upload):
@@ -106,7 +109,7 @@ def _present(review: Json, args: object) -> Json:
 )
 def get_review(call: Call, args: GetReview) -> Review:
     """What the reviewer sees: the task's diff, its warnings, and every round with its feedback."""
-    project = call.project
+    project = call.about(args.task_id).project
     task = project.service(TaskStore).get(args.task_id, archived=True).task()
     if task.get("status") == "in_progress" and "archivedAt" not in task:
         project.service(Rounds).catch_up()
@@ -119,6 +122,7 @@ def get_review(call: Call, args: GetReview) -> Review:
     own = cells.changes([step for step in steps if not step.doubt])
     files = diffs.describe(own, cells)
     last = rounds[-1] if rounds else None
+    worktree = None if args.round else landing.state_of(project, args.task_id, history)
     return Review(
         rounds=[
             Round(**dict(round_), paths=sorted({step.path for step in round_.work if not step.doubt}))
@@ -128,7 +132,8 @@ def get_review(call: Call, args: GetReview) -> Review:
         unattributed=diffs.describe(cells.changes([step for step in steps if step.doubt]), cells),
         undone=[] if args.round else diffs.describe(cells.changes(history.redoable()), cells),
         leftOut=[LeftOut(path=path, reason=reason) for path, reason in last.left_out.items()] if last else [],
-        warnings=warnings.find(project, task, rounds, own, files, cells),
+        warnings=warnings.find(project, task, rounds, own, files, cells) + warnings.of_worktree(worktree),
+        worktree=worktree,
         verifying=project.service(Verifications).progress.get(args.task_id),
         before=task["screenshot"] if isinstance(task.get("screenshot"), str) else None,
         after=last.picture if last else None,
@@ -139,7 +144,7 @@ def get_review(call: Call, args: GetReview) -> Review:
 @operation("review.add_picture", access="user", route=Route("POST", "tasks/{task_id}/review/picture"))
 def add_picture(call: Call, args: AddPicture) -> Picture:
     """Keep a picture of the target as the last round left it."""
-    project, store = call.project, call.project.service(TaskStore)
+    project, store = call.about(args.task_id).project, call.project.service(TaskStore)
     with store.holding(args.task_id, archived=True):
         history = project.service(Histories).load(args.task_id)
         if not history.rounds or history.rounds[-1].endedAt is None:

@@ -82,8 +82,11 @@ def _narrow_to_cells(
 
 
 def _replay(call: Call, args: Selection, *, backwards: bool) -> Outcome:
-    project = call.project
-    with project.service(TaskStore).holding(args.task_id, archived=True):
+    with call.project.service(TaskStore).holding(args.task_id, archived=True):
+        project = call.about(args.task_id).project
+        if not project.root.is_dir():
+            message = "This task's worktree has been removed. Update it, or run the task, to have it back."
+            raise AnnotaskError("conflict", message)
         history = project.service(Histories).load(args.task_id)
         if history.rounds and history.rounds[-1].endedAt is None:
             raise AnnotaskError(
@@ -166,7 +169,7 @@ def deny(call: Call, args: Deny) -> Outcome:
 )
 def keep(call: Call, args: Keep) -> Ok:
     """Mark changed cells as kept, so that undoing the task or the notebook leaves them."""
-    project = call.project
+    project = call.about(args.task_id).project
     with project.service(TaskStore).holding(args.task_id, archived=True):
         history = project.service(Histories).load(args.task_id)
         steps = [step for step in history.standing() if step.path == args.path and not step.doubt]

@@ -26,6 +26,10 @@ OPEN_ROUNDS = "reviews/open.json"
 _SAVE_EXPIRES_MS = 120_000
 
 
+def timeline_name(worktree_id: str) -> str:
+    return OPEN_ROUNDS.replace(".json", f"-{worktree_id}.json") if worktree_id else OPEN_ROUNDS
+
+
 class _Save(Model):
     paths: list[str]
     at: int
@@ -60,9 +64,11 @@ def _changed_unseen(old: Snapshot, new: Snapshot) -> set[str]:
 
 
 class Rounds:
+    is_per_folder = True
+
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._path = project.store / OPEN_ROUNDS
+        self._path = project.store / timeline_name(project.worktree_id)
         self._histories = project.service(Histories)
 
     def any_open(self) -> bool:
@@ -89,7 +95,8 @@ class Rounds:
                 round_.gap = str(snapshot)
             history.rounds.append(round_)
             self._histories.save(task_id, history, "round")
-            timeline.rounds[task_id] = at_work
+            # Nobody else works in a task's worktree.
+            timeline.rounds[task_id] = at_work or bool(self._project.worktree_id)
 
     def end(self, task_id: str, outcome: str) -> None:
         with self._timeline() as timeline:
@@ -182,12 +189,15 @@ class Rounds:
     def _advance(self, timeline: _Timeline) -> Snapshot | Unavailable:
         """Take a snapshot, and credit what changed since the last one to the rounds that are open."""
         snapshot: Snapshot | Unavailable
+        moved: reflog.Moves = {}
         try:
             snapshot = self._project.service(Snapshots).take(keep_tracked=bool(timeline.rounds))
-            marks = timeline.reflog if timeline.rounds else {}
-            timeline.reflog, moved = reflog.follow(self._project.root, snapshot.repositories, marks)
+            # In a worktree, what git does is the task's work too: Accept has to bring it along.
+            if not self._project.worktree_id:
+                marks = timeline.reflog if timeline.rounds else {}
+                timeline.reflog, moved = reflog.follow(self._project.root, snapshot.repositories, marks)
         except Unavailable as reason:
-            snapshot, moved = reason, {}
+            snapshot = reason
         timeline.saves = {
             k: save for k, save in timeline.saves.items() if now_ms() - save.at < _SAVE_EXPIRES_MS
         }

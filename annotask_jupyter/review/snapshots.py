@@ -80,10 +80,12 @@ def size_limit(listing: Listing) -> int:
 class Snapshots:
     """Callers that take or drop snapshots hold the project's lock."""
 
+    is_per_folder = True
+
     def __init__(self, project: Project) -> None:
         self._root = project.root
         self.objects = Objects(project.store / "snapshots")
-        self._cache_file = self.objects.folder / "latest.json"
+        self._cache_file = (self.objects.folder if project is project.main else project.state) / "latest.json"
         self._cache_seen: documents.Signature | None = None
         self._latest = _Latest()
         self._previous = Snapshot()
@@ -91,6 +93,8 @@ class Snapshots:
     def survey(self) -> Listing:
         if not shutil.which("git"):
             raise Unavailable("The git program is not on PATH, so changes cannot be shown or undone.")
+        if not self._root.is_dir():
+            raise Unavailable(f"{self._root} has been removed.")
         try:
             return walk(self._root, MAX_FILES)
         except TooManyFiles:

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from pydantic import Field
 
 from annotask_jupyter.core import documents
-from annotask_jupyter.core.errors import explained
+from annotask_jupyter.core.errors import AnnotaskError, explained
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.review import merge
 from annotask_jupyter.review.changes import Change
@@ -57,7 +57,7 @@ class Worktree:
         self._set_folder_modes(folders, opening=True)
         for change in changes:
             try:
-                target = current = self._read(change.path)
+                target = current = self.read(change.path)
                 for before, after in reversed(change.edits) if backwards else change.edits:
                     target = merge.apply(
                         change.path, target, *((after, before) if backwards else (before, after))
@@ -75,11 +75,38 @@ class Worktree:
                 except (Conflict, OSError) as error:
                     refuse(path, error)
             if removing:
-                self._move_folders(folders)
+                self.move_folders(folders)
         self._set_folder_modes(folders, opening=False)
         outcome.conflicts = sorted(outcome.reasons)
         outcome.reverted = [change.path for change in changes if change.path not in outcome.reasons]
         return outcome
+
+    def put(self, contents: dict[str, Content | None]) -> None:
+        """Write them, whatever is there."""
+        for path, content in contents.items():
+            try:
+                self._write(path, content)
+            except Conflict as reason:
+                raise AnnotaskError("conflict", f"{self._root / path} cannot be written: {reason}.") from None
+
+    def obstacle(self, path: str, leaving: set[str]) -> str | None:
+        """What would keep `path` from being written, once the files in `leaving` have gone."""
+        relative = PurePosixPath(path)
+        for parent in map(str, reversed(relative.parents[:-1])):
+            if parent in leaving:
+                return None
+            if (mode := self._mode(parent)) and not stat.S_ISDIR(mode):
+                return f"{parent} is not a folder there"
+        if not (place := self._locate(path)):
+            return "it lies outside the project's files"
+        if stat.S_ISDIR(self._mode(path)):
+            inside = (one for one in place.rglob("*") if one.is_symlink() or not one.is_dir())
+            if any(one.relative_to(self._root).as_posix() not in leaving for one in inside):
+                return "a folder is in its way"
+        return None
+
+    def folder_mode(self, path: str) -> int | None:
+        return mode if stat.S_ISDIR(mode := self._mode(path)) else None
 
     def _locate(self, path: str) -> Path | None:
         """None if getting there means following a link, which could lead out of the project."""
@@ -96,7 +123,7 @@ class Worktree:
                 return place.lstat().st_mode
         return 0
 
-    def _read(self, path: str) -> Content | None:
+    def read(self, path: str) -> Content | None:
         mode = self._mode(path)
         if not mode or stat.S_ISDIR(mode):
             return None
@@ -118,7 +145,7 @@ class Worktree:
         else:
             documents.write_bytes(place, content.data, stat.S_IMODE(content.mode))
 
-    def _move_folders(self, folders: dict[str, Modes]) -> None:
+    def move_folders(self, folders: dict[str, Modes]) -> None:
         """Only an empty folder is removed, so whatever someone else put in one stays."""
         for path, (_, target) in sorted(folders.items(), reverse=True):
             with suppress(OSError):

@@ -117,7 +117,7 @@ def _attach(project: Project, task_id: str, number: int, found: Verification) ->
 )
 def verify(call: Call, args: Verify) -> Verified:
     """Run a copy of the notebook from the top in a fresh kernel, and attach the result to the last round."""
-    project = call.project
+    project = call.about(args.task_id).project
     task = project.service(TaskStore).get(args.task_id, archived=True).task()
     history = project.service(Histories).load(args.task_id)
     if not history.rounds or history.rounds[-1].endedAt is None:
@@ -150,7 +150,7 @@ def verify(call: Call, args: Verify) -> Verified:
 )
 def cancel(call: Call, args: TaskRef) -> Ok:
     """Stop a verification that is under way."""
-    call.project.service(Kernels).stop(f"verify {args.task_id}")
+    call.about(args.task_id).project.service(Kernels).stop(f"verify {args.task_id}")
     return Ok()
 
 

@@ -12,6 +12,7 @@ from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks.document import is_notebook
 from annotask_jupyter.notebooks.store import Notebooks
+from annotask_jupyter.review import landing
 from annotask_jupyter.review.cell_changes import CellReview
 from annotask_jupyter.review.changes import Change
 from annotask_jupyter.review.diffs import FileChange
@@ -32,6 +33,8 @@ class ReviewWarning(Model):
         "left_out_changed",
         "stale_outputs",
         "check_failed",
+        "accept_conflict",
+        "outside_rounds",
     ]
     message: str
 
@@ -121,6 +124,17 @@ def _mass_deletion(changes: list[Change], files: list[FileChange]) -> str | None
     if (net := sum(file.removed - file.added for file in files)) >= MASS_DELETION_LINES:
         return f"{net} more lines were removed than added."
     return None
+
+
+def of_worktree(state: landing.WorktreeState | None) -> list[ReviewWarning]:
+    found = []
+    if state and state.conflicts:
+        message = f"Your folder has changed too: {landing.listed(state.conflicts)}."
+        found.append(ReviewWarning(code="accept_conflict", message=message))
+    if state and state.strays:
+        message = f"Changed in the worktree outside the rounds, so Accept leaves out: {_listed(state.strays)}."
+        found.append(ReviewWarning(code="outside_rounds", message=message))
+    return found
 
 
 def find(

@@ -21,6 +21,7 @@ from annotask_jupyter.terminals.manager import Terminals
 from annotask_jupyter.workflows import app_schemas, checks, keys
 from annotask_jupyter.workflows.design_session import upkeep
 from annotask_jupyter.workflows.hosting import Hosting
+from annotask_jupyter.workflows.isolation.lifecycle import Lifecycle
 from annotask_jupyter.workflows.projects import open_project
 from annotask_jupyter.workflows.remote import SERVER_FILE
 from annotask_jupyter.workflows.runs import records
@@ -55,6 +56,7 @@ class Projects:
 
     async def is_name_of(self, name: str, project: Project) -> bool:
         """It opens no other project, and does not tell whether there is one."""
+        project = project.main
         if self._by_name.get(name) is project:
             return True
         with suppress(AnnotaskError):
@@ -64,8 +66,8 @@ class Projects:
     async def opened_by(self, key: str) -> Call | None:
         if key.startswith(keys.RUN_PREFIX):
             for project in self._open.copy().values():
-                if caller := project.service(keys.RunKeys).holder(key):
-                    return Call(project, caller)
+                if call := project.service(keys.RunKeys).holder(key):
+                    return call
             return None
         if key not in self._by_key:
             root = await asyncio.to_thread(keys.project_of, key)
@@ -125,6 +127,7 @@ class Projects:
 
         project.events.subscribe(publish_in_new_store)
         project.service(Supervisor)
+        project.service(Lifecycle).tidy()
         return project
 
     def _publish(self, project: Project) -> None:

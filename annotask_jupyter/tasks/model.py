@@ -173,6 +173,13 @@ class _Outcome(Model):
     agent_feedback: list[AgentFeedback] | None = None
 
 
+class TaskWorktree(Model):
+    id: str
+    branch: str
+    folder: str
+    """The project's folder in the worktree."""
+
+
 class Task(_Target, _Editable, _Outcome, OpenModel):
     id: str
     type: str
@@ -186,6 +193,8 @@ class Task(_Target, _Editable, _Outcome, OpenModel):
     """Oldest first."""
     anchor: Fingerprint | None = None
     tokenUsage: TokenUsage | None = None
+    worktree: TaskWorktree | None = None
+    """Its changes are made there, and reach the user's folder only with Accept."""
 
 
 class TaskRef(Model):

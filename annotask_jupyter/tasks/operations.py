@@ -88,6 +88,13 @@ def create_task(call: Call, args: CreateTask) -> Stored[Task]:
     return Stored(call.project.service(TaskStore).create(fields_of(args), call.caller).data)
 
 
+def _check_is_in_place(call: Call, task_id: str) -> None:
+    """Edits in any other folder would be in no round, so they could not be seen or undone."""
+    if (place := call.project.place_of(task_id)).root != call.project.root:
+        message = f"status: this task is worked on in {place.root}. Only an agent started there can claim it."
+        raise AnnotaskError("conflict", message)
+
+
 @operation(
     "tasks.update",
     access="agent",
@@ -111,6 +118,8 @@ def update_task(call: Call, args: UpdateTask) -> Stored[Task]:
             raise AnnotaskError("validation_failed", f"{name}: cannot be null")
     store = call.project.service(TaskStore)
     with store.holding(args.task_id) as task:
+        if args.status == "in_progress" and call.caller.role == "agent":
+            _check_is_in_place(call, args.task_id)
         if args.questions:
             questions = [question.model_dump(exclude_none=True) for question in args.questions]
             asked = {"asked_at": now_ms(), "questions": questions}

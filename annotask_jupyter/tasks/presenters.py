@@ -13,6 +13,7 @@ _UI_ONLY = ("visual", "anchor", "createdAt", "updatedAt", "createdBy", "decision
 _SUMMARY = (
     *("id", "type", "status", "description", "file", "line", "component", "action", "screenshot", "mfe"),
     *("precision", "precision_note", "cell", "route", "viewport", "feedback", "blocked_reason", "resolution"),
+    "worktree",
 )
 _ELEMENT = (
     *("element_tag", "element_classes", "element_text", "selected_text", "fragment_url", "region_note"),

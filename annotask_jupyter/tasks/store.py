@@ -4,7 +4,7 @@ import hashlib
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import chain
 from typing import Any
 
@@ -37,6 +37,8 @@ class TaskStore:
         """
         self.after_write: Callable[[Json, str], None] = lambda task, event: None
         """Runs inside the transaction, with the task's new status, "removed" or the action recorded."""
+        self.accepting: Callable[[str], AbstractContextManager[None]] = lambda task_id: nullcontext()
+        """It goes around the write that accepts a task, and may refuse it."""
         self._project = project
         self._log = TaskLog(project.store / LOG_FILE, project.changing)
         self._file = project.store / "tasks.json"
@@ -123,7 +125,12 @@ class TaskStore:
             task = {
                 name: value for name, value in (task | changes).items() if changes.get(name, 0) is not None
             }
-            entry = self._archive(task) if changes.get("status") == "accepted" else self._put(task)
+            if changes.get("status") == "accepted":
+                task.pop("worktree", None)
+                with self.accepting(task_id):
+                    entry = self._archive(task)
+            else:
+                entry = self._put(task)
             if "status" in changes:
                 self.after_write(task, changes["status"])
             return entry

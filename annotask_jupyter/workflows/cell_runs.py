@@ -94,6 +94,7 @@ def run_cells(call: Call, args: RunCells) -> Ran:
 
     After an edit, run the cell and those that depend on it, or the reviewer is warned of stale outputs.
     """
+    call = call.about(args.task_id)
     view, kernels = call.project.service(Notebooks).open(args.path), call.project.service(Kernels)
     if grant.wait_for_answer(call, view.path):
         view = call.project.service(Notebooks).open(args.path)  # it may have been edited meanwhile

@@ -123,6 +123,7 @@ def _ref(view: View, cell: Cell, index: int) -> CellRef:
 )
 def edit_cell(call: Call, args: EditCell) -> CellRef:
     """Replace a cell's source. Its outputs stay until you run it. It is safe while the notebook is open."""
+    call = call.about(args.task_id)
     with opened(call, args) as view:
         cell = _checked(call, view, args)
         index, source = view.cells.index(cell), args.source
@@ -146,6 +147,7 @@ def edit_cell(call: Call, args: EditCell) -> CellRef:
 )
 def insert_cell(call: Call, args: InsertCell) -> CellRef:
     """Add a cell after or before another, or at the end."""
+    call = call.about(args.task_id)
     if args.after and args.before:
         raise AnnotaskError("validation_failed", "before: give either after or before, not both")
     with opened(call, args) as view:
@@ -174,6 +176,7 @@ def insert_cell(call: Call, args: InsertCell) -> CellRef:
 )
 def delete_cell(call: Call, args: DeleteCell) -> CellRef:
     """Remove a cell."""
+    call = call.about(args.task_id)
     with opened(call, args) as view:
         cell = _checked(call, view, args)
         index = view.cells.index(cell)

@@ -37,12 +37,14 @@ class _Job:
 class Checks:
     """One runs at a time, and serves every task that is waiting. Jobs change under the project's lock."""
 
+    is_per_folder = True
+
     def __init__(self, project: Project) -> None:
         self._project = project
         self._jobs: dict[str, _Job] = {}
         self._worker: threading.Thread | None = None
         self._closing = threading.Event()
-        self._since = now_ms()
+        self._since: int = now_ms() if project is project.main else project.main.service(Checks)._since
         self._noticed: set[str] = set()
         self._look = Deferred(self._consider_noticed, 0)
 
@@ -62,6 +64,8 @@ class Checks:
     def consider(self, task_id: str) -> None:
         if not self._project.store.is_dir() or not (task_id in self._jobs or self._command()):
             return
+        if task_id not in self._jobs and (place := self._project.place_of(task_id)) is not self._project:
+            return place.service(Checks).consider(task_id)
         with self._project.lock():
             rounds = self._project.service(Histories).load(task_id).rounds
             if (job := self._jobs.get(task_id)) and job.round != len(rounds):
@@ -212,14 +216,14 @@ def install(project: Project) -> None:
 
 def wait_for(project: Project, task_id: str) -> Check | None:
     """Blocks until the last round's check is over. None if it has none, or it waits for another agent."""
-    checks = project.service(Checks)
+    checks = project.place_of(task_id).service(Checks)
     checks.consider(task_id)
     found = checks.wait(task_id)
     return None if found and found.is_pending else found
 
 
 def stop(project: Project, task_id: str) -> None:
-    project.service(Checks).stop(task_id)
+    project.place_of(task_id).service(Checks).stop(task_id)
 
 
 class RunCheck(TaskRef):
@@ -240,7 +244,8 @@ class Checked(Model):
 )
 def run_check(call: Call, args: RunCheck) -> Checked:
     """Run the project's check command on the files as they are, and attach the result to the last round."""
-    project, checks = call.project, call.project.service(Checks)
+    project = call.about(args.task_id).project
+    checks = project.service(Checks)
     with project.service(TaskStore).holding(args.task_id, archived=True):
         rounds = project.service(Histories).load(args.task_id).rounds
         if not rounds or rounds[-1].endedAt is None:

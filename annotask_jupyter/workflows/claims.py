@@ -20,7 +20,7 @@ def before_write(project: Project, task: Json | None, changes: Json | None, call
         target = _resolve_cell(project, changes or {})
         anchor = anchors.fingerprint(project, (changes or {}) | target)
         return target | ({"anchor": anchor} if anchor else {})
-    rounds, was = project.service(Rounds), task.get("status")
+    rounds, was = project.place_of(task["id"]).service(Rounds), task.get("status")
     if (
         was == "in_progress"
         and caller.role == "user"

@@ -39,7 +39,7 @@ def get_context(call: Call, args: GetTaskContext) -> Stored[DataContext]:
     A hook or store is followed to its endpoint, with the response's schema and the Python function that
     serves it. `observed_calls` are the requests that the app made on the task's page.
     """
-    project = call.project
+    project = call.about(args.task_id).project
     task = project.service(TaskStore).get(args.task_id, archived=True).task()
     found = jsonio.as_object(task.get("data_context"))
     if task.get("file") and (args.refresh or not found):

@@ -9,7 +9,7 @@ from pathlib import Path
 from annotask_jupyter.core import documents
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model
-from annotask_jupyter.core.operations import Caller
+from annotask_jupyter.core.operations import Call, Caller
 from annotask_jupyter.core.project import Project, private_folder, private_folders
 
 PREFIX = "atk_"
@@ -24,18 +24,22 @@ class _Record(Model):
 
 class RunKeys:
     def __init__(self, project: Project) -> None:
-        self._callers: dict[str, Caller] = {}
+        self._project = project
+        self._calls: dict[str, Call] = {}
 
     @contextmanager
     def issued(self, caller: Caller) -> Iterator[str]:
-        self._callers[key := RUN_PREFIX + secrets.token_hex(24)] = caller
+        """The key of a task that has a worktree opens that worktree's files, and never the user's."""
+        task_id = caller.run and caller.run.task_id
+        place = self._project.place_of(task_id) if task_id else self._project
+        self._calls[key := RUN_PREFIX + secrets.token_hex(24)] = Call(place, caller)
         try:
             yield key
         finally:
-            del self._callers[key]
+            del self._calls[key]
 
-    def holder(self, key: str) -> Caller | None:
-        return self._callers.get(key)
+    def holder(self, key: str) -> Call | None:
+        return self._calls.get(key)
 
 
 def agent_key(project: Project) -> str:

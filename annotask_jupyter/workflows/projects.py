@@ -16,6 +16,8 @@ from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
 from annotask_jupyter.workflows import claims, spending, todos
+from annotask_jupyter.workflows.isolation import places
+from annotask_jupyter.workflows.isolation.lifecycle import Lifecycle
 from annotask_jupyter.workflows.mirror.keeping import Mirror
 
 _EDITED_BY_HAND = {
@@ -35,12 +37,24 @@ def _follow(project: Project, task: Json, event: str) -> None:
 
 
 def open_project(root: Path) -> Project:
-    """It reads and writes nothing."""
+    """It writes nothing. A folder in a task's worktree gives that task's place; close its `main`."""
+    if owner := places.owner_of(root.resolve()):
+        main = _open(owner[0])
+        if place := places.with_id(main, owner[1]):
+            return place
+        main.close()
+    return _open(root)
+
+
+def _open(root: Path) -> Project:
     project = Project(root)
     project.service(Mirror)  # first, so that it closes last
     project.service(TaskStore).before_write = partial(claims.before_write, project)
     project.service(TaskStore).after_write = partial(_follow, project)
+    project.place_of = partial(places.place_of, project)
     project.on_agent_touch = project.service(Rounds).agent_touched
+    project.service(places.Places)  # before the lifecycle, whose last sweep needs it
+    project.service(TaskStore).accepting = project.service(Lifecycle).accepting
     project.service(Threads).on_usage = partial(spending.record_message, project)
     for announces_edits in (WireframeFile, SessionFile):
         project.service(announces_edits)

@@ -42,6 +42,7 @@ from annotask_jupyter.workflows import (
 )
 from annotask_jupyter.workflows.design_session import operations as design_session
 from annotask_jupyter.workflows.init import operations as init
+from annotask_jupyter.workflows.isolation import operations as isolation
 from annotask_jupyter.workflows.mirror import operations as mirror
 from annotask_jupyter.workflows.runs import operations as runs
 from annotask_jupyter.workflows.terminals import git_operations, worktree_operations
@@ -105,6 +106,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *catalog.OPERATIONS,
     *connections.OPERATIONS,
     *runs.OPERATIONS,
+    *isolation.OPERATIONS,
     *personas.OPERATIONS,
     *playbooks.OPERATIONS,
     *prompt_operations.OPERATIONS,

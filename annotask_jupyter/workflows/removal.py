@@ -7,6 +7,7 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model, now_ms
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
 from annotask_jupyter.core.project import Project
+from annotask_jupyter.review import isolated
 from annotask_jupyter.review.history import Histories
 from annotask_jupyter.review.snapshots import Snapshots
 from annotask_jupyter.tasks import screenshots
@@ -14,6 +15,7 @@ from annotask_jupyter.tasks.archive import Archive
 from annotask_jupyter.tasks.files import SUFFIXES, task_file
 from annotask_jupyter.tasks.model import Deleted, TaskRef
 from annotask_jupyter.tasks.store import TaskStore
+from annotask_jupyter.workflows.isolation.lifecycle import Lifecycle
 from annotask_jupyter.workflows.mirror import operations as mirror
 from annotask_jupyter.workflows.runs import records
 
@@ -51,6 +53,7 @@ def _destroy(project: Project, tasks: list[Json]) -> None:
         for folder in SUFFIXES:
             project.remove(task_file(project, folder, task["id"]))
         records.forget(project, task["id"])
+    project.service(Lifecycle).tidy()
     if pictures:
         remaining = [entry.data for entry in project.service(TaskStore).read().entries.values()]
         remaining += [jsonio.encode(task.get("screenshot")) for task in project.service(Archive).tasks()]
@@ -102,6 +105,8 @@ def prune(call: Call, args: Prune) -> Pruned:
             for round_ in project.service(Histories).load(task_id).rounds
             for snapshot in (round_.before, round_.after, *round_.between)
         }
+        for isolation in isolated.listed(project):
+            needed |= {isolation.origin, isolation.landing.held_by if isolation.landing else None}
         objects = project.service(Snapshots).objects
         unneeded = sorted(objects.names() - needed)
         if args.remove:

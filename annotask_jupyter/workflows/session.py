@@ -54,10 +54,11 @@ class Session:
     def server(self) -> Server:
         """The server that holds this project, with the token or key that fits our caller."""
         if self._run_key:
-            if self.project.root != (own := default_root().resolve()):
+            own = default_root().resolve()
+            if own not in (self.project.root, self.project.main.root):
                 raise AnnotaskError("forbidden", f"root: this run may work only in {own}")
             return Server(os.environ.get(URL_VARIABLE, ""), self._run_key)
-        server = self._named or server_for(self.project.root)
+        server = self._named or server_for(self.project.main.root)
         if server is None:
             raise AnnotaskError(
                 "server_unreachable",
@@ -71,14 +72,15 @@ class Session:
     def shell_url(self, **query: str) -> str:
         """The address at which a person opens this project. On a hub it is not the one that we call."""
         server = self.server()
-        public = server.call(BY_NAME["login"], {}, self.project.root)["url"]
-        return replace(server, url=public).address("", self.project.root, **query)
+        public = server.call(BY_NAME["login"], {}, self.project.main.root)["url"]
+        return replace(server, url=public).address("", self.project.main.root, **query)
 
     def goes_to_server(self, declared: Operation) -> bool:
         if self._run_key and declared.writes:
             return True
-        prefers = declared.runs_code or declared.prefers_server
-        return bool(declared.live or self._named or (prefers and server_for(self.project.root)))
+        # Without a run's key, the server would take the call to be about the user's own folder.
+        prefers = (declared.runs_code or declared.prefers_server) and (self._run_key or not self.project.worktree_id)
+        return bool(declared.live or self._named or (prefers and server_for(self.project.main.root)))
 
     def call(self, name: str, /, **arguments: Any) -> Any:
         """Run an operation. The result is what an HTTP client would get, parsed."""
@@ -87,7 +89,7 @@ class Session:
         args = declared.parse(arguments := jsonio.as_json(arguments))
         if self.goes_to_server(declared):
             timeout = None if declared.runs_code else 90
-            return self.server().call(declared, arguments, self.project.root, timeout)
+            return self.server().call(declared, arguments, self.project.main.root, timeout)
         if self._asks_for_name and declared.writes:
             self._ask_for_name()
         call, had_store = Call(self.project, self.caller), self.project.store.is_dir()
@@ -105,13 +107,13 @@ class Session:
         return result
 
     def close(self) -> None:
-        self.project.close()
+        self.project.main.close()
 
     def _ask_for_name(self) -> None:
         """On a hub, our writes are the server's owner's. Only the server can say who that is."""
         self._asks_for_name = False
         with suppress(AnnotaskError):
-            login = self.server().call(BY_NAME["login"], {}, self.project.root, timeout=10)
+            login = self.server().call(BY_NAME["login"], {}, self.project.main.root, timeout=10)
             self.caller = replace(self.caller, person=login["name"] or "")
 
     def _tell_server(self) -> None:

@@ -10,6 +10,8 @@ from annotask_jupyter.core.project import Project
 
 
 class _Latest:
+    is_per_folder = True
+
     def __init__(self, project: Project) -> None:
         self.guard = threading.Lock()
         self.bare: Catalog | None = None

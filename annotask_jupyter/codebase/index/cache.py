@@ -45,4 +45,5 @@ def load(project: Project) -> Entries:
 
 
 def save(project: Project, entries: Entries) -> None:
-    write(project, _FILE, marshal.dumps(entries))
+    if project is project.main:  # a worktree is soon gone
+        write(project, _FILE, marshal.dumps(entries))

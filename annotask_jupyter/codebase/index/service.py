@@ -23,6 +23,8 @@ RECENT_SECONDS = 0.2
 
 
 class Index:
+    is_per_folder = True
+
     def __init__(self, project: Project) -> None:
         self.follows = False
         """Without a watch, each query looks at the files' times."""

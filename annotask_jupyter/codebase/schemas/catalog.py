@@ -122,6 +122,8 @@ class Catalog:
 
 
 class Schemas:
+    is_per_folder = True
+
     def __init__(self, project: Project) -> None:
         self.ask_apps: Callable[[Code], dict[str, Json]] = lambda code: {}
         """The server sets it. It gives the facts of what the running apps serve, by address."""

@@ -18,9 +18,9 @@ SNAPSHOTS = "snapshots"
 # These come back by themselves, or are only true for the moment.
 _UNKEPT = {".gitignore", ".session-reset", "server.json", "tasks.json", "usage-totals.json"}
 _UNKEPT |= {ID_FILE, REQUEST_FILE, "checks"}
-_UNKEPT |= {f"{SNAPSHOTS}/{name}" for name in ("latest.json", "info", "objects/info")}
+_UNKEPT |= {f"{SNAPSHOTS}/{name}" for name in ("info", "objects/info")}
 _UNKEPT_STARTS = (documents.TEMP_PREFIX, "tmp_")
-_UNKEPT_ENDS = (".lock", ".keep", ".draft.json")
+_UNKEPT_ENDS = (".lock", ".keep", ".draft.json", "latest.json")
 # A file in these never changes, so a hard link is as good as a copy, and takes no time or room.
 _NEVER_CHANGED = (f"{SNAPSHOTS}/", "screenshots/")
 # A folder that changed this lately could change again and keep its time.

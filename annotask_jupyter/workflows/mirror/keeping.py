@@ -29,6 +29,7 @@ from annotask_jupyter.workflows.mirror.copying import ID_FILE, SNAPSHOTS
 FILES = "files"
 DELAY_SECONDS = 1.0
 _WITNESSES = "witnesses.json"
+_TIMELINES = OPEN_ROUNDS.removesuffix(".json")
 _STILL_SECONDS = 0.25
 _PATIENCE_SECONDS = 30
 
@@ -110,7 +111,7 @@ class Mirror:
 
     def _was_in_round(self) -> bool:
         with suppress(AnnotaskError, OSError, KeyError, TypeError):
-            if documents.read_json(self._files / OPEN_ROUNDS)["rounds"]:
+            if any(documents.read_json(file)["rounds"] for file in self._files.glob(f"{_TIMELINES}*.json")):
                 return witnesses.recognise(
                     self._project.root, documents.read_json(self._current / _WITNESSES) or {}
                 )
@@ -213,9 +214,9 @@ class Mirror:
         elif change.before is None and kept.exists() and self._must_not_begin_again(name):
             self._mark_lost()
         else:
-            if name.startswith("reviews/"):
+            if name.startswith(("reviews/", "places/")):
                 self._update_snapshots()
-            if name == OPEN_ROUNDS:
+            if name.startswith(_TIMELINES):
                 copying.copy_folder(self._store, self._files, "", only_new=True)
                 documents.write_json(self._current / _WITNESSES, witnesses.of(self._project.root))
             copying.copy(self._store, self._files, name)

@@ -28,7 +28,7 @@ def release(project: Project, task_id: str, agent: str, claimed_from: str) -> No
     with project.service(TaskStore).transaction():
         status = "pending"
         if claimed_from in _WAITING_FOR_REVIEWER:
-            project.service(Rounds).catch_up()
+            project.place_of(task_id).service(Rounds).catch_up()
             rounds = project.service(Histories).load(task_id).rounds
             status = "pending" if rounds and rounds[-1].steps else claimed_from
         if hand_back(project, task_id, agent, {"status": status}):

@@ -40,6 +40,8 @@ class Job:
 
     def __init__(self, project: Project, chosen: Chosen, scope: Scope, task_id: str | None = None) -> None:
         self.project = project
+        self.place = project
+        """Where its agent works."""
         self.chosen = chosen
         self.label = catalog.provider(chosen.provider).label
         self.run = Run(
@@ -114,7 +116,7 @@ class Job:
         with TemporaryDirectory(prefix="annotask-run-", ignore_cleanup_errors=True) as scratch:
             turn = Turn(
                 project=self.project,
-                folder=self.project.root,
+                folder=self.place.root,
                 scratch=Path(scratch),
                 instructions=instructions,
                 prompt=prompt,
@@ -131,7 +133,7 @@ class Job:
             return self.execute(launch, reader).problem
 
     def execute(self, launch: Launch, reader: Reader | None) -> Ending:
-        project, limits = self.project, settings.read(self.project)
+        project, limits = self.place, settings.read(self.project)
         self.reply, self.rights.is_read_only = "", self.chosen.mode == "plan"
         with project.service(keys.RunKeys).issued(Caller("agent", self.label, run=self.rights)) as key:
             self.secrets = self.rights.secrets = tuple({*self.secrets, *launch.secrets, key})

@@ -14,7 +14,7 @@ from annotask_jupyter.workflows.runs import records
 from annotask_jupyter.workflows.runs.job import Job
 from annotask_jupyter.workflows.runs.task_job import RecordedJob
 
-MAX_QUEUED, MAX_RUNNING = 100, 4
+MAX_QUEUED, MAX_RUNNING, MAX_IN_WORKTREES = 100, 4, 5
 INTERRUPTED = Problem("interrupted", "Jupyter's server stopped during this run. Retry to go on.")
 _OTHER_SERVER_SECONDS = 0.5
 
@@ -70,7 +70,9 @@ class RunQueue:
             is_folder_busy = False
             for job in (job for job in self.jobs if job not in self._started):
                 if not job.is_stopped:
-                    if sum(not one.is_stopped for one in self._started) >= MAX_RUNNING:
+                    alike = (one for one in self._started if one.run.inWorktree == job.run.inWorktree)
+                    limit = MAX_IN_WORKTREES if job.run.inWorktree else MAX_RUNNING
+                    if sum(not one.is_stopped for one in alike) >= limit:
                         continue
                     if job.needs_folder and (is_folder_busy := is_folder_busy or not self._take_place(job)):
                         continue

@@ -10,10 +10,12 @@ from annotask_jupyter.agents.provider import Launch
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.operations import Call
 from annotask_jupyter.core.project import Project
+from annotask_jupyter.deck import worktrees
 from annotask_jupyter.tasks.authors import author
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
 from annotask_jupyter.workflows import checks
+from annotask_jupyter.workflows.isolation import places
 from annotask_jupyter.workflows.runs import records
 from annotask_jupyter.workflows.runs.choosing import Chosen, check_cap, choose
 from annotask_jupyter.workflows.runs.job import Job
@@ -27,7 +29,13 @@ _CLOSING_SECONDS = 15
 def job_for(project: Project, task_id: str, choices: Choices, *, goes_on: bool = False) -> TaskJob:
     task = project.service(TaskStore).get(task_id).task()
     last = records.load(project, task_id).run if goes_on else None
-    return TaskJob(project, choose(project, choices, task, last), task)
+    job = TaskJob(project, choose(project, choices, task, last), task)
+    if choices.worktree:
+        if reason := places.why_not(project, task):
+            raise AnnotaskError("conflict", f"worktree: {reason}")
+        worktrees.check_repository(project)
+        job.go_in_worktree()
+    return job
 
 
 def start(call: Call, args: StartRun) -> Run:
@@ -53,9 +61,15 @@ def start(call: Call, args: StartRun) -> Run:
 def start_all(project: Project, choices: Choices) -> Queued:
     queue, entries = project.service(RunQueue), project.service(TaskStore).read().entries.copy()
     waiting = [key for key, entry in entries.items() if entry.status in ("pending", "denied")]
+
+    def fitting(task_id: str) -> Choices:
+        """A task whose last attempt is in the user's folder goes on there."""
+        stays = choices.worktree and places.why_not(project, entries[task_id].task())
+        return choices.model_copy(update={"worktree": False}) if stays else choices
+
     with project.lock():
         waiting = [task_id for task_id in waiting if not records.is_running(project, task_id)]
-        jobs = [job_for(project, task_id, choices) for task_id in waiting[: MAX_QUEUED - len(queue.jobs)]]
+        jobs = [job_for(project, task_id, fitting(task_id)) for task_id in waiting[: MAX_QUEUED - len(queue.jobs)]]
         for job in jobs:
             queue.add(job)
     return Queued(runs=[job.run for job in jobs], left=len(waiting) - len(jobs))

@@ -16,6 +16,7 @@ from annotask_jupyter.core.redaction import redact_text
 from annotask_jupyter.tasks.archive import Archive
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.workflows import briefing, checks
+from annotask_jupyter.workflows.isolation import places
 from annotask_jupyter.workflows.runs import records
 from annotask_jupyter.workflows.runs.choosing import Chosen, least
 from annotask_jupyter.workflows.runs.handing_back import hand_back, release
@@ -41,6 +42,16 @@ class RecordedJob(Job):
         self.record.claimedFrom, self.record.isRaw = None, False
         self.transcript = Transcript(project, self.task_id, self.run, lambda: self.secrets)
         self.store = project.service(TaskStore)
+        if not run and places.isolation_of(project, self.task_id):
+            self.go_in_worktree()
+
+    def go_in_worktree(self) -> None:
+        self.needs_folder, self.run.inWorktree = False, True
+
+    def enter_place(self) -> None:
+        """The task may have been given a worktree while this run was queued."""
+        if self.run.inWorktree or places.isolation_of(self.project, self.task_id):
+            self.place = places.isolate(self.project, self.task_id)
 
     def save(self) -> None:
         self.record.run = self.run
@@ -84,6 +95,7 @@ class RawJob(RecordedJob):
         self._launch = launch
 
     def work(self) -> Problem | None:
+        self.enter_place()
         self.record.claimedFrom, self.record.isRaw = "pending", True
         self.save()
         problem = self.execute(self._launch, None).problem
@@ -128,6 +140,8 @@ class TaskJob(RecordedJob):
         if self._task().get("status") not in (self._queued_as, "pending", "denied"):
             self.transcript.add(Notice("The task changed while this run was queued, so it did not start."))
             self.stop()
+        else:
+            self.enter_place()
         failures, failed_check = 0, ""
         while not self.is_stopped:
             if (problem := self._attempt(failed_check)) or self.is_stopped:
@@ -178,7 +192,7 @@ class TaskJob(RecordedJob):
         return problem
 
     def _turn(self, failed_check: str) -> Problem | None:
-        project, session = self.project, self._session
+        project, session = self.place, self._session
         with self._guard:
             self._has_follow_up, self._began_at = False, now_ms()
         task = self._task()

@@ -21,6 +21,8 @@ const WARNING_TITLES: Record<Exclude<Review['warnings'][number]['code'], 'check_
   overlapping_rounds: 'Another task ran at the same time',
   not_snapshotted: 'No snapshot',
   left_out_changed: 'Changes that cannot be undone',
+  accept_conflict: 'It clashes with your folder',
+  outside_rounds: 'Changes that Accept leaves out',
   stale_outputs: 'Cells were not rerun',
 };
 const LEFT_OUT_REASONS: Record<Review['leftOut'][number]['reason'], string> = {

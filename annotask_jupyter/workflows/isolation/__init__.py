@@ -1,0 +1,1 @@
+"""Tasks that run in a worktree of their own."""

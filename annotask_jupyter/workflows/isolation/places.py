@@ -1,0 +1,159 @@
+"""Gives a task a worktree, and finds the one that it has."""
+
+import os
+import re
+import secrets
+import threading
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+
+from annotask_jupyter.core import documents
+from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.locking import WriteLock
+from annotask_jupyter.core.operations import USER
+from annotask_jupyter.core.place import Place
+from annotask_jupyter.core.project import Project, private_folders
+from annotask_jupyter.review import isolated
+from annotask_jupyter.review.history import Histories
+from annotask_jupyter.review.isolated import Isolation
+from annotask_jupyter.tasks.store import TaskStore
+
+_ROOT_FILE = "root.json"
+
+
+class Places:
+    """The worktrees that this process has opened."""
+
+    def __init__(self, project: Project) -> None:
+        self.on_open: list[Callable[[Project], None]] = []
+        """The server adds what a worktree needs of it. They are called once for each."""
+        self._project = project
+        self._open: dict[str, Place] = {}
+        self._guard = threading.RLock()
+        self.making = WriteLock(project.private / "places.lock", self._make_private_folder)
+        """Held while a worktree is made or removed. Take it before the project's lock, never after."""
+
+    def opened(self, isolation: Isolation) -> Place:
+        with self._guard:
+            if isolation.id not in self._open:
+                from annotask_jupyter.deck import worktrees
+
+                project, found = self._project, worktrees.find(self._project, isolation.id)
+                root = found.folder if found else project.private / "worktrees" / isolation.id
+                self._open[isolation.id] = place = Place(project, root, isolation.id, isolation.task_id)
+                for install in self.on_open:
+                    install(place)
+            return self._open[isolation.id]
+
+    def all(self) -> list[Place]:
+        return list(self._open.copy().values())
+
+    def shut(self, worktree_id: str) -> None:
+        """End what runs in it. That may wait for threads which need the project's lock."""
+        if place := self._open.pop(worktree_id, None):
+            place.close()
+
+    def close(self) -> None:
+        for place in self.all():
+            self.shut(place.worktree_id)
+
+    def _make_private_folder(self) -> None:
+        self._project.private.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def isolation_of(project: Project, task_id: str) -> Isolation | None:
+    found = isolated.load(project, task_id)
+    return found if found and found.state == "open" else None
+
+
+def place_of(project: Project, task_id: str) -> Project:
+    """Where the task's files are: in its worktree, or else in the user's folder."""
+    found = isolation_of(project, task_id)
+    return project.service(Places).opened(found) if found else project.main
+
+
+def owner_of(folder: Path) -> tuple[Path, str] | None:
+    """For a folder in a task's worktree, the project's own folder and the worktree's id."""
+    if not folder.is_relative_to(home := Path(os.path.realpath(private_folders()))):
+        return None
+    match folder.relative_to(home).parts:
+        case [key, "worktrees", worktree_id, *_] if root := documents.read_json(home / key / _ROOT_FILE):
+            return Path(root), worktree_id
+    return None
+
+
+def with_id(project: Project, worktree_id: str) -> Place | None:
+    found = (one for one in isolated.listed(project) if one.id == worktree_id and one.state == "open")
+    return next(map(project.service(Places).opened, found), None)
+
+
+def why_not(project: Project, task: Json) -> str | None:
+    """What keeps the task in the user's folder."""
+    if isolation_of(project, task["id"]):
+        return None
+    if task.get("status") == "in_progress":
+        return "This task is in progress in your folder. Release it first, or run it there."
+    if isolated.own_steps(project.service(Histories).load(task["id"])):
+        return "This task has changes in your folder. Undo them first, or run it there."
+    return None
+
+
+def isolate(project: Project, task_id: str) -> Project:
+    """The task's worktree, made and set up if need be. It can take long: do not hold the project's lock."""
+    from annotask_jupyter.workflows.isolation import ending, filling, updating
+
+    project = project.main
+    project.service(TaskStore).get(task_id)
+    with project.service(Places).making:
+        ending.sweep(project)
+        place = place_of(project, task_id)
+        if place is project or not place.root.is_dir():
+            place = _make(project, task_id)
+        else:
+            updating.refresh(place, task_id)
+            return place
+    filling.set_up(place, task_id)
+    return place
+
+
+def _make(project: Project, task_id: str) -> Place:
+    from annotask_jupyter.deck import worktrees
+    from annotask_jupyter.workflows.isolation import ending, filling
+
+    store, places = project.service(TaskStore), project.service(Places)
+    task, lost = store.get(task_id).task(), isolation_of(project, task_id)
+    _check(project, task)
+    project.write_private(_ROOT_FILE, str(project.root))
+    worktree = worktrees.create(project, _name_for(task), task_id=task_id)
+    try:
+        origin = lost.origin if lost else filling.users_files(project, task).id
+        isolation = Isolation(task_id=task_id, id=worktree.id, origin=origin)
+        filling.fill(place := places.opened(isolation), isolation)
+        with store.holding(task_id) as task:
+            _check(project, task)  # it may have been claimed meanwhile
+            if lost and task.get("status") == "in_progress":
+                store.update(task_id, {"status": "pending"}, USER)
+            isolated.save(project, isolation)
+            shown = {"id": worktree.id, "branch": worktree.branch, "folder": str(place.root)}
+            store.update(task_id, {"worktree": shown}, USER)
+    except BaseException:
+        if not (saved := isolation_of(project, task_id)) or saved.id != worktree.id:
+            ending.remove(project, worktree.id, is_saved=True)
+        raise
+    if lost:
+        ending.remove(project, lost.id, is_saved=False)
+    return place
+
+
+def _check(project: Project, task: Json) -> None:
+    if reason := why_not(project, task):
+        raise AnnotaskError("conflict", f"worktree: {reason}")
+
+
+def _name_for(task: Json) -> str:
+    """It is never used twice, so nothing that is left of an earlier worktree can get in the way."""
+    text = unicodedata.normalize("NFKD", str(task.get("description"))[:200]).encode("ascii", "ignore")
+    words = re.findall(r"[a-z0-9]{1,12}", text.decode().lower())[:3]
+    return "-".join(["task", *words, secrets.token_hex(3)])
