@@ -96,6 +96,11 @@ def create(
     return worktree
 
 
+def check_repository(project: Project) -> None:
+    """Refuse now what `create` would refuse later."""
+    _starting_point(Git(project.root), None)
+
+
 def check_removable(project: Project, worktree: Worktree) -> None:
     if (work := recovery.unsaved(project, worktree, fetch=True)).exists:
         advice = "Commit and merge the work, or delete with force, which keeps it under a recovery ref."
