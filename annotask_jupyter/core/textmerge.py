@@ -31,7 +31,9 @@ def _merge_file(sides: list[bytes], *options: str) -> bytes | None:
         names = ("current", "source", "target")
         for name, data in zip(names, sides, strict=True):
             Path(folder, name).write_bytes(data)
-        done = git.run("merge-file", "--stdout", "--quiet", *options, *names, cwd=Path(folder), env=git.ISOLATED)
+        done = git.run(
+            "merge-file", "--stdout", "--quiet", *options, *names, cwd=Path(folder), env=git.ISOLATED
+        )
     return None if done.returncode else done.stdout
 
 

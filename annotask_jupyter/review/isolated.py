@@ -53,7 +53,7 @@ def load(project: Project, task_id: str) -> Isolation | None:
 
 
 def listed(project: Project) -> list[Isolation]:
-    found = ((project.store / PLACES).glob("[!.]*.json"))
+    found = (project.store / PLACES).glob("[!.]*.json")
     return [documents.read_model(file, Isolation) for file in found]
 
 

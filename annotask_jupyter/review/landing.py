@@ -101,7 +101,7 @@ def folder_steps(main: Project, history: History, steps: list[Step]) -> list[Ste
     touched = undo.parents_of([step.path for step in history.steps])
     unwanted = touched - undo.parents_of([step.path for step in steps])
     modes = undo.folder_modes([step for one in history.rounds for step in one.folders], backwards=False)
-    modes = {path: (None, 0) for path in made} | {p: pair for p, pair in modes.items() if p not in unwanted}
+    modes = dict.fromkeys(made, (None, 0)) | {p: pair for p, pair in modes.items() if p not in unwanted}
     return [
         Step(path=path, before=("", old) if old else None, after=None if new is None else ("", new))
         for path, (old, new) in modes.items()

@@ -49,7 +49,9 @@ def apply(
     return Content(_merged(path, [side.data for side in (current, source, target)]), mode)
 
 
-def settle(path: str, winner: Content | None, source: Content | None, loser: Content | None) -> Content | None:
+def settle(
+    path: str, winner: Content | None, source: Content | None, loser: Content | None
+) -> Content | None:
     """For two changes that conflict: all of the winner's, and what fits of the loser's."""
     if not (winner and source and loser and winner.is_text and source.is_text and loser.is_text):
         return winner

@@ -132,7 +132,9 @@ def of_worktree(state: landing.WorktreeState | None) -> list[ReviewWarning]:
         message = f"Your folder has changed too: {landing.listed(state.conflicts)}."
         found.append(ReviewWarning(code="accept_conflict", message=message))
     if state and state.strays:
-        message = f"Changed in the worktree outside the rounds, so Accept leaves out: {_listed(state.strays)}."
+        message = (
+            f"Changed in the worktree outside the rounds, so Accept leaves out: {_listed(state.strays)}."
+        )
         found.append(ReviewWarning(code="outside_rounds", message=message))
     return found
 

@@ -79,7 +79,9 @@ class Session:
         if self._run_key and declared.writes:
             return True
         # Without a run's key, the server would take the call to be about the user's own folder.
-        prefers = (declared.runs_code or declared.prefers_server) and (self._run_key or not self.project.worktree_id)
+        prefers = (declared.runs_code or declared.prefers_server) and (
+            self._run_key or not self.project.worktree_id
+        )
         return bool(declared.live or self._named or (prefers and server_for(self.project.main.root)))
 
     def call(self, name: str, /, **arguments: Any) -> Any:

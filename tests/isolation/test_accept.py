@@ -28,7 +28,7 @@ def test_accept_merges_with_later_edits_cleans_up_and_can_be_undone_exactly(desk
     )
     folder, review = folder_of(desk, task), desk.review(task)
     assert files(desk.root) == untouched
-    assert (paths(review), codes(review)) == (["a.txt", "b.txt", "new/é c.txt"], [])
+    assert (paths(review), codes(review)) == (["a.txt", "b.txt", "new/é c.txt"], ["mass_deletion"])
     assert changed_lines(review["files"][0]) == ["-line 10", "+agent"]
 
     desk.write("a.txt", numbered(20, n1="uncommitted", n20="later"))
@@ -64,7 +64,12 @@ def test_two_tasks_that_edit_the_same_line_conflict_and_lose_nothing(desk):
     with worktree_round(desk, second) as there:
         assert there.read("a.txt") == numbered(20, n5="first", n15="also")
         there.write("a.txt", numbered(20, n5="first and second", n15="also"))
-    assert changed_lines(desk.review(second)["files"][0]) == ["-first", "+first and second", "-line 15", "+also"]
+    assert changed_lines(desk.review(second)["files"][0]) == [
+        "-first",
+        "+first and second",
+        "-line 15",
+        "+also",
+    ]
     desk.accept(second)
     assert desk.read("a.txt") == numbered(20, n5="first and second", n15="also")
     assert desk.read("b.txt") == "second\n"

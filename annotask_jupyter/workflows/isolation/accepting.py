@@ -20,7 +20,6 @@ from annotask_jupyter.workflows.isolation import filling, places
 @contextmanager
 def applied(main: Project, isolation: Isolation) -> Iterator[None]:
     """Around the write that accepts the task. The caller holds the project's lock."""
-    conclude(main, isolation)
     place, history = places.place_of(main, isolation.task_id), main.service(Histories).load(isolation.task_id)
     if place.root.is_dir() and any(round_.gap for round_ in history.rounds):
         filling.snapshot_of(place)  # while it refuses, the review lacks some of the work
@@ -30,17 +29,38 @@ def applied(main: Project, isolation: Isolation) -> Iterator[None]:
     steps, held_by = landing.steps_of(main.service(Snapshots).objects, plan.edits)
     folders = landing.folder_steps(main, history, steps)
     isolation.landing = Landing(steps=steps, folders=folders, held_by=held_by)
-    isolated.save(main, isolation)
-    try:
+    with _under_way(main, isolation):
+        isolated.save(main, isolation)
         if failures := landing.write(main, isolation.landing, backwards=False):
             message = f"Nothing was applied, and the task stays in review: {landing.listed(failures)}."
             raise AnnotaskError("conflict", message)
         yield
+
+
+def after_crash(main: Project, task_id: str) -> Isolation | None:
+    """The task's record, once an Accept that nobody is seeing to has been settled."""
+    with main.service(TaskStore).transaction():
+        isolation = isolated.load(main, task_id)
+        if isolation and not main.service(places.Places).is_accepting:
+            with _under_way(main, isolation):
+                pass
+        return isolation
+
+
+@contextmanager
+def _under_way(main: Project, isolation: Isolation) -> Iterator[None]:
+    opened = main.service(places.Places)
+    opened.is_accepting = True
+    try:
+        yield
     finally:
-        conclude(main, isolation)
+        try:
+            _conclude(main, isolation)
+        finally:
+            opened.is_accepting = False
 
 
-def conclude(main: Project, isolation: Isolation) -> None:
+def _conclude(main: Project, isolation: Isolation) -> None:
     if not (begun := isolation.landing):
         return
     task_id, histories = isolation.task_id, main.service(Histories)

@@ -26,9 +26,7 @@ def sweep(main: Project) -> None:
     places, store = main.service(Places), main.service(TaskStore)
     with places.making:
         with store.transaction():
-            found = isolated.listed(main)
-            for isolation in found:
-                accepting.conclude(main, isolation)
+            found = [accepting.after_crash(main, one.task_id) or one for one in isolated.listed(main)]
             gone = {one.id for one in found if not _exists(main, one.task_id)}
         live = {one.id for one in found if one.state == "open"} - gone
         for place in places.all():

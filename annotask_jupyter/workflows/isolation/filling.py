@@ -66,10 +66,14 @@ def put(place: Project, now: Snapshot, origin: Snapshot, wanted: Versions) -> No
         else:
             coming.append(path)
     folder.put(leaving)
-    gone: dict[str, undo.Modes] = {p: (mode, None) for p, (_, mode) in now.folders.items() if p not in origin.folders}
+    gone: dict[str, undo.Modes] = {
+        p: (mode, None) for p, (_, mode) in now.folders.items() if p not in origin.folders
+    }
     folder.move_folders(gone | {path: (None, mode) for path, (_, mode) in origin.folders.items()})
     for start in range(0, len(coming), _BATCH):
-        folder.put(isolated.contents(objects, {path: wanted[path] for path in coming[start : start + _BATCH]}))
+        folder.put(
+            isolated.contents(objects, {path: wanted[path] for path in coming[start : start + _BATCH]})
+        )
 
 
 def _copy_large_files(place: Project, origin: Snapshot, isolation: Isolation) -> None:

@@ -29,6 +29,8 @@ class Places:
     def __init__(self, project: Project) -> None:
         self.on_open: list[Callable[[Project], None]] = []
         """The server adds what a worktree needs of it. They are called once for each."""
+        self.is_accepting = False
+        """Set under the project's lock."""
         self._project = project
         self._open: dict[str, Place] = {}
         self._guard = threading.RLock()
@@ -65,6 +67,10 @@ class Places:
 
 def isolation_of(project: Project, task_id: str) -> Isolation | None:
     found = isolated.load(project, task_id)
+    if found and found.landing:
+        from annotask_jupyter.workflows.isolation import accepting
+
+        found = accepting.after_crash(project.main, task_id)
     return found if found and found.state == "open" else None
 
 

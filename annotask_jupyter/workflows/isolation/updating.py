@@ -14,7 +14,7 @@ from annotask_jupyter.review.merge import Conflict, Content
 from annotask_jupyter.review.snapshots import Snapshots
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
-from annotask_jupyter.workflows.isolation import accepting, filling, places
+from annotask_jupyter.workflows.isolation import filling, places
 
 Side = Literal["folder", "task"]
 
@@ -26,7 +26,6 @@ def between_rounds(place: Project, task_id: str) -> tuple[Isolation, History]:
     history = place.service(Histories).load(task_id)
     if history.rounds and history.rounds[-1].endedAt is None:
         raise AnnotaskError("conflict", "status: an agent is working on this task; deny or release it first")
-    accepting.conclude(place.main, isolation)
     return isolation, history
 
 
@@ -43,7 +42,11 @@ def update(place: Project, task_id: str, prefer: Side) -> dict[str, str]:
     snapshots, main = place.service(Snapshots), place.main
     with place.service(TaskStore).holding(task_id) as task:
         isolation, history = between_rounds(place, task_id)
-        old, new, now = snapshots.get(isolation.origin), filling.users_files(main, task), filling.snapshot_of(place)
+        old, new, now = (
+            snapshots.get(isolation.origin),
+            filling.users_files(main, task),
+            filling.snapshot_of(place),
+        )
         steps, folder = isolated.own_steps(history), undo.Worktree(main.root)
         edits: dict[str, Edit] = {}
         clashes: dict[str, str] = {}
@@ -57,15 +60,21 @@ def update(place: Project, task_id: str, prefer: Side) -> dict[str, str]:
         for path, (current, target) in edits.items():
             if not current and target and (obstacle := folder.obstacle(path, leaving)):
                 if prefer == "task":
-                    raise AnnotaskError("conflict", f"{path}: {obstacle}. Move that first, or send the task back.")
+                    raise AnnotaskError(
+                        "conflict", f"{path}: {obstacle}. Move that first, or send the task back."
+                    )
                 edits[path], clashes[path] = (None, None), obstacle
         restated, held_by = landing.steps_of(snapshots.objects, edits) if edits else ([], "")
-        moved = {path: new.files.get(path) for path in isolated.differing(old.files, new.files) if new.knows(path)}
+        moved = {
+            path: new.files.get(path) for path in isolated.differing(old.files, new.files) if new.knows(path)
+        }
         targets = moved | {step.path: step.after for step in restated}
         strays = isolated.strays(isolated.expected(place, isolation, steps), now)
         _set_aside(place, isolation, [p for p in strays if p in targets and targets[p] != now.files.get(p)])
         made = {path: found for path, found in now.folders.items() if path not in old.folders}
-        filling.put(place, now, new.model_copy(update={"folders": new.folders | made}), {**now.files, **targets})
+        filling.put(
+            place, now, new.model_copy(update={"folders": new.folders | made}), {**now.files, **targets}
+        )
         if restated:
             landing.restate(history, restated, held_by)
             place.service(Histories).save(task_id, history, "round")
@@ -106,7 +115,9 @@ def include(place: Project, task_id: str, paths: list[str] | None) -> list[str]:
     return chosen
 
 
-def _carried(change: Change, current: Content | None, prefer: Side, clashes: dict[str, str]) -> Content | None:
+def _carried(
+    change: Change, current: Content | None, prefer: Side, clashes: dict[str, str]
+) -> Content | None:
     for before, after in change.edits:
         try:
             current = merge.apply(change.path, current, before, after)

@@ -69,7 +69,9 @@ def start_all(project: Project, choices: Choices) -> Queued:
 
     with project.lock():
         waiting = [task_id for task_id in waiting if not records.is_running(project, task_id)]
-        jobs = [job_for(project, task_id, fitting(task_id)) for task_id in waiting[: MAX_QUEUED - len(queue.jobs)]]
+        jobs = [
+            job_for(project, task_id, fitting(task_id)) for task_id in waiting[: MAX_QUEUED - len(queue.jobs)]
+        ]
         for job in jobs:
             queue.add(job)
     return Queued(runs=[job.run for job in jobs], left=len(waiting) - len(jobs))

@@ -495,6 +495,8 @@ export interface Choices {
   model?: string | null;
   effort?: "auto" | "minimal" | "low" | "medium" | "high" | null;
   mode?: "default" | "plan" | "bypass" | null;
+  /** Work on a copy of your files, side by side with other such runs. A task that has one stays in it. */
+  worktree?: boolean;
 }
 
 export interface ChooseStore {
@@ -1642,6 +1644,16 @@ export interface InTab {
   tab: string;
 }
 
+export interface Include {
+  task_id: string;
+  /** Without it, all of them. */
+  paths?: string[] | null;
+}
+
+export interface Included {
+  paths: string[];
+}
+
 export interface IndexState {
   state: "empty" | "scanning" | "ready";
   done?: number;
@@ -2588,10 +2600,12 @@ export interface Review {
   after: Picture | null;
   needsPicture: boolean;
   verifying: Progress | null;
+  /** While the task has one. Its changes then reach the user's folder only with Accept. */
+  worktree: WorktreeState | null;
 }
 
 export interface ReviewWarning {
-  code: "no_changes" | "unrelated_files" | "mass_deletion" | "overlapping_rounds" | "not_snapshotted" | "left_out_changed" | "stale_outputs" | "check_failed";
+  code: "no_changes" | "unrelated_files" | "mass_deletion" | "overlapping_rounds" | "not_snapshotted" | "left_out_changed" | "stale_outputs" | "check_failed" | "accept_conflict" | "outside_rounds";
   message: string;
 }
 
@@ -2628,6 +2642,7 @@ export interface Run {
   model?: string;
   mode: "plan" | "default" | "bypass";
   resumed?: boolean;
+  inWorktree?: boolean;
   queuedAt: number;
   startedAt?: number | null;
   endedAt?: number | null;
@@ -2968,6 +2983,8 @@ export interface StartRun {
   model?: string | null;
   effort?: "auto" | "minimal" | "low" | "medium" | "high" | null;
   mode?: "default" | "plan" | "bypass" | null;
+  /** Work on a copy of your files, side by side with other such runs. A task that has one stays in it. */
+  worktree?: boolean;
   task_id: string;
   /** A follow-up. It goes into the conversation, and to the agent when its present turn has ended. */
   message?: string | null;
@@ -3113,6 +3130,8 @@ export interface Task {
   decisions?: Decision[] | null;
   anchor?: Fingerprint | null;
   tokenUsage?: TokenUsage | null;
+  /** Its changes are made there, and reach the user's folder only with Accept. */
+  worktree?: TaskWorktree | null;
 }
 
 export interface TaskList {
@@ -3147,6 +3166,13 @@ export interface TaskUsage {
   taskId: string | null;
   /** Its start. Null if there is no such task any more. */
   description: string | null;
+}
+
+export interface TaskWorktree {
+  id: string;
+  branch: string;
+  /** The project's folder in the worktree. */
+  folder: string;
 }
 
 /** The data of the `tasks:changed` event. */
@@ -3401,6 +3427,18 @@ export interface UpdateTask {
   question_context?: string | null;
 }
 
+export interface UpdateWorktree {
+  task_id: string;
+  /** Whose lines stay where the two clash. With `folder`, a task in review goes back to its agent. */
+  prefer?: "folder" | "task";
+}
+
+export interface Updated {
+  /** The files in which the two clashed, each with the reason. */
+  clashes: Record<string, string>;
+  sentBack: boolean;
+}
+
 export interface Upload {
   /** A PNG as a base64 data URL. */
   data: string;
@@ -3627,6 +3665,17 @@ export interface WorktreeRef {
   worktree_id: string;
 }
 
+export interface WorktreeState {
+  id: string;
+  folder: string;
+  /** Its folder has been removed. Accept still works, and the next run makes it again. */
+  isMissing: boolean;
+  /** The files that would stop an Accept now, each with the reason. */
+  conflicts: Record<string, string>;
+  /** Files that changed in it outside the rounds. Accept leaves them out, unless they are included. */
+  strays: string[];
+}
+
 export interface WorktreeSummary {
   worktreeId: string;
   branchName: string;
@@ -3816,6 +3865,9 @@ export interface Operations {
   "runs.all": { input: Choices; output: Queued };
   "runs.list": { input: Empty; output: Runs };
   "runs.stop": { input: RunRef; output: Ok };
+  "isolation.create": { input: TaskRef; output: TaskWorktree };
+  "isolation.update": { input: UpdateWorktree; output: Updated };
+  "isolation.include": { input: Include; output: Included };
   "agents.configs": { input: GetConfigs; output: AgentConfigs };
   "agents.set_config": { input: SetConfig; output: AgentConfigs };
   "agents.personas": { input: Empty; output: Personas };
@@ -4015,6 +4067,9 @@ export const routes = {
   "runs.all": { method: "POST", path: "api/runs/all" },
   "runs.list": { method: "GET", path: "api/runs" },
   "runs.stop": { method: "DELETE", path: "api/agent/spawn/{run_id}" },
+  "isolation.create": { method: "POST", path: "api/tasks/{task_id}/worktree" },
+  "isolation.update": { method: "POST", path: "api/tasks/{task_id}/worktree/update" },
+  "isolation.include": { method: "POST", path: "api/tasks/{task_id}/worktree/include" },
   "agents.configs": { method: "GET", path: "api/agent-configs" },
   "agents.set_config": { method: "PATCH", path: "api/agent-configs/{persona_id}" },
   "agents.personas": { method: "GET", path: "api/agent/personas" },
