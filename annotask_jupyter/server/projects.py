@@ -27,6 +27,7 @@ from annotask_jupyter.workflows.remote import SERVER_FILE
 from annotask_jupyter.workflows.runs import records
 from annotask_jupyter.workflows.runs.queue import RunQueue
 from annotask_jupyter.workflows.runs.supervision import Supervisor
+from annotask_jupyter.workflows.swarms.coordinator import Coordinator
 from annotask_jupyter.workflows.terminals import launching
 
 SETTING = "annotask_projects"
@@ -127,6 +128,7 @@ class Projects:
 
         project.events.subscribe(publish_in_new_store)
         project.service(Supervisor)
+        project.service(Coordinator).serve(self._serverapp.io_loop.asyncio_loop)  # type: ignore[attr-defined]
         project.service(Lifecycle).tidy()
         return project
 
@@ -150,6 +152,7 @@ class Projects:
     @staticmethod
     def _close(project: Project) -> None:
         project.service(RunQueue).close()  # first, since closing a run out needs the other services
+        project.service(Coordinator).close()
         project.service(Terminals).close()
         project.close()
         with suppress(AnnotaskError, OSError, KeyError, TypeError):

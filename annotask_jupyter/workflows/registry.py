@@ -45,6 +45,7 @@ from annotask_jupyter.workflows.init import operations as init
 from annotask_jupyter.workflows.isolation import operations as isolation
 from annotask_jupyter.workflows.mirror import operations as mirror
 from annotask_jupyter.workflows.runs import operations as runs
+from annotask_jupyter.workflows.swarms import operations as swarms
 from annotask_jupyter.workflows.terminals import git_operations, worktree_operations
 from annotask_jupyter.workflows.terminals import operations as terminal_making
 
@@ -121,5 +122,6 @@ OPERATIONS: tuple[Operation, ...] = (
     *worktree_operations.OPERATIONS,
     *terminals.OPERATIONS,
     *channel_operations.OPERATIONS,
+    *swarms.OPERATIONS,
     describe,
 )

@@ -9,6 +9,7 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model, now_ms
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.workflows.runs import records
+from annotask_jupyter.workflows.swarms.records import send_back
 
 
 class Wish(Model):
@@ -29,7 +30,8 @@ def note(project: Project, task: Json | None, changes: Json) -> None:
     is_attempt_denied = status == "denied" and task and task.get("status") != "pending"
     if task is None or is_attempt_denied or (is_answer and status == "in_progress"):
         with suppress(AnnotaskError):  # damaged settings must not cost the task
-            if settings.read(project).autoRun:
+            has_worker = task is not None and send_back(project, task_id, str(status))
+            if not has_worker and settings.read(project).autoRun:
                 wish = Wish(taskId=task_id, status=str(status), at=now_ms())
                 project.write_private(_name(project, task_id, ".wish"), wish)
 

@@ -232,6 +232,15 @@ export interface AskTicket {
   mount?: "port" | "prefix";
 }
 
+export interface Assignment {
+  /** The terminal is made when the worker's turn comes. */
+  terminalId: string;
+  /** Where the todo was when it was handed out. */
+  todoIndex: number;
+  todoText: string;
+  taskId: string;
+}
+
 export interface AtLine {
   /** Relative to the project. */
   file: string;
@@ -2888,6 +2897,23 @@ export interface SharedAnchor {
   of: number;
 }
 
+export interface ShownWorker {
+  /** The terminal is made when the worker's turn comes. */
+  terminalId: string;
+  /** Where the todo was when it was handed out. */
+  todoIndex: number;
+  todoText: string;
+  taskId: string;
+  tentacleId: string;
+  /** `waiting` is for the user, in the terminal. `elsewhere` means that another agent has the task. */
+  state: "queued" | "starting" | "working" | "waiting" | "paused" | "blocked" | "review" | "accepted" | "elsewhere";
+  /** Why it waits, is paused or is blocked. */
+  detail: string;
+  hasTerminal: boolean;
+  /** A denial or an answer sets it to work again. */
+  takesFeedback: boolean;
+}
+
 export interface Sighting {
   /** The same for the same fault, wherever its line moves. */
   key: string;
@@ -2920,6 +2946,26 @@ export interface Skill {
   name: string;
   description: string;
   source?: "project";
+}
+
+export interface Solve {
+  agentProvider?: "claude-code" | "codex" | "opencode" | "copilot";
+  permissionMode?: "default" | "bypass";
+  tentacle_id: string;
+  /** From 0, in the file's order, done items included. */
+  itemIndex: number;
+  /** The text that you saw at that index. Without it, the list that you were last sent is compared. */
+  expectedText?: string | null;
+  expectedKey?: string | null;
+  workspaceMode?: "shared" | "worktree";
+}
+
+export interface Solving {
+  terminalId: string;
+  tentacleId: string;
+  itemIndex: number;
+  workspaceMode: "shared" | "worktree";
+  taskId: string;
 }
 
 export interface SourcePlace {
@@ -2990,6 +3036,28 @@ export interface StartRun {
   message?: string | null;
 }
 
+export interface StartSwarm {
+  agentProvider?: "claude-code" | "codex" | "opencode" | "copilot";
+  permissionMode?: "default" | "bypass";
+  tentacle_id: string;
+  workspaceMode?: "shared" | "worktree";
+  /** Without it, every open todo that no agent has and that is not in review. */
+  todoItemIndices?: number[] | null;
+  /** The key that you saw at each of those indices. Without it, the list you were last sent is compared. */
+  expectedKeys?: string[] | null;
+  /** How many work at once: 9 in worktrees, and in the shared folder as many as runs may. */
+  maxWorkers?: number | null;
+}
+
+export interface StartedSwarm {
+  tentacleId: string;
+  /** The server coordinates, so there is no parent terminal. */
+  parentTerminalId?: null;
+  /** The channel to which workers send `DONE: …` or `BLOCKED: …`. */
+  coordinator: string;
+  workers: Assignment[];
+}
+
 export interface Status {
   status?: "ok";
   tool?: "annotask";
@@ -2998,6 +3066,12 @@ export interface Status {
   persistence: Persistence;
   /** Edits to tasks.json that were refused in the last hour. */
   refusedEdits: string[];
+}
+
+export interface Steer {
+  tentacle_id: string;
+  /** Only the worker of this task. */
+  taskId?: string | null;
 }
 
 export interface StyleGuide {
@@ -3020,6 +3094,11 @@ export interface Summary {
   type: string;
   mime_types: string[];
   text: string;
+}
+
+export interface Swarm {
+  tentacleId: string;
+  workers: ShownWorker[];
 }
 
 export interface Sync {
@@ -3640,6 +3719,10 @@ export interface WireframeRoute {
   updatedAt?: number | null;
 }
 
+export interface WorkerOfTask {
+  worker: ShownWorker | null;
+}
+
 export interface WorkspaceRef {
   /** The id of a terminal, of a worktree, or of a tentacle whose terminals have one worktree. */
   tentacle_id: string;
@@ -3933,6 +4016,12 @@ export interface Operations {
   "channels.list": { input: TerminalRef; output: Channel };
   "channels.send": { input: SendToChannel; output: ChannelMessage };
   "channels.deliver": { input: TerminalRef; output: Channel };
+  "swarms.start": { input: StartSwarm; output: StartedSwarm };
+  "swarms.solve": { input: Solve; output: Solving };
+  "swarms.get": { input: TentacleRef; output: Swarm };
+  "swarms.workerOf": { input: TaskRef; output: WorkerOfTask };
+  "swarms.stop": { input: Steer; output: Swarm };
+  "swarms.resume": { input: Steer; output: Swarm };
   "openapi": { input: Empty; output: Record<string, unknown> };
 }
 
@@ -4135,5 +4224,11 @@ export const routes = {
   "channels.list": { method: "GET", path: "api/channels/{terminal_id}/messages" },
   "channels.send": { method: "POST", path: "api/channels/{terminal_id}/messages" },
   "channels.deliver": { method: "POST", path: "api/channels/{terminal_id}/deliver" },
+  "swarms.start": { method: "POST", path: "api/deck/tentacles/{tentacle_id}/swarm" },
+  "swarms.solve": { method: "POST", path: "api/deck/tentacles/{tentacle_id}/todo/solve" },
+  "swarms.get": { method: "GET", path: "api/deck/tentacles/{tentacle_id}/swarm" },
+  "swarms.workerOf": { method: "GET", path: "api/tasks/{task_id}/worker" },
+  "swarms.stop": { method: "POST", path: "api/deck/tentacles/{tentacle_id}/swarm/stop" },
+  "swarms.resume": { method: "POST", path: "api/deck/tentacles/{tentacle_id}/swarm/resume" },
   "openapi": { method: "GET", path: "api/openapi.json" },
 } as const;

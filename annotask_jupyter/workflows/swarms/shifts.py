@@ -1,0 +1,158 @@
+"""The beginning and the end of a worker's time on its task. Its agent runs only while the round is open."""
+
+from annotask_jupyter.core.errors import AnnotaskError, explained
+from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.models import now_ms
+from annotask_jupyter.core.operations import Caller
+from annotask_jupyter.core.project import Project
+from annotask_jupyter.tasks.archive import Archive
+from annotask_jupyter.tasks.store import TaskStore
+from annotask_jupyter.terminals.manager import Terminals
+from annotask_jupyter.terminals.model import Reason, Record
+from annotask_jupyter.workflows.isolation import places
+from annotask_jupyter.workflows.runs.handing_back import hand_back, release
+from annotask_jupyter.workflows.swarms import briefs, records
+from annotask_jupyter.workflows.swarms.enlisting import cli_of
+from annotask_jupyter.workflows.swarms.holds import Holds
+from annotask_jupyter.workflows.swarms.records import Worker
+from annotask_jupyter.workflows.swarms.standing import Standing
+from annotask_jupyter.workflows.terminals.operations import CreateTerminal, create_terminal
+
+FOR_THE_REVIEWER = ("review", "needs_info", "blocked")
+_TITLE_CHARACTERS = 60
+
+
+async def begin(project: Project, now: Standing) -> None:
+    """A worker that cannot start is paused, with the reason."""
+    worker, terminals = now.worker, project.service(Terminals)
+    try:
+        make = places.isolate if worker.workspaceMode == "worktree" else places.place_of
+        place = await project.in_thread(make, project, worker.taskId)
+        old = now.terminal
+        resumes = bool(old and worker.heardAt and old.sessions and old.folder == str(place.root))
+        if not (prompt := await project.in_thread(_take_up, project, place, worker.taskId, resumes)):
+            return
+        if resumes:
+            await terminals.update(worker.terminalId, {"prompt": prompt})
+            await terminals.start(worker.terminalId, resume=True)
+            return
+        await _discard(project, old)
+        made = await create_terminal(project, _terminal_for(worker, prompt), place.root, worker.taskId)
+        if made.terminalId != worker.terminalId:
+            await project.in_thread(
+                lambda: records.update(project, worker.taskId, terminalId=made.terminalId)
+            )
+    except (AnnotaskError, OSError) as error:
+        await project.in_thread(_let_go, project, worker.taskId, explained(error).message)
+
+
+async def adopt(project: Project, now: Standing) -> None:
+    """The user has resumed the terminal by hand, and what it edits now must be in a round too."""
+    await project.in_thread(_claim, project, now.worker)
+
+
+async def finish(
+    project: Project, now: Standing, report: Json | None, problem: str = "", reason: Reason = "operator_stop"
+) -> None:
+    """With a `problem`, the worker is paused even if the reviewer has just sent the work back."""
+    ended, terminals = now.terminal, project.service(Terminals)
+    if ended and (terminals.running(ended.terminalId) or ended.lifecycleReason != "missing_process"):
+        ended = await terminals.end(ended.terminalId, reason)
+    # A session that cannot be resumed would fail in the same way each time.
+    has_crashed = bool(ended and ended.lifecycleState == "exited" and ended.exitCode)
+    cause = problem or _cause(now.worker, ended)
+    await project.in_thread(
+        lambda: _let_go(project, now.worker.taskId, cause, report, may_go_on=not problem, forgets=has_crashed)
+    )
+
+
+async def retire(project: Project, now: Standing) -> None:
+    """Its task is accepted or deleted."""
+    await _discard(project, now.terminal)
+    await project.in_thread(_close_record, project, now.worker.taskId)
+
+
+def _terminal_for(worker: Worker, prompt: str) -> CreateTerminal:
+    title = worker.todoText
+    return CreateTerminal(
+        name=title if len(title) <= _TITLE_CHARACTERS else f"{title[: _TITLE_CHARACTERS - 1]}…",
+        initialPrompt=prompt,
+        **worker.model_dump(include={"terminalId", "tentacleId", "agentProvider", "permissionMode"}),
+    )
+
+
+def _take_up(project: Project, place: Project, task_id: str, resumes: bool) -> str | None:
+    """Claim the task, and give the prompt. None if the task went elsewhere while its place was made."""
+    with project.service(TaskStore).holding(task_id) as task:
+        worker = records.read(project)[task_id]
+        if worker.phase != "queued" or task.get("status") not in (worker.wantedFrom, "pending", "denied"):
+            records.update(project, task_id, phase="paused", wantedFrom=None)
+            return None
+        _claim(project, worker)
+    return briefs.follow_up(place, worker, task) if resumes else briefs.first(project, place, worker, task)
+
+
+def _claim(project: Project, worker: Worker) -> None:
+    store = project.service(TaskStore)
+    with store.holding(worker.taskId) as task:
+        was = str(task.get("status"))
+        # The record comes first, so that after a crash the claim is known to be ours to give back.
+        started = {"claimedFrom": was, "wantedFrom": None, "heardAt": now_ms(), "problem": ""}
+        records.update(project, worker.taskId, phase="working", **started)
+        if was == "in_progress":
+            project.on_agent_touch(worker.taskId)
+        else:
+            store.update(worker.taskId, {"status": "in_progress"}, Caller("agent", cli_of(worker).label))
+
+
+def _let_go(
+    project: Project,
+    task_id: str,
+    problem: str,
+    report: Json | None = None,
+    *,
+    may_go_on: bool = False,
+    forgets: bool = False,
+) -> None:
+    store = project.service(TaskStore)
+    with store.transaction(), records.editing(project) as workers:
+        worker = workers[task_id]
+        worker.heardAt = 0 if forgets else worker.heardAt
+        if worker.wantedFrom and may_go_on:
+            worker.phase = "queued"
+            return
+        label = cli_of(worker).label
+        if report and not worker.wantedFrom:
+            hand_back(project, task_id, label, report)
+        elif worker.phase == "working" or worker.wantedFrom == "in_progress":
+            release(project, task_id, label, worker.claimedFrom if worker.phase == "working" else "pending")
+        entry = store.read().entries.get(task_id)
+        is_with_reviewer = entry and entry.status in FOR_THE_REVIEWER
+        worker.phase, worker.problem = ("handed_back", "") if is_with_reviewer else ("paused", problem)
+        worker.wantedFrom = None
+        project.service(Holds).release(task_id)
+
+
+def _cause(worker: Worker, ended: Record | None) -> str:
+    if not ended:
+        return "Its terminal was deleted."
+    if ended.lifecycleState != "exited":
+        return "Its terminal was stopped."
+    how = f"on signal {ended.exitSignal}" if ended.exitSignal else f"with code {ended.exitCode}"
+    return f"{cli_of(worker).label} exited {how} before it reported. Its terminal shows what it last wrote."
+
+
+async def _discard(project: Project, terminal: Record | None) -> None:
+    if terminal:
+        await project.service(Terminals).end(terminal.terminalId, "operator_stop")
+        await project.service(Terminals).forget([terminal.terminalId])
+
+
+def _close_record(project: Project, task_id: str) -> None:
+    with records.editing(project) as workers:
+        archived = project.service(Archive).get(task_id)
+        if archived and archived.status == "accepted" and task_id in workers:
+            workers[task_id].phase = "accepted"
+        else:
+            workers.pop(task_id, None)
+        project.service(Holds).release(task_id)
