@@ -16,18 +16,18 @@ PYTEST := pytest -n 2 --dist loadfile
 # The installers wait on the network, and each checker uses one core.
 TOGETHER := $(MAKE) --no-print-directory --jobs 3
 
-.PHONY: demo test test-full lint lint-python lint-script types-script bench generate dist build chromium chromium-package clean
+.PHONY: demo test test-full lint lint-python lint-script types-script bench generate dist build chromium chromium-package gh clean
 
 demo:
 	@$(TOGETHER) build
 	annotask demo $(ARGS)
 
 test:
-	@$(TOGETHER) EXTRA=dev build chromium lint
+	@$(TOGETHER) EXTRA=dev build chromium gh lint
 	$(PYTEST) -m "not full"
 
 test-full:
-	@$(TOGETHER) EXTRA=dev build chromium lint
+	@$(TOGETHER) EXTRA=dev build chromium gh lint
 	ANNOTASK_EXAMPLES=400 $(PYTEST) --timeout 900
 
 lint: lint-python lint-script types-script
@@ -60,6 +60,10 @@ chromium-package: | .venv/bin/pip
 
 chromium: chromium-package .venv/.dev
 	@sh scripts/need.sh chromium
+
+# After Chromium, since apt takes one caller at a time.
+gh: chromium
+	@sh scripts/need.sh gh
 
 clean:
 	rm -rf .venv dist labextension/node_modules labextension/lib annotask_jupyter/static annotask_jupyter/labextension

@@ -22,6 +22,9 @@ python)
 git)
     has git || install_as_root git || missing git git
     ;;
+gh)
+    has gh || install_as_root gh || missing "GitHub's gh program, for the pull request tests" gh
+    ;;
 node)
     has npm || missing "npm, to build the front end" npm
     node -e 'process.exit(+(parseInt(process.versions.node) < 20))' || missing "Node.js 20 or newer" nodejs

@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-AGENT_PROGRAMS = ("claude", "codex", "opencode", "copilot")
+# gh can find a login in the system's keyring, whatever HOME is.
+AGENT_PROGRAMS = ("claude", "codex", "opencode", "copilot", "gh")
 DEVELOPERS_VARIABLES = (
     *("JUPYTER", "ANNOTASK_", "GIT_", "XDG_"),
     *("ANTHROPIC_", "OPENAI_", "OPENROUTER_", "PAPERCLIP_"),
