@@ -32,6 +32,7 @@ from bench import (
     terminals,
     threads,
     usage,
+    worktrees,
 )
 from bench.servers import Server, running, task_id
 from bench.timing import medians, report
@@ -193,6 +194,7 @@ def main() -> None:
             briefing,
             runs,
             terminals,
+            worktrees,
             code_index,
             threads,
             usage,
