@@ -63,15 +63,16 @@ class Checks:
 
     def consider(self, task_id: str) -> None:
         if not self._project.store.is_dir() or not (task_id in self._jobs or self._command()):
-            return None
+            return
         if task_id not in self._jobs and (place := self._project.place_of(task_id)) is not self._project:
-            return place.service(Checks).consider(task_id)
+            place.service(Checks).consider(task_id)
+            return
         with self._project.lock():
             rounds = self._project.service(Histories).load(task_id).rounds
             if (job := self._jobs.get(task_id)) and job.round != len(rounds):
                 self.stop(task_id, "The next round began before it was over.")
             if not rounds or rounds[-1].check or rounds[-1].outcome not in ("review", "applied"):
-                return None
+                return
             if (rounds[-1].endedAt or 0) >= self._since:
                 self.request(task_id, len(rounds))
 

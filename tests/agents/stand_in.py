@@ -10,7 +10,9 @@ import sys
 import time
 from pathlib import Path
 
-TURNS = Path(f"{Path.cwd()}.turns")
+# A worktree has the turns of its project, whose folder `.turns-of` names.
+_NAMED = Path(".turns-of")
+TURNS = Path(f"{_NAMED.read_text() if _NAMED.exists() else Path.cwd()}.turns")
 
 
 def emit(**line):

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.agents.conftest import stage, stand_in_server  # noqa: F401
 from tests.support.projects import numbered
 
 

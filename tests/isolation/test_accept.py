@@ -12,12 +12,8 @@ from annotask_jupyter import Workbench
 from annotask_jupyter.core import documents
 from annotask_jupyter.core.errors import AnnotaskError
 from tests.support import notebooks
-from tests.support.projects import changed_lines, codes, numbered, paths, refused, tree
-from tests.support.worktrees import done_in_worktree, folder_of, isolated_task, tidied, worktree_round
-
-
-def files(root):
-    return {path: found for path, found in tree(root).items() if path.split("/")[0] != ".git"}
+from tests.support.projects import changed_lines, codes, numbered, paths, refused
+from tests.support.worktrees import done_in_worktree, files, folder_of, isolated_task, tidied, worktree_round
 
 
 def test_accept_merges_with_later_edits_cleans_up_and_can_be_undone_exactly(desk):
@@ -128,9 +124,10 @@ def test_a_write_that_fails_half_way_is_taken_back(desk, monkeypatch, place):
             raise OSError(errno.ENOSPC, "No space left on device")
         publish(temp, path)
 
-    with monkeypatch.context() as patch, pytest.raises(AnnotaskError, match="disk is full"):
+    with monkeypatch.context() as patch:
         patch.setattr(documents, "publish", failing)
-        desk.accept(task)
+        with pytest.raises(AnnotaskError, match="disk is full"):
+            desk.accept(task)
     assert (files(desk.root), desk.task(task)["status"]) == (before, "review")
     desk.accept(task)
     assert desk.read("z.txt") == "z\n"

@@ -4,7 +4,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from annotask_jupyter.workflows.isolation.lifecycle import Lifecycle
-from tests.support.projects import Desk
+from tests.support.projects import Desk, tree
 
 
 def isolated_task(desk, description="Fix it", **fields):
@@ -36,3 +36,8 @@ def done_in_worktree(desk, files, **fields):
 def tidied(desk):
     """Waits for the removal of the worktrees that no task needs."""
     desk.project.service(Lifecycle).close()
+
+
+def files(root):
+    """Every path's mode and bytes, but for git's own."""
+    return {path: found for path, found in tree(root).items() if path.split("/")[0] != ".git"}

@@ -106,7 +106,7 @@ def why_not(project: Project, task: Json) -> str | None:
     return None
 
 
-def isolate(project: Project, task_id: str) -> Project:
+def isolate(project: Project, task_id: str, stop: threading.Event | None = None) -> Project:
     """The task's worktree, made and set up if need be. It can take long: do not hold the project's lock."""
     from annotask_jupyter.workflows.isolation import ending, filling, updating
 
@@ -119,8 +119,8 @@ def isolate(project: Project, task_id: str) -> Project:
             place = _make(project, task_id)
         else:
             updating.refresh(place, task_id)
-            return place
-    filling.set_up(place, task_id)
+    if project.service(TaskStore).get(task_id).status != "in_progress":
+        filling.set_up(place, task_id, stop=stop)
     return place
 
 

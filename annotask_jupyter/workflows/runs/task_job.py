@@ -35,6 +35,7 @@ class RecordedJob(Job):
     def __init__(self, project: Project, chosen: Chosen, task: Json, run: Run | None = None) -> None:
         super().__init__(project, chosen, "task", task["id"])
         self.run = run or self.run
+        self._stopping = threading.Event()
         self.is_handed_back = False
         """Its agent is done with the task, which the reviewer may already be deciding on."""
         self.task_id: str = task["id"]
@@ -45,13 +46,17 @@ class RecordedJob(Job):
         if not run and places.isolation_of(project, self.task_id):
             self.go_in_worktree()
 
+    def stop(self, why: Problem | None = None) -> None:
+        super().stop(why)
+        self._stopping.set()
+
     def go_in_worktree(self) -> None:
         self.needs_folder, self.run.inWorktree = False, True
 
     def enter_place(self) -> None:
         """The task may have been given a worktree while this run was queued."""
         if self.run.inWorktree or places.isolation_of(self.project, self.task_id):
-            self.place = places.isolate(self.project, self.task_id)
+            self.place = places.isolate(self.project, self.task_id, self._stopping)
 
     def save(self) -> None:
         self.record.run = self.run
@@ -96,6 +101,8 @@ class RawJob(RecordedJob):
 
     def work(self) -> Problem | None:
         self.enter_place()
+        if self.is_stopped:
+            return None
         self.record.claimedFrom, self.record.isRaw = "pending", True
         self.save()
         problem = self.execute(self._launch, None).problem
