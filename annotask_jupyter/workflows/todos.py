@@ -29,6 +29,7 @@ class TaskToTodo(TentacleRef, TaskRef):
 
 
 class TodoOfTask(Model):
+    hasTentacles: bool = True
     tentacleId: str | None
     """Null if the task has no todo."""
     text: str | None = None
@@ -133,7 +134,7 @@ def _todo_of(project: Project, task_id: str) -> TodoOfTask:
             items = todos.read(project, tentacle_id)
             if (index := _place(project, tentacle_id, task_id, items)) is not None:
                 return TodoOfTask(tentacleId=tentacle_id, text=items[index].text)
-    return TodoOfTask(tentacleId=tentacle_id)
+    return TodoOfTask(tentacleId=tentacle_id, hasTentacles=bool(folders.everywhere(project)))
 
 
 @operation("deck.todoOfTask", access="user", route=octogent_route("GET", "tasks/{task_id}/todo"))

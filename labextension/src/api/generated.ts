@@ -3382,6 +3382,7 @@ export interface TodoItem {
 }
 
 export interface TodoOfTask {
+  hasTentacles?: boolean;
   /** Null if the task has no todo. */
   tentacleId: string | null;
   /** Null if the todo was removed or reworded in the file, so that accepting will tick nothing. */

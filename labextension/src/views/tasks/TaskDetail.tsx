@@ -9,6 +9,7 @@ import { Quote } from '../common/Markdown';
 import { nameOf } from '../common/people';
 import { readableRoute } from '../common/routes';
 import { Guard } from '../common/ViewFrame';
+import { TaskTodo } from '../deck/TaskTodo';
 import { StyleChanges } from '../inspector/StyleChanges';
 import { FirstPicture } from '../review/FirstPicture';
 import { ReviewCard } from '../review/ReviewCard';
@@ -77,6 +78,7 @@ function Facts({ task, code, browser }: { task: Task; code?: Excerpt; browser: T
         {author && <span class="at-hint">by {author},</span>}
         <Time at={task.createdAt} />
       </span>
+      <TaskTodo task={task} />
       {task.precision_note && <p class="at-hint at-facts-note">{task.precision_note}</p>}
     </div>
   );

@@ -43,6 +43,7 @@ export const PAGES = {
       Data: async () => (await import('../data/DataView')).DataView,
     },
   },
+  deck: { label: 'Deck', icon: 'octopus', load: async () => (await import('../deck/DeckView')).DeckView },
   usage: { label: 'Usage', icon: 'chart', load: async () => (await import('../usage/UsageView')).UsageView },
   init: {
     label: 'Set up',
