@@ -67,7 +67,7 @@ class Server:
         self._connection.request(method, path, json.dumps(body).encode() if body else None, headers)
         response = self._connection.getresponse()
         data = response.read()
-        if response.status not in (200, 201):
+        if response.status >= 300:
             raise RuntimeError(f"{method} {path}: {response.status} {data[:200]!r}")
         return data
 

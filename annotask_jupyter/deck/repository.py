@@ -34,7 +34,8 @@ class Git:
     def output(self, *args: str | Path, stdin: bytes = b"") -> bytes:
         done = self.run(*args, stdin=stdin)
         if done.code:
-            raise AnnotaskError("conflict", f"git {args[0]} failed: {done.complaint}")
+            command = args[2] if args[0] == "-c" else args[0]
+            raise AnnotaskError("conflict", f"git {command} failed: {done.complaint}")
         return done.output
 
     def text(self, *args: str | Path, stdin: bytes = b"") -> str:

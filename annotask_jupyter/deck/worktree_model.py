@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from annotask_jupyter.core.models import Model
+from annotask_jupyter.core.models import Model, now_ms
 from annotask_jupyter.deck.repository import Git
 
 _UNFINISHED = {
@@ -57,10 +57,21 @@ class Files:
     conflicted: list[str] = field(default_factory=list)
 
 
+def _needs_refresh(worktree: Worktree) -> bool:
+    """git reads again every file that is as new as the index, until the index is written in a later second.
+
+    We let it do that once. At other times its lock could fail a git command of the agent's.
+    """
+    index = worktree.git_dir / "index"
+    is_untouched = index.exists() and index.stat().st_mtime_ns // 1_000_000 <= worktree.created_ms
+    return is_untouched and now_ms() > worktree.created_ms + 1000
+
+
 def files_of(worktree: Worktree) -> Files:
     options = ("--branch", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
     files = Files()
-    for entry in worktree.git.entries("status", "--porcelain=v2", "-z", *options):
+    git = worktree.git.using(GIT_OPTIONAL_LOCKS="1") if _needs_refresh(worktree) else worktree.git
+    for entry in git.entries("status", "--porcelain=v2", "-z", *options):
         match entry.split(" ", _FIELDS_BEFORE_PATH.get(entry[0], -1)):
             case ["#", "branch.head", name] if name != "(detached)":
                 files.branch = name

@@ -75,6 +75,7 @@ def create(
             branch = _free_branch(git, path.name)
             git.output("worktree", "add", "--quiet", "--no-checkout", "-b", branch, path, start)
         try:
+            Git(path).output("-c", "checkout.workers=0", "reset", "--hard", "-q", "--no-recurse-submodules")
             worktree = Worktree(
                 id=path.name,
                 path=path.resolve(),
@@ -86,7 +87,6 @@ def create(
                 created_ms=now_ms(),
                 task_id=task_id,
             )
-            worktree.git.output("reset", "--hard", "--quiet", "--no-recurse-submodules")
             worktree.folder.mkdir(parents=True, exist_ok=True)
             documents.write_json(_note(project, worktree_id), worktree.model_dump(mode="json"))
         except (AnnotaskError, OSError):
