@@ -23,6 +23,7 @@ from annotask_jupyter.review.snapshots import Snapshots
 from bench import (
     briefing,
     code_index,
+    deck,
     dev_servers,
     notebooks,
     proxy,
@@ -195,6 +196,7 @@ def main() -> None:
             runs,
             terminals,
             worktrees,
+            deck,
             code_index,
             threads,
             usage,

@@ -54,8 +54,7 @@ def with_skills(text: str, skills: list[str]) -> str:
         is_set_off = start and not document.lines[start - 1].strip()
         has_text_below = "".join(document.lines[end + 1 : end + 2]).strip()
         del document.lines[start - 1 if is_set_off and not has_text_below else start : end + 1]
-        prose = list(document.prose())  # which finds the end anew
     if names := sorted(set(filter(None, skills))):
         bullets = [f"- `{name}`" for name in names]
-        document.insert(document.end, ["", _START, "## Suggested Skills", "", _HINT, "", *bullets, _END])
+        document.append(["", _START, "## Suggested Skills", "", _HINT, "", *bullets, _END])
     return document.text()

@@ -1,6 +1,7 @@
 """Which lines of a Markdown file are prose. They are kept as saved, so that an edit can leave the rest."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 
 BOM = "\ufeff"
@@ -30,16 +31,17 @@ class Document:
         """With their ends."""
         first = self.lines[0] if self.lines else ""
         self.newline = first[len(first.rstrip("\r\n")) :] or "\n"
-        self.end = len(self.lines)
-        """Once `prose` has run: the last place where a new line would be prose."""
+        self._closer = ""
 
     def text(self) -> str:
         return self._bom + "".join(self.lines)
 
-    def insert(self, at: int, lines: list[str]) -> None:
-        if at and not self.lines[at - 1].endswith(("\r", "\n")):
-            self.lines[at - 1] += self.newline
-        self.lines[at:at] = [line + self.newline for line in lines]
+    def append(self, lines: list[str]) -> None:
+        """A fence or a comment that was left open is closed first, or it would swallow them."""
+        deque(self.prose(), maxlen=0)
+        if self.lines and not self.lines[-1].endswith(("\r", "\n")):
+            self.lines[-1] += self.newline
+        self.lines += [line + self.newline for line in ([self._closer] if self._closer else []) + lines]
 
     def after_front_matter(self) -> int:
         """A rule at the top looks the same, so the first line must be a key."""
@@ -48,9 +50,12 @@ class Document:
         return next((at + 1 for at, line in enumerate(self.lines) if at and line.strip() == "---"), 0)
 
     def prose(self) -> Iterator[tuple[int, str]]:
-        """The lines, by number, that are outside front matter, code fences and comments of several lines."""
+        """The lines, by number, that are outside front matter, code fences and comments of several lines.
+
+        A no-break space, which comes with pasted text, is read as a space.
+        """
         start = self.after_front_matter()
-        fence, margin, item_indent, in_comment, opened = "", 0, None, False, 0
+        fence, margin, item_indent, in_comment, lead = "", 0, None, False, ""
         for at, line in enumerate(self.lines[start:], start):
             if in_comment:
                 in_comment = "-->" not in line
@@ -68,11 +73,11 @@ class Document:
             elif line[0].strip():
                 item_indent = None
             if ("```" in line or "~~~" in line) and (found := _FENCE.match(line)):
-                fence, opened = found[3], at
+                fence, lead = found[3], found[1]
                 is_in_item = item_indent is not None and (found[2] or indent(line) > item_indent)
                 margin = (item_indent or 0) + 1 if is_in_item else 0
             elif line.lstrip().startswith("<!--") and "-->" not in line:
-                in_comment, opened = True, at
+                in_comment = True
             else:
-                yield at, line
-        self.end = opened if in_comment or (fence and not margin) else len(self.lines)
+                yield at, line.replace("\xa0", " ")
+        self._closer = "-->" if in_comment else lead + fence if fence and not margin else ""

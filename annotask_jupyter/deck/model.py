@@ -15,7 +15,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
 def one_line(text: str) -> str:
     if _CONTROL.search(text := text.strip()):
         raise ValueError("must be one line, with no control characters")
-    return text
+    return text.replace("\xa0", " ")  # as it will be read
 
 
 def _markdown_name(name: str) -> str:

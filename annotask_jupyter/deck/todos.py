@@ -99,7 +99,7 @@ class TodoFile:
         bullet = self._part(last)["bullet"] if last else "-"
         if bullet[0].isdigit():
             bullet = f"{(int(bullet[:-1]) + 1) % 10**9}{bullet[-1]}"
-        self.document.insert(self.document.end, [f"{bullet} [ ] {text}"])
+        self.document.append([f"{bullet} [ ] {text}"])
         self.items = self._parse()
 
 

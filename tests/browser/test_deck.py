@@ -1,0 +1,103 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.designing import assert_accessible
+from tests.support.server import wait_for
+
+TODO, CONTEXT = (f".annotask/tentacles/trail maps/{name}" for name in ("todo.md", "CONTEXT.md"))
+
+
+def write(studio, path, text):
+    (studio.root / path).parent.mkdir(parents=True, exist_ok=True)
+    (studio.root / path).write_text(text, encoding="utf-8")
+
+
+def row(page, text):
+    return page.locator(".at-todo", has_text=text)
+
+
+def test_a_todo_is_written_handed_out_and_ticked_by_its_review(studio, page):
+    studio.open_shell(page="deck")
+    studio.button("New tentacle").click()
+    page.keyboard.type("trail maps")
+    page.keyboard.press("Enter")
+    box = page.get_by_role("textbox", name="New todo")
+    for text in ("Draw the <b>legend</b>", "Add a scale"):
+        box.fill(text)
+        box.press("Enter")
+    expect(page.locator(".at-todo")).to_have_text(["Draw the <b>legend</b>", "Add a scale"])
+
+    studio.edit(TODO, "- [ ] Draw", "## Print\n* [ ] From an agent\n- [ ] Draw")
+    page.get_by_role("checkbox", name="From an agent").check()
+    expect(page.get_by_role("list", name="Tentacles")).to_contain_text("1 of 3 done")
+    row(page, "Add a scale").get_by_role("button", name="Make a task").click()
+    expect(row(page, "Add a scale").get_by_title("Open its task")).to_be_visible()
+    assert_accessible(page)
+
+    [task] = studio.get("tasks")["tasks"]
+    studio.do(task)
+    expect(page.get_by_role("list", name="Tentacles")).to_contain_text("To review")
+    page.get_by_title("Open its task").click()
+    expect(studio.button("A todo of trail maps")).to_be_visible()
+    studio.button("Accept").click()
+    page.get_by_role("navigation").get_by_role("button", name="Deck").click()
+    expect(page.get_by_role("checkbox", name="Add a scale")).to_be_checked()
+    assert studio.read(TODO).endswith(
+        "* [x] From an agent\n- [ ] Draw the <b>legend</b>\n- [x] Add a scale\n"
+    )
+
+
+@pytest.mark.full
+def test_what_is_being_typed_survives_an_agents_edit(studio, page):
+    write(studio, CONTEXT, "# Maps\n")
+    write(studio, TODO, "- [ ] one\n- [ ] two\n")
+    studio.open_shell(page="deck")
+    row(page, "two").get_by_role("button", name="Edit the todo").click()
+    page.keyboard.type("second")
+    studio.edit(TODO, "- [ ] one", "- [ ] zero\n- [ ] one")
+    expect(row(page, "zero")).to_be_visible()
+    page.keyboard.press("Enter")
+    row(page, "second").get_by_role("button", name="Edit the todo").click()
+    assert studio.read(TODO) == "- [ ] zero\n- [ ] one\n- [ ] second\n"
+    page.keyboard.type("mine")
+    studio.edit(TODO, "second", "theirs")
+    expect(page.get_by_text("You had typed: mine")).to_be_visible()
+
+    studio.button("Edit CONTEXT.md").click()
+    page.get_by_role("textbox", name="Markdown").fill("# Maps\n\nMine\n")
+    write(studio, CONTEXT, "# Maps\n\nTheirs\n")
+    expect(page.get_by_text("The file has changed since you began")).to_be_visible()
+    page.keyboard.press("Control+s")
+    expect(page.get_by_text("Nothing was written")).to_be_visible()
+    assert "Theirs" in studio.read(CONTEXT)
+    studio.button("Replace it with mine").click()
+    expect(page.get_by_role("region", name="CONTEXT.md")).to_contain_text("Mine")
+
+
+@pytest.mark.full
+def test_an_imported_tentacle_is_kept_in_a_narrow_dark_panel(studio, page):
+    write(studio, ".octogent/tentacles/trail maps/CONTEXT.md", "# Maps\n\nPrinted maps\n")
+    write(studio, ".claude/skills/pdf/SKILL.md", "---\nname: pdf\ndescription: Makes PDFs\n---\n")
+    task = studio.create("Fix the north arrow")
+    page.emulate_media(color_scheme="dark")
+    page.set_viewport_size({"width": 360, "height": 800})
+    studio.open_shell(task=task["id"])
+    studio.button("Add to the deck…").click()
+    studio.button("Maps").click()
+    studio.button("A todo of trail maps").click()
+    expect(row(page, "Fix the north arrow")).to_be_visible()
+
+    page.get_by_role("checkbox", name="pdf").check()
+    wait_for(lambda: "- `pdf`" in studio.read(CONTEXT))
+    studio.button("New file").click()
+    page.keyboard.type("sources")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("region", name="sources.md")).to_have_text("sources")
+    assert_accessible(page)
+    studio.button("Delete sources.md").click()
+    studio.button("Delete").click()
+    expect(page.get_by_role("region", name="CONTEXT.md")).to_be_visible()
+    studio.button("Delete the tentacle").click()
+    studio.button("Delete").click()
+    expect(page.get_by_text("No tentacles yet")).to_be_visible()
+    assert studio.read(".octogent/tentacles/trail maps/CONTEXT.md") == "# Maps\n\nPrinted maps\n"

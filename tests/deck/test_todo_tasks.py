@@ -1,0 +1,79 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from annotask_jupyter.workflows import briefing
+from annotask_jupyter.workflows.todos import task_from_todo
+from tests.deck.decks import TODO, change, make_shop, shop, todos
+from tests.support.projects import refused
+
+
+def finish(desk, task_id):
+    with desk.round(task_id):
+        pass
+    desk.accept(task_id)
+
+
+def test_a_todo_becomes_one_task_which_ticks_it_when_accepted(desk):
+    make_shop(desk, "- [ ] a\n- [ ] b\n  Mind the tax.\n\n  - [ ] sub\n- [ ] c\n")
+    with ThreadPoolExecutor(4) as pool:
+        [task_id] = set(pool.map(lambda _: task_from_todo(desk.project, "shop", 1)["id"], range(4)))
+    task = change(desk, "todoToTask", 1)
+    assert (task["id"], task["description"]) == (task_id, "b\n\nMind the tax.\n\n- [ ] sub")
+    assert "The cart." in briefing.first_prompt(desk.project, task)
+    assert [todo["taskId"] for todo in shop(desk)["todos"]] == [None, task_id, None, None]
+
+    with desk.round(task_id):
+        assert shop(desk)["status"] == "active"
+        with refused("forbidden", "when the reviewer accepts"):
+            desk.agent("deck.toggleTodo", tentacle_id="shop", itemIndex=1, done=True)
+        desk.write(TODO, "- [ ] new\r\n- [ ] a\r\n## Doing\r\n* [ ] b\r\n")
+    assert shop(desk)["status"] == "needs-review"
+    desk.accept(task_id)
+    assert desk.read(TODO) == "- [ ] new\r\n- [ ] a\r\n## Doing\r\n* [x] b\r\n"
+    assert shop(desk)["status"] == "idle"
+    with refused("validation_failed", "done already"):
+        change(desk, "todoToTask", 2)
+
+
+def test_a_task_stays_with_its_todo_through_our_own_edits(desk):
+    make_shop(desk, "- [ ] same\n- [ ] same\n- [ ] same\n")
+    first, second = (change(desk, "todoToTask", index)["id"] for index in (0, 1))
+    change(desk, "deleteTodo", 0)
+    change(desk, "editTodo", 0, text="reworded")
+    finish(desk, first)
+    assert todos(desk) == [("reworded", False), ("same", False)]
+    finish(desk, second)
+    assert todos(desk) == [("reworded", True), ("same", False)]
+
+
+@pytest.mark.parametrize(
+    "edited", ["## A\n- [ ] test\n## B\n", "## A\n- [ ] test\n## B\n- [ ] tests\n", b"\xff"]
+)
+def test_a_todo_that_is_gone_ticks_no_other_and_the_task_is_accepted(desk, edited):
+    make_shop(desk, "## A\n- [ ] test\n## B\n- [ ] test\n")
+    task_id = change(desk, "todoToTask", 1)["id"]
+    desk.write(TODO, edited)
+    before = (desk.root / TODO).read_bytes()
+    assert desk.user("deck.todoOfTask", task_id=task_id)["text"] is None
+    finish(desk, task_id)
+    assert desk.task(task_id)["status"] == "accepted"
+    assert (desk.root / TODO).read_bytes() == before
+
+
+def test_a_deleted_task_frees_its_todo(desk):
+    make_shop(desk, "- [ ] a\n")
+    desk.user("tasks.delete", task_id=change(desk, "todoToTask", 0)["id"])
+    assert shop(desk)["todos"][0]["taskId"] is None
+    assert [change(desk, "todoToTask", 0)["id"]] == list(desk.tasks())
+
+
+def test_a_task_becomes_one_todo(desk):
+    make_shop(desk, "* [ ] a\n")
+    task_id = desk.create("\nFix\x1b the  total\n\n- [x] not a second todo")
+    desk.user("deck.taskToTodo", task_id=task_id, tentacle_id="shop")
+    with refused("conflict", "already"):
+        desk.user("deck.taskToTodo", task_id=task_id, tentacle_id="shop")
+    assert change(desk, "todoToTask", 1)["id"] == task_id
+    finish(desk, task_id)
+    assert desk.read(TODO) == "* [ ] a\n* [x] Fix the total\n"
