@@ -5,19 +5,23 @@ from pathlib import Path
 from typing import Any, Self
 
 from annotask_jupyter.api.apps import Apps
+from annotask_jupyter.api.channels import Channels
 from annotask_jupyter.api.components import Components
 from annotask_jupyter.api.data_sources import DataSources
 from annotask_jupyter.api.design import DesignSession, Wireframes
 from annotask_jupyter.api.endpoints import Endpoints
 from annotask_jupyter.api.notebooks import Notebooks
+from annotask_jupyter.api.prompts import Prompts
 from annotask_jupyter.api.runs import Runs
 from annotask_jupyter.api.tasks import Tasks
+from annotask_jupyter.api.tentacles import Tentacles
+from annotask_jupyter.api.terminals import Terminals
 from annotask_jupyter.api.usage import Usage
 from annotask_jupyter.workflows.session import Session
 
 
 class Workbench:
-    """One project. Only apps and runs need a server. Shown in a cell, it is the live panels, as tabs.
+    """One project. Apps, runs and terminals need a server. Shown in a cell, it is the live panels, as tabs.
 
     `root` defaults to the nearest folder, from the current one upward, that has `.annotask/` or `.git`.
     """
@@ -34,6 +38,10 @@ class Workbench:
         self.design_session = DesignSession(self._session)
         self.runs = Runs(self._session)
         self.usage = Usage(self._session)
+        self.terminals = Terminals(self._session)
+        self.channels = Channels(self._session)
+        self.tentacles = Tentacles(self._session)
+        self.prompts = Prompts(self._session)
 
     @property
     def root(self) -> Path:

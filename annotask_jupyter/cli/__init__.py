@@ -22,6 +22,9 @@ _MODULES = {
     "agent-settings": "agent_settings",
     "init-mcp": "setup",
     "init-skills": "setup",
+    "terminal": "terminals",
+    "channel": "channels",
+    "tentacle": "tentacles",
 }
 
 

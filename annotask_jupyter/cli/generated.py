@@ -25,7 +25,7 @@ def command(name: str) -> click.Command | None:
     ]
     params += [field_option(field, fields[field], operation.command.defaults.get(field)) for field in flags]
     if "questions" in flags:
-        params.append(click.Option(["--ask"], type=_json, metavar="JSON", help="{message?, questions}"))
+        params.append(click.Option(["--ask"], type=json_value, metavar="JSON", help="{message?, questions}"))
 
     def run(options: Options, ask: Any = None, **values: Any) -> int:
         given = {field: value for field, value in values.items() if value is not None and value != ()}
@@ -62,7 +62,7 @@ def field_option(name: str, field: FieldInfo, default: Any) -> click.Option:
     elif kind == list[str]:
         settings |= {"multiple": True, "help": f"{field.description or ''} Repeat it for several.".strip()}
     else:
-        settings |= {"type": _json, "metavar": "JSON"}
+        settings |= {"type": json_value, "metavar": "JSON"}
     if default is not None:
         settings |= {"default": default, "show_default": True}
     return click.Option([flag, name], required=field.is_required() and default is None, **settings)
@@ -78,7 +78,7 @@ def _bare(annotation: Any) -> Any:
     return annotation
 
 
-def _json(text: str) -> Any:
+def json_value(text: str) -> Any:
     try:
         return jsonio.decode(text.encode())
     except ValueError as problem:

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.errors import AnnotaskError, explained
 from annotask_jupyter.core.models import Empty, Model, Ok, OpenModel
 from annotask_jupyter.core.names import Name
 from annotask_jupyter.core.operations import Call, octogent_route, operation
@@ -73,20 +73,22 @@ def list_prompts(call: Call, args: Empty) -> PromptList:
 @operation("prompts.library", access="user", route=octogent_route("GET", "prompt-library"))
 def library(call: Call, args: Empty) -> list[LibraryPrompt]:
     """Every template with its text and variables."""
-    found = []
+    own, builtins, found = prompts.own_files(call.project), prompts.builtins(), []
     for one in prompts.listed(call.project):
         content, problem = "", None
         try:
-            content = prompts.get(call.project, one.name).content
+            content = (
+                prompts.read(call.project, own[one.name]) if one.name in own else builtins.get(one.name, "")
+            )
         except (AnnotaskError, OSError) as error:
-            problem = str(error)
+            problem = explained(error).message
         found.append(
             LibraryPrompt(
                 name=one.name,
                 source=one.source,
                 content=content,
                 variables=prompts.variables_in(content),
-                builtinContent=prompts.builtin(one.name) if one.source == "user" else None,
+                builtinContent=builtins.get(one.name) if one.source == "user" else None,
                 problem=problem,
             )
         )
@@ -96,10 +98,12 @@ def library(call: Call, args: Empty) -> list[LibraryPrompt]:
 @operation("prompts.get", access="user", route=octogent_route("GET", _ONE))
 def get_prompt(call: Call, args: GetTemplate) -> Prompt | FilledPrompt:
     """One template. With variables in the query, it is filled in."""
+    prompt = prompts.get(call.project, args.prompt_id)
     if not args.model_extra:
-        return prompts.get(call.project, args.prompt_id)
+        return prompt
     variables = {name: str(value) for name, value in args.model_extra.items()}
-    return FilledPrompt(name=args.prompt_id, prompt=prompts.filled(call.project, args.prompt_id, variables))
+    values = prompts.values_for(call.project, prompt.content, variables)
+    return FilledPrompt(name=prompt.name, prompt=prompts.fill(prompt.content, values))
 
 
 @operation("prompts.preview", access="user", route=octogent_route("POST", "prompt-preview"))

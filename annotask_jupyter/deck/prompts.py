@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -12,7 +13,7 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.names import safe_name
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.deck import prompt_defaults
+from annotask_jupyter.deck import prompt_defaults, tentacles
 
 MAX_FILLED_CHARACTERS = 1024 * 1024
 CHANGED = "prompts:updated"
@@ -40,30 +41,34 @@ def _files(folder: Path) -> dict[str, Path]:
     return found
 
 
-def _own_files(project: Project) -> dict[str, Path]:
+def own_files(project: Project) -> dict[str, Path]:
     return _files(prompt_defaults.prompts_folder(project))
 
 
-def builtin(name: str) -> str | None:
-    path = _files(_BUILTIN_FOLDER).get(name)
-    return path.read_text(encoding="utf-8") if path else None
+@cache
+def builtins() -> Mapping[str, str]:
+    return {name: path.read_text(encoding="utf-8") for name, path in _files(_BUILTIN_FOLDER).items()}
 
 
 def listed(project: Project) -> list[PromptName]:
     """The user's first. A built-in that one of them hides is left out."""
-    own = _own_files(project)
+    own = own_files(project)
     return [PromptName(name=name, source="user") for name in own] + [
-        PromptName(name=name, source="builtin") for name in _files(_BUILTIN_FOLDER) if name not in own
+        PromptName(name=name, source="builtin") for name in builtins() if name not in own
     ]
+
+
+def read(project: Project, path: Path) -> str:
+    """A link in a cloned store must not lead to a secret."""
+    return paths.read_text(project, str(path.relative_to(project.root)), "prompt")
 
 
 def find(project: Project, name: str) -> Prompt | None:
     name = unicodedata.normalize("NFC", name)
-    if path := _own_files(project).get(name):
-        content = paths.read_text(project, str(path.relative_to(project.root)), "prompt")
-        return Prompt(name=name, source="user", content=content)
-    content_or_none = builtin(name)
-    return None if content_or_none is None else Prompt(name=name, source="builtin", content=content_or_none)
+    if path := own_files(project).get(name):
+        return Prompt(name=name, source="user", content=read(project, path))
+    content = builtins().get(name)
+    return None if content is None else Prompt(name=name, source="builtin", content=content)
 
 
 def get(project: Project, name: str) -> Prompt:
@@ -74,27 +79,27 @@ def get(project: Project, name: str) -> Prompt:
 
 def save(project: Project, name: str, content: str, expected: str | None = None) -> Prompt:
     """With `expected`, it is refused unless that is still the prompt's text ("" for a new one)."""
-    if name not in _own_files(project) and not _NEW_NAME.fullmatch(name):
+    if name not in own_files(project) and not _NEW_NAME.fullmatch(name):
         raise AnnotaskError("validation_failed", "name: may hold only letters, digits, _, - and dots")
     with project.lock():
         if expected is not None and expected != (found.content if (found := find(project, name)) else ""):
             raise AnnotaskError("conflict", f"{name} has changed since you opened it. Nothing was saved.")
-        path = _own_files(project).get(name, prompt_defaults.prompts_folder(project) / f"{name}.md")
+        path = own_files(project).get(name, prompt_defaults.prompts_folder(project) / f"{name}.md")
         paths.inside(project.root, str(path.parent), "name")
         documents.write_bytes(path, content.encode())
         saved = get(project, name)
-    project.events.emit(CHANGED, {"name": name})
+    project.events.emit(CHANGED)
     return saved
 
 
 def delete(project: Project, name: str) -> None:
-    if not (path := _own_files(project).get(name)):
-        reason = "it is built in" if builtin(name) else "there is no such prompt"
+    if not (path := own_files(project).get(name)):
+        reason = "it is built in" if name in builtins() else "there is no such prompt"
         raise AnnotaskError("not_found", f"{name} cannot be deleted: {reason}.")
     paths.inside(project.root, str(path.parent), "name")
     with project.lock():
         project.remove(path)
-    project.events.emit(CHANGED, {"name": name})
+    project.events.emit(CHANGED)
 
 
 def variables_in(content: str) -> list[str]:
@@ -123,4 +128,18 @@ def fill(content: str, values: Mapping[str, str]) -> str:
 def filled(project: Project, name: str, variables: Mapping[str, str]) -> str:
     """The prompt to give an agent. It may block."""
     content = get(project, name).content
+    if tentacle := prompt_defaults.named_tentacle(project, variables):
+        tentacles.folder(project, tentacle.tentacleId)  # or the agent would edit Octogent's own copy
     return fill(content, values_for(project, content, variables))
+
+
+def announce_edits(project: Project) -> None:
+    """An agent that drafts a prompt writes its file."""
+
+    def on_event(name: str, path: str) -> None:
+        if name == "file:changed":
+            is_ours = path.partition("/")[0] == prompt_defaults.FOLDER_NAME
+            if is_ours or (not path and prompt_defaults.prompts_folder(project).is_dir()):
+                project.events.emit(CHANGED)
+
+    project.events.subscribe(on_event)

@@ -7,7 +7,7 @@ from typing import Any
 from annotask_jupyter.agents import personas
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.deck import tentacles
+from annotask_jupyter.deck import prompts, tentacles
 from annotask_jupyter.design.revised import BATCHES_EVENT, BATCHES_FILE, SessionFile, WireframeFile
 from annotask_jupyter.design.spec import SPEC_FILE
 from annotask_jupyter.insights import ledger
@@ -60,6 +60,7 @@ def _open(root: Path) -> Project:
         project.service(announces_edits)
     grant.announce_requests(project)
     tentacles.announce_edits(project)
+    prompts.announce_edits(project)
 
     def announce_edit(name: str, data: Any) -> None:
         if name == "file:changed" and data in _EDITED_BY_HAND:
