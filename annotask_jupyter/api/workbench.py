@@ -63,12 +63,13 @@ class Workbench:
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         from ipywidgets import Tab
 
-        from annotask_jupyter.widgets import EndpointsPanel, TasksPanel, UsagePanel, WireframePanel
+        from annotask_jupyter.widgets import EndpointsPanel, TasksPanel, TerminalPanel, UsagePanel, WireframePanel
 
         panels = {
             "Tasks": TasksPanel(self.root),
             "Wireframe": WireframePanel(self.root),
             "Endpoints": EndpointsPanel(self.root),
+            "Terminal": TerminalPanel(self.root),
             "Usage": UsagePanel(self.root),
         }
         return Tab([*panels.values()], titles=[*panels])._repr_mimebundle_(**kwargs)

@@ -37,6 +37,7 @@ class Panel(AnyWidget):
     view = Unicode(read_only=True).tag(sync=True)
     root = Unicode(read_only=True).tag(sync=True)
     app = Unicode(read_only=True).tag(sync=True)
+    terminal = Unicode(read_only=True).tag(sync=True)
     height = Unicode().tag(sync=True)
 
     _stop_events: Callable[[], object] | None = None
@@ -138,6 +139,19 @@ class UsagePanel(Panel):
 
     def to_frame(self, by: Grouping | None = None, **period: Any) -> "DataFrame":
         return Usage(self._open_session()).to_frame(by, **period)
+
+
+class TerminalPanel(Panel):
+    """A live terminal of the Jupyter server. Its output is not saved with the notebook.
+
+    `terminal` is an id. Without one it shows the newest that runs, or offers to start one.
+    """
+
+    def __init__(
+        self, root: str | os.PathLike[str] | None = None, *, terminal: str = "", height: str = "480px"
+    ) -> None:
+        self.set_trait("terminal", terminal)
+        super().__init__("terminal", root, height)
 
 
 class AppPanel(Panel):

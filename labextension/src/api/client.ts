@@ -23,6 +23,8 @@ export interface Client {
   subscribe(listener: Listener): () => void;
   /** Sends an event over a subscription's socket. With none open it is dropped, so send it again on `connected`. */
   tell?(event: ServerEvent): void;
+  /** Opens a WebSocket at a path under `__annotask/`. An indirect client has none. */
+  openSocket?(path: string): WebSocket;
 }
 
 export interface ErrorBody {

@@ -57,14 +57,18 @@ export function httpClient(connection: Connection, project?: string): Client {
     return type.startsWith('image/') ? response.blob() : type.startsWith('text/') ? response.text() : response.json();
   }
 
-  function subscribe(listener: Listener): () => void {
-    const url = urlOf('ws?deltas=1');
+  function openSocket(path: string): WebSocket {
+    const url = urlOf(path);
     url.protocol = url.protocol.replace('http', 'ws');
+    return connection.openSocket(url);
+  }
+
+  function subscribe(listener: Listener): () => void {
     let socket: WebSocket;
     let retry = 0;
     let delay = FIRST_RETRY_MS;
     const connect = (): void => {
-      socket = connection.openSocket(url);
+      socket = openSocket('ws?deltas=1');
       socket.onopen = () => {
         delay = FIRST_RETRY_MS;
         sockets.add(socket);
@@ -88,5 +92,5 @@ export function httpClient(connection: Connection, project?: string): Client {
   }
 
   const tell = (event: ServerEvent): void => [...sockets][0]?.send(JSON.stringify(event));
-  return { call: call as Client['call'], subscribe, tell, project };
+  return { call: call as Client['call'], subscribe, tell, openSocket, project };
 }

@@ -95,11 +95,11 @@ export class LabHost {
     this.taskPanel = new TaskPanel(app.shell, (project) => this.hostFor(project));
   }
 
-  async open({ cwd, restoring, app, task, page, tab }: OpenArguments): Promise<AnnotatePanel | undefined> {
+  async open({ cwd, restoring, app, task, terminal, page, tab }: OpenArguments): Promise<AnnotatePanel | undefined> {
     try {
       const project = await this.projects.locate(cwd ?? this.folder());
       if (!restoring && !app && (await this.openInNotebook(project, task))) return undefined;
-      return this.show(project, { app, task, page, tab }, !restoring);
+      return this.show(project, { app, task, terminal, page, tab }, !restoring);
     } catch (error) {
       if (!restoring) await showErrorMessage('Annotask cannot open', messageOf(error));
       return undefined;
@@ -135,7 +135,7 @@ export class LabHost {
         (project) => {
           if (folder !== this.folder()) return;
           const host = this.hostFor(project);
-          notifier.follow(project, (task) => host.openAnnotate?.(task));
+          notifier.follow(project, host);
           side.show(project, { client: project.client, host });
           if (open !== undefined) this.taskPanel.follow(project);
         },
@@ -177,6 +177,7 @@ export class LabHost {
         const opened = this.openInNotebook(project, task).catch(() => false);
         void opened.then((done) => done || this.show(project, { task }, true));
       },
+      openTerminal: (terminal) => void this.show(project, { page: 'agents', terminal }, true),
       renderOutput: rendermime ? (output) => renderUntrusted(rendermime, output) : undefined,
       // Lab reaches no file outside the server's root.
       ...(serverPath !== null && {
@@ -218,7 +219,7 @@ export class LabHost {
   }
 
   private show(project: Project, place: Place, activate: boolean): AnnotatePanel | undefined {
-    if (NOTEBOOK_7_PAGE) return void window.open(this.projects.shellUrl(project, place.task));
+    if (NOTEBOOK_7_PAGE) return void window.open(this.projects.shellUrl(project, place));
     const id = `annotask-annotate-${encodeURIComponent(project.serverPath ?? '')}`;
     let panel = this.services.tracker.find((open) => open.id === id);
     if (!panel) {

@@ -41,6 +41,7 @@ function activate(
           cwd: { type: 'string', description: "A path in the project; by default the side panel's." },
           app: { type: 'string', description: 'The id of the app to show.' },
           task: { type: 'string', description: 'The id of the task to show.' },
+          terminal: { type: 'string', description: 'The id of the terminal to show on the page agents.' },
           page: { type: 'string', description: 'The page to show, such as settings.' },
           tab: { type: 'string', description: "That page's tab, such as Errors." },
         },

@@ -3,9 +3,11 @@ import { Notification } from '@jupyterlab/apputils';
 import { computed, effect } from '@preact/signals';
 import type { Task } from '../api/generated';
 import { titleOf } from '../views/common/format';
+import type { Host } from '../views/host';
 import { isActive, isPlanReady } from '../views/state/runs';
 import { openWorkspace, type Workspace } from '../views/state/workspace';
 import type { Project } from './projects';
+import { notifyOfWaiting } from './waitingAgents';
 
 const SHOWN_MS = 10_000;
 /** More than this at one moment, as after a lost connection, share one notification. */
@@ -77,21 +79,28 @@ function notify(workspace: Workspace, open: (taskId?: string) => void): () => vo
   });
 }
 
-/** Watches the project in front, and any that the user has left with runs still going. */
+function isBusy({ runs, terminals }: Workspace): boolean {
+  const hasAgent = terminals.all.peek()?.some((one) => one.lifecycleState === 'running' && one.agentProvider !== 'shell');
+  return hasAgent || [...runs.states.peek().values()].some(isActive);
+}
+
+/** Watches the project in front, and any that the user has left with runs or agents still going. */
 export class Notifier {
   private readonly watched = new Map<string, { workspace: Workspace; stop: () => void }>();
 
-  follow({ root, client }: Project, open: (taskId?: string) => void): void {
+  follow({ root, client }: Project, host: Host): void {
     for (const [other, { workspace, stop }] of this.watched) {
-      if (other === root || [...workspace.runs.states.peek().values()].some(isActive)) continue;
+      if (other === root || isBusy(workspace)) continue;
       stop();
       this.watched.delete(other);
     }
     if (this.watched.has(root)) return;
     const { workspace, release } = openWorkspace(client);
-    const stopNotifying = notify(workspace, open);
+    const stopNotifying = notify(workspace, (task) => host.openAnnotate?.(task));
+    const stopCalling = notifyOfWaiting(workspace.terminals, (terminal) => host.openTerminal?.(terminal));
     const stop = (): void => {
       stopNotifying();
+      stopCalling();
       release();
     };
     this.watched.set(root, { workspace, stop });

@@ -2,6 +2,7 @@ import { ServerConnection } from '@jupyterlab/services';
 import type { Client } from '../api/client';
 import { routes, type Located } from '../api/generated';
 import { httpClient, type Connection } from '../api/http';
+import type { Place } from '../views/host';
 
 export type Project = Located & { client: Client };
 
@@ -31,8 +32,8 @@ export class Projects {
   }
 
   /** The address of the project's page outside Lab. */
-  shellUrl({ project }: Project, task = ''): string {
-    return `${this.connection.url}?${new URLSearchParams({ project, task })}`;
+  shellUrl({ project }: Project, { task = '', page = '', terminal = '' }: Place): string {
+    return `${this.connection.url}?${new URLSearchParams({ project, task, ...(page && { page, terminal }) })}`;
   }
 
   private clientFor(project: string): Client {

@@ -6,7 +6,7 @@ import type { Place, ProjectHost } from '../views/host';
 import { mountWhole } from '../views/mount';
 import { WorkbenchView } from '../views/workbench/WorkbenchView';
 
-const PLACE = ['app', 'task', 'page', 'tab'] as const;
+const PLACE = ['app', 'task', 'terminal', 'page', 'tab'] as const;
 
 function xsrfCookie(): string {
   return /(?:^|;\s*)_xsrf=([^;]*)/.exec(document.cookie)?.[1] ?? '';

@@ -13,6 +13,8 @@ export interface Host {
   loadPainter?: (name: PainterName) => Promise<Painter>;
   /** Opens the Annotate view, on this task if one is given. */
   openAnnotate?: (taskId?: string) => void;
+  /** Opens the Agents page on this terminal. */
+  openTerminal?: (terminalId: string) => void;
   /** Told which app and task are showing, so that it can bring them back later. */
   remember?: (place: Place) => void;
   /** For a host that has no file browser to say which project is meant. */
@@ -40,6 +42,7 @@ export interface RenderedOutput {
 export interface Place {
   app?: string;
   task?: string;
+  terminal?: string;
   page?: string;
   /** The label of one of that page's tabs. */
   tab?: string;

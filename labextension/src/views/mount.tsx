@@ -15,6 +15,7 @@ const VIEWS = {
   annotate: async () => (await import('./annotate/AnnotateView')).AnnotateView,
   endpoints: async () => (await import('./endpoints/EndpointsView')).EndpointsView,
   tasks: async () => (await import('./tasks/TasksView')).TasksView,
+  terminal: async () => (await import('./terminals/TerminalView')).TerminalView,
   queue: async () => (await import('./tasks/QueueView')).QueueView,
   usage: async () => (await import('./usage/UsageView')).UsageView,
   wireframe: async () => (await import('./wireframe/WireframeView')).WireframeView,

@@ -9,6 +9,7 @@ interface State {
   view: ViewName;
   root: string;
   app: string;
+  terminal: string;
   height: string;
   _views_version: string;
 }
@@ -17,7 +18,7 @@ type Views = typeof import('./standalone');
 
 async function mount(model: AnyModel<State>, element: HTMLElement, comm: Comm): Promise<() => void> {
   const view = model.get('view');
-  const place = { app: model.get('app') || undefined };
+  const place = { app: model.get('app') || undefined, terminal: model.get('terminal') || undefined };
   const direct = await page.annotaskLabViews?.mount(view, element, model.get('root'), place);
   if (direct) return direct;
   element.textContent = 'Waiting for the kernel…';

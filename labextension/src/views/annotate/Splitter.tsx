@@ -6,11 +6,15 @@ interface Props {
   /** What the pane and the app share. */
   room: number;
   stacked: boolean;
+  /** It sizes the pane before it. */
+  before?: boolean;
+  label?: string;
   onResize: (size: number) => void;
 }
 
 /** Drag it, or press the arrow keys on it, to set the size of the pane that follows it. */
-export function Splitter({ size, room, stacked, onResize }: Props) {
+export function Splitter({ size, room, stacked, before, label, onResize }: Props) {
+  const grow = (by: number): void => onResize(before ? size - by : size + by);
   const onPointerDown = (event: PointerEvent): void => {
     event.preventDefault();
     // Capturing keeps the drag alive over the app's frame.
@@ -20,21 +24,21 @@ export function Splitter({ size, room, stacked, onResize }: Props) {
     const handle = event.currentTarget as HTMLElement;
     if (!handle.hasPointerCapture(event.pointerId)) return;
     const { x, y } = handle.getBoundingClientRect();
-    onResize(size + (stacked ? y - event.clientY : x - event.clientX));
+    grow(stacked ? y - event.clientY : x - event.clientX);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { [stacked ? 'ArrowUp' : 'ArrowLeft']: 1, [stacked ? 'ArrowDown' : 'ArrowRight']: -1 }[event.key];
     if (!step) return;
     // Or the arrow would also be a command of the page in front.
     event.preventDefault();
-    onResize(size + step * KEY_STEP);
+    grow(step * KEY_STEP);
   };
   return (
     <div
       class="at-splitter"
       role="separator"
       aria-orientation={stacked ? 'horizontal' : 'vertical'}
-      aria-label={stacked ? 'Height of the lower pane' : 'Width of the side pane'}
+      aria-label={label ?? (stacked ? 'Height of the lower pane' : 'Width of the side pane')}
       aria-valuenow={size}
       aria-valuemax={room}
       tabIndex={0}

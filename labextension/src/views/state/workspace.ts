@@ -4,6 +4,7 @@ import { LiveSettings, type Run } from './agents';
 import { Drafts } from './drafts';
 import { LiveRuns } from './runs';
 import { LiveTasks, type TasksChanged } from './tasks';
+import { LiveTerminals } from './terminals';
 
 /** Called when the files of any open project may have changed: after a round, an undo or a redo. */
 export const fileWatchers = new Set<() => void>();
@@ -13,6 +14,7 @@ export class Workspace {
   readonly tasks: LiveTasks;
   readonly runs: LiveRuns;
   readonly agentSettings: LiveSettings;
+  readonly terminals: LiveTerminals;
   /** The open cards, each with the id of its task. One may be in a hidden tab. */
   readonly cards = signal<{ element: HTMLElement; taskId: string }[]>([]);
   readonly offline = signal(false);
@@ -24,6 +26,7 @@ export class Workspace {
     this.drafts = new Drafts(client.project);
     this.runs = new LiveRuns(client);
     this.agentSettings = new LiveSettings(client);
+    this.terminals = new LiveTerminals(client);
     this.tasks = new LiveTasks(client, this.runs);
     const unsubscribe = client.subscribe((event) => this.onEvent(event));
     this.close = () => {
@@ -70,6 +73,7 @@ export class Workspace {
         // A refused socket gives no reason; the listing does.
         if (!this.tasks.loaded.peek()) void this.tasks.reload();
     }
+    this.terminals.hear(event);
     if (event.event === 'review:updated' || event.event === 'connected') fileWatchers.forEach((watcher) => watcher());
     for (const listener of this.listeners) listener(event);
   }

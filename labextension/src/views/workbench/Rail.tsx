@@ -17,6 +17,7 @@ export function Rail() {
     }),
   );
   const toReview = workspace.tasks.counts.value.review;
+  const waiting = workspace.terminals.waiting.value.length;
   const errors = useErrorCount();
   return (
     <nav class="at-rail" aria-label="Annotask">
@@ -37,6 +38,11 @@ export function Rail() {
             {name === 'annotate' && !isCurrent && toReview > 0 && (
               <span class="at-rail-count" title={`${toReview} to review`}>
                 {toReview}
+              </span>
+            )}
+            {name === 'agents' && waiting > 0 && (
+              <span class="at-rail-count" data-tone="attention" title={`${waiting} waiting for you`}>
+                {waiting}
               </span>
             )}
             {name === 'audit' && !isCurrent && <ErrorCount />}

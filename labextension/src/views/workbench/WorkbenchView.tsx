@@ -65,6 +65,7 @@ export function WorkbenchView() {
       ...outer.host,
       remember: (now: Place) => void (spot.value = now),
       openAnnotate: (task?: string) => go('annotate', { task }),
+      openTerminal: (terminal: string) => go('agents', { terminal }),
     };
     return { view: { ...outer, host, place, go, page: current, highlights: new Highlights() }, spot };
   });
