@@ -43,11 +43,8 @@ export const PAGES = {
       Data: async () => (await import('../data/DataView')).DataView,
     },
   },
-<<<<<<< HEAD
-  deck: { label: 'Deck', icon: 'octopus', load: async () => (await import('../deck/DeckView')).DeckView },
-=======
   agents: { label: 'Agents', icon: 'graph', load: async () => (await import('../agents/AgentsView')).AgentsView },
->>>>>>> c660689 (Terminal views: xterm.js columns with their controls and channel)
+  deck: { label: 'Deck', icon: 'octopus', load: async () => (await import('../deck/DeckView')).DeckView },
   usage: { label: 'Usage', icon: 'chart', load: async () => (await import('../usage/UsageView')).UsageView },
   init: {
     label: 'Set up',
