@@ -63,7 +63,13 @@ class Workbench:
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         from ipywidgets import Tab
 
-        from annotask_jupyter.widgets import EndpointsPanel, TasksPanel, TerminalPanel, UsagePanel, WireframePanel
+        from annotask_jupyter.widgets import (
+            EndpointsPanel,
+            TasksPanel,
+            TerminalPanel,
+            UsagePanel,
+            WireframePanel,
+        )
 
         panels = {
             "Tasks": TasksPanel(self.root),

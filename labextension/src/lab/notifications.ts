@@ -80,7 +80,9 @@ function notify(workspace: Workspace, open: (taskId?: string) => void): () => vo
 }
 
 function isBusy({ runs, terminals }: Workspace): boolean {
-  const hasAgent = terminals.all.peek()?.some((one) => one.lifecycleState === 'running' && one.agentProvider !== 'shell');
+  const hasAgent = terminals.all
+    .peek()
+    ?.some((one) => one.lifecycleState === 'running' && one.agentProvider !== 'shell');
   return hasAgent || [...runs.states.peek().values()].some(isActive);
 }
 

@@ -73,7 +73,7 @@ export function AgentsView() {
   const open = [
     ...tentacles
       .filter(({ tentacleId }) => canvasOpenTentacleIds.includes(tentacleId))
-      .map((tentacle): Column => ({ kind: 'tentacle', id: tentacle.tentacleId, tentacle })),
+      .map((tentacle): Column => ({ kind: 'tentacle', id: tentacle.tentacleId })),
     ...[...new Set(canvasOpenTerminalIds)].flatMap((id): Column[] => {
       const terminal = live.get(id);
       return terminal ? [{ kind: 'terminal', id, terminal }] : [];
@@ -128,7 +128,7 @@ export function AgentsView() {
               onResize={(to) => layout.change({ sidebarWidth: fitted(to) }, true)}
             />
           )}
-          {hasColumns && <Columns columns={columns} layout={layout} make={make} />}
+          {hasColumns && <Columns columns={columns} layout={layout} />}
         </div>
       )}
       {making && <NewTerminalDialog {...making} onClose={() => make(undefined)} />}

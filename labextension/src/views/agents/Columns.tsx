@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Tentacle, Terminal } from '../../api/generated';
+import type { Terminal } from '../../api/generated';
 import { Splitter } from '../annotate/Splitter';
 import { Button } from '../common/controls';
 import { useSize } from '../common/hooks';
@@ -8,12 +8,11 @@ import { Guard } from '../common/ViewFrame';
 import { TentaclePanel } from '../deck/TentaclePanel';
 import { TerminalColumn } from '../terminals/TerminalColumn';
 import { isSame, type ColumnRef, type Layout } from './layout';
-import type { Make } from './upkeep';
 
 const NARROWEST = 300;
 const WIDEST = 2400;
 
-export type Column = ColumnRef & ({ kind: 'terminal'; terminal: Terminal } | { kind: 'tentacle'; tentacle: Tentacle });
+export type Column = ColumnRef & ({ kind: 'terminal'; terminal: Terminal } | { kind: 'tentacle' });
 
 interface SlotProps {
   column: Column;
@@ -40,7 +39,13 @@ function Slot({ column, layout, isLast, children }: SlotProps) {
   };
   return (
     <>
-      <div ref={slot} class="at-slot" data-kind={column.kind} tabIndex={-1} style={{ flex: wanted && `0 0 ${wanted}px` }}>
+      <div
+        ref={slot}
+        class="at-slot"
+        data-kind={column.kind}
+        tabIndex={-1}
+        style={{ flex: wanted && `0 0 ${wanted}px` }}
+      >
         <Guard>{children}</Guard>
       </div>
       {isSized && (
@@ -60,10 +65,9 @@ function Slot({ column, layout, isLast, children }: SlotProps) {
 interface Props {
   columns: Column[];
   layout: Layout;
-  make: Make;
 }
 
-export function Columns({ columns, layout, make }: Props) {
+export function Columns({ columns, layout }: Props) {
   const contentOf = (column: Column): ComponentChildren => {
     if (column.kind === 'terminal') {
       const alone = (): void => columns.forEach((other) => other !== column && layout.close(other));
@@ -73,27 +77,20 @@ export function Columns({ columns, layout, make }: Props) {
           focus={isSame(column, layout.front.value) && layout.front.value}
           items={[columns.length > 1 && { label: 'Close the other columns', icon: 'layout', run: alone }]}
         >
-          <Button icon="close" title="Close the column. Its program goes on." quiet onClick={() => layout.close(column)} />
+          <Button
+            icon="close"
+            title="Close the column. Its program goes on."
+            quiet
+            onClick={() => layout.close(column)}
+          />
         </TerminalColumn>
       );
     }
-    const { displayName, description } = column.tentacle;
     return (
-      <section class="at-column" aria-label={`Tentacle ${displayName}`}>
-        <div class="at-column-head">
-          <div class="at-column-title">
-            <h2>{displayName}</h2>
-            <span class="at-terminal-facts">{description || 'Tentacle'}</span>
-          </div>
-          <Button icon="plus" quiet onClick={() => make({ tentacleId: column.id })}>
-            Terminal
-          </Button>
-          <Button icon="close" title="Close the column" quiet onClick={() => layout.close(column)} />
-        </div>
-        <div class="at-column-body">
-          <TentaclePanel id={column.id} />
-        </div>
-      </section>
+      <>
+        <TentaclePanel id={column.id} />
+        <Button icon="close" title="Close the column" quiet onClick={() => layout.close(column)} />
+      </>
     );
   };
   return (

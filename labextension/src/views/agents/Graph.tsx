@@ -2,6 +2,7 @@ import type { Tentacle, Terminal } from '../../api/generated';
 import { Button, Icon } from '../common/controls';
 import { plural } from '../common/format';
 import { Menu } from '../common/Menu';
+import { COLORS, Mascot, progressOf, TentacleStatus } from '../deck/parts';
 import { Facts, StateBadge, StateDot } from '../terminals/labels';
 import { useControls } from '../terminals/useControls';
 import { standingOf } from '../terminals/words';
@@ -13,11 +14,6 @@ interface Shared {
   layout: Layout;
   make: Make;
 }
-
-const TENTACLE_STATES: Partial<Record<Tentacle['status'], { label: string; tone: string }>> = {
-  blocked: { label: 'Blocked', tone: 'danger' },
-  'needs-review': { label: 'To review', tone: 'review' },
-};
 
 function TerminalNode({ terminal, ...shared }: Shared & { terminal: Terminal }) {
   const { terminalId: id, tentacleName } = terminal;
@@ -59,10 +55,9 @@ function TerminalNode({ terminal, ...shared }: Shared & { terminal: Terminal }) 
 }
 
 function TentacleNode({ tentacle, members, ...shared }: Shared & { tentacle: Tentacle; members: Terminal[] }) {
-  const { tentacleId: id, displayName, description, color, status, todoDone, todoTotal } = tentacle;
+  const { tentacleId: id, displayName, description, color } = tentacle;
   const { layout, make } = shared;
-  const state = TENTACLE_STATES[status];
-  const style = { '--at-own': color && CSS.supports('color', color) ? color : 'var(--at-brand)' };
+  const style = { '--at-own': color && CSS.supports('color', color) ? color : COLORS.Gold };
   const another = { label: 'New terminal…', icon: 'plus' as const, run: () => make({ tentacleId: id }) };
   return (
     <li class="at-limb" style={style}>
@@ -73,14 +68,10 @@ function TentacleNode({ tentacle, members, ...shared }: Shared & { tentacle: Ten
           title={description || displayName}
           onClick={() => layout.open({ kind: 'tentacle', id })}
         >
-          <span class="at-ring" style={{ '--done': todoDone / (todoTotal || 1) }} />
+          <Mascot color={color} />
           <strong>{displayName}</strong>
-          <span class="at-terminal-facts">{todoTotal ? `${todoDone} of ${plural(todoTotal, 'todo')}` : 'No todos'}</span>
-          {state && (
-            <span class="at-badge" data-tone={state.tone}>
-              {state.label}
-            </span>
-          )}
+          <span class="at-terminal-facts">{progressOf(tentacle)}</span>
+          <TentacleStatus tentacle={tentacle} />
         </button>
         <Menu label={`Actions for ${displayName}`} groups={[[another], tentacleUpkeep(make, id)]} />
       </div>
@@ -114,23 +105,23 @@ export function Graph({ tentacles, ...shared }: Shared & { tentacles: Tentacle[]
   return (
     <div class="at-graph" role="group" aria-label="Tentacles and terminals" onKeyDown={moveByArrow}>
       <div>
-          <div class="at-node" data-kind="project">
-            <div class="at-node-main">
-              <Icon name="folder" />
-              <strong>Project</strong>
-              <span class="at-terminal-facts">{plural(terminals.length, 'terminal')}</span>
-            </div>
-            <Menu label="Actions for the project" groups={[[another], projectUpkeep(make, tentacles.length > 0)]} />
+        <div class="at-node" data-kind="project">
+          <div class="at-node-main">
+            <Icon name="folder" />
+            <strong>Project</strong>
+            <span class="at-terminal-facts">{plural(terminals.length, 'terminal')}</span>
           </div>
-          <ul class="at-twigs">
-            {tentacles.map((tentacle) => {
-              const members = tops.filter(({ tentacleId }) => tentacleId === tentacle.tentacleId);
-              return <TentacleNode key={`/${tentacle.tentacleId}`} tentacle={tentacle} members={members} {...shared} />;
-            })}
-            {loose.map((terminal) => (
-              <TerminalNode key={terminal.terminalId} terminal={terminal} {...shared} />
-            ))}
-          </ul>
+          <Menu label="Actions for the project" groups={[[another], projectUpkeep(make, tentacles.length > 0)]} />
+        </div>
+        <ul class="at-twigs">
+          {tentacles.map((tentacle) => {
+            const members = tops.filter(({ tentacleId }) => tentacleId === tentacle.tentacleId);
+            return <TentacleNode key={`/${tentacle.tentacleId}`} tentacle={tentacle} members={members} {...shared} />;
+          })}
+          {loose.map((terminal) => (
+            <TerminalNode key={terminal.terminalId} terminal={terminal} {...shared} />
+          ))}
+        </ul>
       </div>
     </div>
   );

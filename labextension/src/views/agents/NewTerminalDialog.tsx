@@ -31,9 +31,9 @@ function Tiles<Value extends string>({ legend, labels, hints, value, onChange }:
   return (
     <fieldset>
       <legend>{legend}</legend>
-      <div class="at-tiles">
+      <div class="at-option-tiles">
         {(Object.keys(labels) as Value[]).map((one) => (
-          <label key={one} class="at-tile">
+          <label key={one} class="at-option-tile">
             <input type="radio" name={group} checked={one === value} onChange={() => onChange(one)} />
             {labels[one]}
             {hints && <span class="at-hint">{hints[one]}</span>}
@@ -108,7 +108,13 @@ export function NewTerminalDialog({ promptTemplate, promptVariables = {}, onCrea
     <Dialog title="New terminal" onClose={onClose}>
       <Form class="at-terminal-form" label="New terminal" onSubmit={() => isUndecided || run(create)}>
         <Tiles legend="Program" labels={PROGRAMS} value={program} onChange={setProgram} />
-        <Tiles legend="Works in" labels={PLACES} hints={PLACE_HINTS} value={workspaceMode} onChange={setWorkspaceMode} />
+        <Tiles
+          legend="Works in"
+          labels={PLACES}
+          hints={PLACE_HINTS}
+          value={workspaceMode}
+          onChange={setWorkspaceMode}
+        />
         <div class="at-terminal-pair">
           <label class="at-field">
             <span>Name</span>

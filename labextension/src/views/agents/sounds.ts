@@ -8,10 +8,31 @@ export type Sound = LayoutState['terminalCompletionSound'];
 
 /** Each note is a pitch in hertz, and its start and length in seconds. */
 export const SOUNDS: Record<Sound, { label: string; wave: OscillatorType; notes: [number, number, number][] }> = {
-  'soft-chime': { label: 'Soft chime', wave: 'sine', notes: [[659, 0, 0.35], [988, 0.12, 0.5]] },
+  'soft-chime': {
+    label: 'Soft chime',
+    wave: 'sine',
+    notes: [
+      [659, 0, 0.35],
+      [988, 0.12, 0.5],
+    ],
+  },
   'retro-beep': { label: 'Retro beep', wave: 'square', notes: [[740, 0, 0.15]] },
-  'double-beep': { label: 'Double beep', wave: 'triangle', notes: [[880, 0, 0.1], [880, 0.16, 0.1]] },
-  bell: { label: 'Bell', wave: 'sine', notes: [[1047, 0, 1.1], [2637, 0, 0.4]] },
+  'double-beep': {
+    label: 'Double beep',
+    wave: 'triangle',
+    notes: [
+      [880, 0, 0.1],
+      [880, 0.16, 0.1],
+    ],
+  },
+  bell: {
+    label: 'Bell',
+    wave: 'sine',
+    notes: [
+      [1047, 0, 1.1],
+      [2637, 0, 0.4],
+    ],
+  },
   pop: { label: 'Pop', wave: 'sine', notes: [[392, 0, 0.08]] },
   silent: { label: 'Silent', wave: 'sine', notes: [] },
 };
@@ -40,7 +61,9 @@ export function useCompletionSound(layout: Layout): void {
   const working = useRef(new Set<string>());
   useSignalEffect(() => {
     const all = terminals.all.value ?? [];
-    const inUse = terminals.screens.peek().find(({ element }) => document.hasFocus() && element.matches(':focus-within'));
+    const inUse = terminals.screens
+      .peek()
+      .find(({ element }) => document.hasFocus() && element.matches(':focus-within'));
     const idle = all.filter((one) => one.agentRuntimeState === 'idle' && one.terminalId !== inUse?.terminalId);
     if (idle.some(({ terminalId }) => working.current.has(terminalId))) play(layout.now.peek().terminalCompletionSound);
     working.current = new Set(all.filter((one) => one.agentRuntimeState === 'processing').map((one) => one.terminalId));

@@ -54,7 +54,11 @@ export function TerminalView() {
     <>
       {terminal ? (
         <TerminalColumn key={terminal.terminalId} terminal={terminal} focus={chosen.focus}>
-          <Menu label="Switch terminal" icon="down" groups={[choices, [{ label: 'New terminal…', icon: 'plus', run: make }]]} />
+          <Menu
+            label="Switch terminal"
+            icon="down"
+            groups={[choices, [{ label: 'New terminal…', icon: 'plus', run: make }]]}
+          />
         </TerminalColumn>
       ) : (
         <EmptyState icon="log" title={chosen.id ? `There is no terminal ${chosen.id}` : 'No terminal is running'}>

@@ -56,7 +56,7 @@ function descendantsOf({ terminalId }: Terminal, all: Terminal[]): Terminal[] {
 }
 
 /** Work that the server will not destroy is named, and going on takes a second click. */
-export function DeleteDialog({ terminal, onClose }: Props) {
+export function DeleteDialog({ terminal, onWorktree, onClose }: Props & { onWorktree: () => void }) {
   const { client, workspace } = useView();
   const [refusal, setRefusal] = useState<string>();
   const { run, busy, error } = useAction();
@@ -76,23 +76,31 @@ export function DeleteDialog({ terminal, onClose }: Props) {
     <Dialog title={`Delete ${terminal.tentacleName}?`} onClose={onClose}>
       <div class="at-terminal-form">
         <p>
-          {hasEnded(terminal) ? 'It can' : 'Its program is stopped, and it can'} no longer be resumed.
-          {others.length > 0 && ` So it is with the ${plural(others.length, 'terminal')} under it.`}
-          {terminal.worktreeId && !terminal.taskId && ' Its worktree goes too, unless it holds work that is not merged.'}
+          {!hasEnded(terminal) && 'This stops its program. '}A deleted terminal cannot be resumed.
+          {others.length > 0 && ` The ${plural(others.length, 'terminal')} under it will be deleted too.`}
+          {terminal.worktreeId &&
+            !terminal.taskId &&
+            ' Its worktree goes too, unless it holds work that is not merged.'}
         </p>
         {refusal && (
           <div role="alert">
             <Callout tone="attention" title="Nothing was deleted">
               {refusal}
+              <p>If you delete anyway, you can recover the work under Worktrees.</p>
             </Callout>
           </div>
         )}
         <Failure error={error} />
         <div class="at-buttons">
           <Button onClick={onClose}>Cancel</Button>
-          {/* Its own key, so that a second Enter or click does not land on it. */}
+          {refusal && terminal.worktreeId && (
+            <Button icon="branch" onClick={onWorktree}>
+              Open the worktree
+            </Button>
+          )}
+          {/* A new button, which a held Enter does not reach. */}
           <Button key={refusal} kind="danger" busy={busy} onClick={remove}>
-            {refusal ? 'Delete, and keep the work under a recovery ref' : 'Delete'}
+            {refusal ? 'Delete anyway' : 'Delete'}
           </Button>
         </div>
       </div>

@@ -55,7 +55,7 @@ function operationLink(client: Client, terminal_id: string, sink: Sink): Link {
   const follow = async (): Promise<void> => {
     // The first resize starts a terminal that has never run.
     await Promise.resolve().then(() => turn);
-    for (let [since, start] = [0, '']; isOpen; ) {
+    for (let [since, start] = [0, '']; isOpen;) {
       const output = await client.call('terminals.read', { terminal_id, since, start, wait: WAIT_SECONDS });
       if (!isOpen) return;
       await sink.show(output.data, !start || !output.isWhole);

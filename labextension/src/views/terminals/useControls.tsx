@@ -58,7 +58,9 @@ export function useControls(terminal: Terminal, onResumed?: () => void): Control
     dialog: (
       <>
         {shown === 'rename' && <RenameDialog terminal={terminal} onClose={onClose} />}
-        {shown === 'delete' && <DeleteDialog terminal={terminal} onClose={onClose} />}
+        {shown === 'delete' && (
+          <DeleteDialog terminal={terminal} onWorktree={() => open('worktree')} onClose={onClose} />
+        )}
         {shown === 'worktree' && <WorktreeDialog id={terminalId} onClose={onClose} />}
       </>
     ),

@@ -30,7 +30,9 @@ export function standingOf({ lifecycleState, agentRuntimeState, exitCode, exitSi
     case 'registered':
       return { kind: 'new', label: 'Not started', tone: 'neutral' };
     case 'running':
-      return agentRuntimeState ? AGENT_STATES[agentRuntimeState] : { kind: 'running', label: 'Running', tone: 'success' };
+      return agentRuntimeState
+        ? AGENT_STATES[agentRuntimeState]
+        : { kind: 'running', label: 'Running', tone: 'success' };
     case 'stopped':
       return { kind: 'ended', label: 'Stopped', tone: 'neutral' };
     case 'exited':
