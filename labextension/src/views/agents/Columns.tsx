@@ -94,7 +94,7 @@ export function Columns({ columns, layout }: Props) {
     );
   };
   return (
-    <div class="at-columns">
+    <div class="at-slots">
       {columns.map((column) => (
         <Slot key={`${column.kind} ${column.id}`} column={column} layout={layout} isLast={column === columns.at(-1)}>
           {contentOf(column)}
