@@ -93,6 +93,8 @@ class Route:
     status: Literal[200, 201, 204] = 200
     """With 204 the operation returns Ok, which is not sent."""
     max_body_bytes: int = jsonio.MAX_BODY_BYTES
+    session_field: str = ""
+    """The input field that takes the terminal's id from Octogent's header or query parameter."""
 
     @property
     def template(self) -> str:

@@ -84,6 +84,9 @@ class OperationHandler(BodyHandler):
         if self.request.method != "GET":
             self.settings["api_last_activity"] = datetime.now(UTC)  # so that a hub does not cull the server
 
+        if route.session_field and (terminal_id := self._named_terminal()):
+            path[route.session_field] = terminal_id
+
         def parse() -> Any:
             return declared.parse((parse_body(self.body) if route.has_body else self._query(declared)) | path)
 
@@ -104,6 +107,11 @@ class OperationHandler(BodyHandler):
 
     def compute_etag(self) -> None:
         """Hashing each reply would hold up the event loop. Those worth caching bring their own tag."""
+
+    def _named_terminal(self) -> str:
+        return self.request.headers.get("X-Octogent-Session") or self.get_query_argument(
+            "octogent_session", ""
+        )
 
     def _query(self, declared: Operation) -> Json:
         fields, is_open = declared.input.model_fields, issubclass(declared.input, OpenModel)

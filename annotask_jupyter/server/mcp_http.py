@@ -74,7 +74,9 @@ class McpHandler(BodyHandler):
             _CALL: self.call,
         }
         self._incoming.put_nowait({"type": "http.request", "body": self.body})
-        endpoint = self._for_runs if self.call.caller.run else self._endpoint
+        caller = self.call.caller
+        is_briefed = caller.run and (caller.run.task_id or not caller.terminal)
+        endpoint = self._for_runs if is_briefed else self._endpoint
         await (await endpoint.manager()).handle_request(scope, self._incoming.get, self._send)
 
     def refusal(self, error: AnnotaskError) -> Any:

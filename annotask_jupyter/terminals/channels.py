@@ -14,11 +14,11 @@ from annotask_jupyter.core.project import Project
 from annotask_jupyter.terminals import records
 from annotask_jupyter.terminals.live import LiveTerminal
 from annotask_jupyter.terminals.manager import Terminals
-from annotask_jupyter.terminals.model import timestamp
+from annotask_jupyter.terminals.model import WAITING, timestamp
 from annotask_jupyter.terminals.scrollback import BRACKETED_PASTE, plain
 
 MAX_CHARACTERS, MAX_WAITING, MAX_DELIVERED = 16_000, 100, 100
-_LABEL = "[Channel message from "
+LABEL = "[Channel message from "
 _PASTE_CHARACTERS = 64_000
 # A CLI takes an Enter that follows a paste at once for a part of it.
 _ENTER_SECONDS = 0.25
@@ -38,8 +38,8 @@ class ChannelMessage(Model):
 
 def as_pasted(message: ChannelMessage) -> str:
     """Nothing in it can end the paste, pass for another sender's, or make the CLI attach a file."""
-    content = _MENTION.sub(r"\\@", message.content).replace(_LABEL, f"({_LABEL[1:]}")
-    return f"{_LABEL}{message.fromTerminalId}]: {content}"
+    content = _MENTION.sub(r"\\@", message.content).replace(LABEL, f"({LABEL[1:]}")
+    return f"{LABEL}{message.fromTerminalId}]: {content}"
 
 
 def _cleaned(content: str) -> str:
@@ -160,7 +160,7 @@ class Channels:
 def _obstacle(terminal: LiveTerminal) -> str | None:
     if terminal.provider == "shell":
         return "is a shell, which would run the message as a command. Read it here instead."
-    if terminal.state in ("waiting_for_permission", "waiting_for_user"):
+    if terminal.state in WAITING:
         return "is asking a question, which the message would answer. Answer it first."
     if not terminal.scrollback.modes.get(BRACKETED_PASTE):
         return "is not ready for a paste. Try again when its agent shows its prompt."

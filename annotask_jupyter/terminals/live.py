@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from annotask_jupyter.core.events import Events
 from annotask_jupyter.core.jsonio import Json
@@ -37,6 +37,12 @@ class LiveTerminal:
         """Why we are ending it."""
         self.draft = ""
         """About what has been typed to the agent and not sent. A message must not be mixed into it."""
+        self.chosen_mode = self.mode
+        """The mode that the user has since chosen inside the agent."""
+        self.on_ready: Callable[[], None] = lambda: None
+        """Called when the agent may have become free for a message."""
+        self.on_end: Callable[[], dict[str, Any]] = dict
+        """Gives the last changes to the record."""
         self.on_output: list[Callable[[str], None]] = []
         self.on_typed: list[Callable[[str], None]] = []
         self._events = events
@@ -69,6 +75,8 @@ class LiveTerminal:
         self.audience.tell(self._state_frame())
         change = {"terminalId": self.id, "agentRuntimeState": state} | ({"toolName": tool} if tool else {})
         self._events.emit("terminal-state-changed", change)
+        if state == "idle":
+            self.on_ready()
 
     async def wait_for_output(self, position: int, seconds: float) -> None:
         if self.scrollback.end <= position and self.is_running:

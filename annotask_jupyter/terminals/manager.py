@@ -80,7 +80,10 @@ class Terminals:
     def check_reach(self, caller: Caller, mode: Mode, terminal_id: str) -> None:
         """An agent may not steer one that has more rights. One from outside counts as in the default mode."""
         own = self.live[caller.terminal].mode if caller.terminal in self.live else "default"
-        if caller.role != "user" and get_args(Mode).index(mode) > get_args(Mode).index(own):
+        rank = get_args(Mode).index
+        if target := self.running(terminal_id):
+            mode = max(mode, target.chosen_mode, key=rank)
+        if caller.role != "user" and rank(mode) > rank(own):
             message = f"{terminal_id} is in {mode} mode, so an agent in {own} mode may not steer it."
             raise AnnotaskError("forbidden", message)
 
@@ -200,13 +203,14 @@ class Terminals:
 
     async def _close_out(self, terminal: LiveTerminal, stack: ExitStack) -> None:
         ended = await terminal.pty.exited
+        last_changes = terminal.on_end()
         how = f"on signal {ended.signal}" if ended.signal else f"with code {ended.code}"
         terminal.show(f"\r\n[{'Stopped' if terminal.ending else f'Exited {how}'}]\r\n")
         changes = records.entering("stopped" if terminal.ending else "exited", terminal.ending or "pty_exit")
         changes |= {"endedAt": timestamp(), "exitCode": ended.code, "exitSignal": ended.signal}
         try:
             await self._project.in_thread(stack.close)
-            await self.update(terminal.id, changes | {"processId": None})
+            await self.update(terminal.id, changes | last_changes | {"processId": None})
         except (AnnotaskError, OSError) as error:
             logging.getLogger(__name__).warning("The end of %s was not recorded: %s", terminal.id, error)
         finally:

@@ -18,6 +18,7 @@ Reason = Literal[
     "operator_stop", "operator_kill", "session_close", "pty_exit", "orphaned_process", "missing_process"
 ]
 AgentState = Literal["idle", "processing", "waiting_for_permission", "waiting_for_user"]
+WAITING: tuple[AgentState, ...] = ("waiting_for_permission", "waiting_for_user")
 Title = Annotated[str, Field(max_length=200), AfterValidator(not_blank), AfterValidator(str.strip)]
 
 _RECENT_PROMPT = timedelta(days=2)
@@ -82,7 +83,7 @@ class AgentSession(Model):
 class Record(_Shared):
     nameOrigin: NameOrigin
     prompt: str = ""
-    """It is given to the first start only."""
+    """It is given once: to the first start, or the next if that ended at the question of trust."""
     promptedAt: str | None = None
     agentSession: str = ""
     """The agent's own id for its conversation, by which it is resumed."""

@@ -24,7 +24,7 @@ from annotask_jupyter.review import code_context, findings, replay, verify
 from annotask_jupyter.review import operations as review
 from annotask_jupyter.tasks import messages, screenshots, sidecars
 from annotask_jupyter.tasks import operations as tasks
-from annotask_jupyter.terminals import channel_operations
+from annotask_jupyter.terminals import channel_operations, hooks
 from annotask_jupyter.terminals import operations as terminals
 from annotask_jupyter.workflows import (
     app_errors,
@@ -123,5 +123,6 @@ OPERATIONS: tuple[Operation, ...] = (
     *terminals.OPERATIONS,
     *channel_operations.OPERATIONS,
     *swarms.OPERATIONS,
+    *hooks.OPERATIONS,
     describe,
 )

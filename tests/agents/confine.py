@@ -8,6 +8,7 @@ import ctypes
 import fcntl
 import json
 import os
+import re
 import signal
 import socket
 import struct
@@ -74,6 +75,9 @@ def relay(listener):
 def lent_folders(base, args):
     """Where the CLI works, and the folders of the files that its arguments name: those under `base`."""
     named = [Path.cwd(), *(Path(arg.removeprefix("@")).parent for arg in args if len(arg) < 1000)]
+    # A terminal's hooks and plugin are named inside its settings.
+    settings = " ".join([*args, os.environ.get("OPENCODE_CONFIG_CONTENT", "")])
+    named += map(Path, re.findall(rf"{re.escape(str(base))}/[\w/]+/annotask-terminal-\w+", settings))
     return {folder for folder in named if base in folder.parents and os.path.isdir(folder)}
 
 
@@ -99,7 +103,7 @@ def main(settings_file, name, *args):
         become_the_cli([*settings["programs"][name], *args], settings, theirs)
     theirs.close()
     # A signal to the group reaches the CLI too, which may still need its ports to end in good order.
-    for stop in (signal.SIGTERM, signal.SIGINT):
+    for stop in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(stop, signal.SIG_IGN)
     for handle in socket.recv_fds(ours, 1, len(settings["ports"]))[1]:
         in_background(relay, socket.socket(fileno=handle))

@@ -1,4 +1,4 @@
-"""The coding agents that the user has installed, run without a terminal."""
+"""The coding agents that the user has installed."""
 
 from types import MappingProxyType
 

@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 from annotask_jupyter.agents.provider import Detection, Launch, Mode, ModelChoice, ProviderId, Reader, Turn
 from annotask_jupyter.core.credentials import without_credentials
 from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.project import STORE_NAME, Project
 
 SERVER = "annotask"
@@ -52,6 +53,8 @@ class Cli(ABC):
     """How to log in, as the start of a sentence."""
     modes: Mapping[Mode, str]
     """What it may do in each mode."""
+    announces_start = False
+    """Whether, in a terminal, we hear from it as soon as it is ready for a prompt."""
 
     @abstractmethod
     def arguments(self, turn: Turn) -> list[str]: ...
@@ -67,6 +70,18 @@ class Cli(ABC):
 
     @abstractmethod
     def models(self, project: Project) -> list[ModelChoice]: ...
+
+    @abstractmethod
+    def in_terminal(self, turn: Turn, *, is_for_task: bool) -> tuple[list[str], dict[str, str]]:
+        """The arguments and variables for a session in which it asks the user what its mode leaves open."""
+
+    def is_working(self, title: str) -> bool | None:
+        """What the title of its terminal says."""
+        return None
+
+    def hook_in(self, title: str) -> tuple[str, Json] | None:
+        """The hook that the title of its terminal stands for."""
+        return None
 
     def refusals(self) -> dict[Mode, str]:
         """The modes that it cannot hold on this machine, and why."""
@@ -84,13 +99,17 @@ class Cli(ABC):
             f"Install it with `npm install -g {self.package}`, or choose another agent in Settings.",
         )
 
-    def start(self, turn: Turn) -> tuple[Launch, Reader]:
+    def locate_for(self, mode: Mode) -> str:
         program = self.locate()
-        if refusal := self.refusals().get(turn.mode):
+        if refusal := self.refusals().get(mode):
             raise AnnotaskError("agent_not_ready", refusal)
+        return program
+
+    def start(self, turn: Turn) -> tuple[Launch, Reader]:
+        program = self.locate_for(turn.mode)
         if not turn.session:
             turn.memory.clear()
-        environment = _past_proxies(turn) | self.environment(turn)
+        environment = past_proxies(turn) | self.environment(turn)
         return Launch([program, *self.arguments(turn)], _briefing(turn), environment), self.reader(turn)
 
     def detect(self, project: Project) -> Detection:
@@ -152,7 +171,7 @@ def _probe(command: list[str], folder: str) -> Answer:
     return Answer(process.returncode == 0, plain(stdout), plain(stderr))
 
 
-def _past_proxies(turn: Turn) -> dict[str, str]:
+def past_proxies(turn: Turn) -> dict[str, str]:
     """A proxy that the user has set for the model must not be sent the run's key."""
     hosts = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
     if hosts != "*":

@@ -1,9 +1,12 @@
 """Claude Code."""
 
 import os
+import re
 from collections.abc import Iterator
 from types import MappingProxyType
+from urllib.parse import urlsplit
 
+from annotask_jupyter.agents.clis import hooking
 from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, TOOL_SECONDS, Cli, mcp_url
 from annotask_jupyter.agents.clis.reading import CliReader, Tokens, as_text, count, increase, inner, objects
 from annotask_jupyter.agents.events import Event, Problem, Text, ToolCall, ToolResult
@@ -18,6 +21,58 @@ _PERMISSION_MODES = {"plan": "dontAsk", "default": "acceptEdits", "bypass": "byp
 _NOT_APPROVED = "\nNobody is asked in a run. Allow it in Claude Code's user settings, or use bypass mode."
 _STREAMED = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 _TOTALLED = ("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
+# An `@path` in a page's text would send that file to the model, from anywhere on the disk.
+_NO_ATTACHMENTS = "CLAUDE_CODE_DISABLE_ATTACHMENTS"
+_EVENTS = hooking.EVENTS | {
+    "PermissionRequest": "permission-request",
+    "PostToolUseFailure": "post-tool-use",
+    "StopFailure": "stop",
+}
+_SPINNER = re.compile(r"[◐-◓\u2800-\u28ff]")
+
+
+def _shared_arguments(turn: Turn) -> list[str]:
+    server = {
+        "type": "http",
+        "url": mcp_url(turn),
+        "headers": {"Authorization": f"Bearer ${{{KEY_VARIABLE}}}"},
+        "timeout": TOOL_SECONDS * 1000,
+        "alwaysLoad": True,
+    }
+    denied = [f"{tool}(**/{name}/**)" for tool in ("Read", "Edit") for name in OFF_LIMITS]
+    if turn.mode == "plan":
+        denied += [_PREFIX + tool for tool in turn.writing_tools]
+    args = [
+        *("--mcp-config", jsonio.encode({"mcpServers": {SERVER: server}}).decode()),
+        *("--allowedTools", f"mcp__{SERVER}", "--disallowedTools", *denied),
+    ]
+    if turn.model:
+        args.append(f"--model={turn.model}")
+    if turn.effort != "auto":
+        args += ["--effort", "low" if turn.effort == "minimal" else turn.effort]
+    return [*args, f"--resume={turn.session}"] if turn.session else args
+
+
+def _hook(turn: Turn, event: str, name: str) -> Json:
+    """It makes no HTTP request for SessionStart, nor to an address in a private network, as on a hub."""
+    address = urlsplit(turn.server_url)
+    if (
+        event == "SessionStart"
+        or address.scheme != "http"
+        or address.hostname not in ("127.0.0.1", "localhost")
+    ):
+        return {
+            "type": "command",
+            "command": hooking.hook_command(turn, name),
+            "timeout": hooking.HOOK_SECONDS,
+        }
+    return {
+        "type": "http",
+        "url": hooking.hook_url(turn, name),
+        "headers": {"Authorization": f"Bearer ${KEY_VARIABLE}"},
+        "allowedEnvVars": [KEY_VARIABLE],
+        "timeout": hooking.HOOK_SECONDS,
+    }
 
 
 class Claude(Cli):
@@ -26,6 +81,7 @@ class Claude(Cli):
     program = "claude"
     package = "@anthropic-ai/claude-code"
     log_in = "Run `claude auth login` in a terminal"
+    announces_start = True
     modes = MappingProxyType(
         {
             "plan": "Reads and searches. It has no tool that edits or runs anything.",
@@ -43,40 +99,33 @@ class Claude(Cli):
         }
 
     def arguments(self, turn: Turn) -> list[str]:
-        server = {
-            "type": "http",
-            "url": mcp_url(turn),
-            "headers": {"Authorization": f"Bearer ${{{KEY_VARIABLE}}}"},
-            "timeout": TOOL_SECONDS * 1000,
-            "alwaysLoad": True,
-        }
-        denied = [f"{tool}(**/{name}/**)" for tool in ("Read", "Edit") for name in OFF_LIMITS]
         args = [
             *("-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages"),
-            *(
-                "--strict-mcp-config",
-                "--mcp-config",
-                jsonio.encode({"mcpServers": {SERVER: server}}).decode(),
-            ),
-            *("--permission-mode", _PERMISSION_MODES[turn.mode], "--allowedTools", f"mcp__{SERVER}"),
+            *("--strict-mcp-config", "--permission-mode", _PERMISSION_MODES[turn.mode]),
         ]
         if turn.mode != "bypass":
             # With -p it would run a repository's hooks and take its permissions, without asking for trust.
             args += ["--setting-sources", "user", "--add-dir", str(turn.folder)]
         if turn.mode == "plan":
             args += ["--tools", "Read,Grep,Glob"]
-            denied += [_PREFIX + tool for tool in turn.writing_tools]
-        args += ["--disallowedTools", *denied]
-        if turn.model:
-            args.append(f"--model={turn.model}")
-        if turn.effort != "auto":
-            args += ["--effort", "low" if turn.effort == "minimal" else turn.effort]
-        return [*args, f"--resume={turn.session}"] if turn.session else args
+        return [*args, *_shared_arguments(turn)]
+
+    def in_terminal(self, turn: Turn, *, is_for_task: bool) -> tuple[list[str], dict[str, str]]:
+        hooks = {event: [{"hooks": [_hook(turn, event, name)]}] for event, name in _EVENTS.items()}
+        args = [
+            *("--permission-mode", "plan" if turn.mode == "plan" else _PERMISSION_MODES[turn.mode]),
+            *("--settings", jsonio.encode({"hooks": hooks}).decode()),
+            *_shared_arguments(turn),
+            *(("--", hooking.as_argument(turn.prompt)) if turn.prompt else ()),
+        ]
+        return args, {_NO_ATTACHMENTS: "1"} if is_for_task else {}
+
+    def is_working(self, title: str) -> bool | None:
+        return False if title.startswith("✳") else bool(_SPINNER.match(title)) or None
 
     def environment(self, turn: Turn) -> dict[str, str]:
         return {
-            # An `@path` in a page's text would send that file to the model, from anywhere on the disk.
-            "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",
+            _NO_ATTACHMENTS: "1",
             # Leaving out the project's settings leaves out its CLAUDE.md, which `--add-dir` brings back.
             "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1",
         }

@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
+from annotask_jupyter.agents.clis import hooking
 from annotask_jupyter.agents.clis.base import TOOL_SECONDS, Cli, mcp_url
 from annotask_jupyter.agents.clis.reading import CliReader, as_text, count, inner, objects, without_cache
 from annotask_jupyter.agents.events import Event, Notice, Problem, Text, ToolCall, ToolResult
@@ -18,6 +20,13 @@ from annotask_jupyter.core.project import STORE_NAME, Project
 # It merges settings key by key, so a server with the name that `annotask init-mcp` uses would not load.
 _NAME = "annotask_run"
 _COUNTERS = ("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens")
+_TITLE_PARTS = ("activity", "run-state", "thread-id")
+_HOOKS = {
+    "Ready": "stop",
+    "Action Required": "permission-request",
+    **dict.fromkeys(("Working", "Thinking", "Waiting"), "user-prompt-submit"),
+}
+_TITLE = re.compile(rf"({'|'.join(_HOOKS)})(?: \| ([0-9a-f-]{{24,36}}))?")
 
 
 def _toml(value: Any) -> str:
@@ -26,12 +35,47 @@ def _toml(value: Any) -> str:
     return jsonio.encode(value).decode()
 
 
+def _shared_arguments(turn: Turn, approval_policy: str) -> list[str]:
+    server = {
+        "url": mcp_url(turn),
+        "bearer_token_env_var": KEY_VARIABLE,
+        "required": True,
+        "default_tools_approval_mode": "approve",
+        "tool_timeout_sec": TOOL_SECONDS,
+        "disabled_tools": turn.writing_tools if turn.mode == "plan" else (),
+    }
+    settings: Json = {f"mcp_servers.{_NAME}": server}
+    args = []
+    if turn.mode == "bypass":
+        args.append("--dangerously-bypass-approvals-and-sandbox")
+    else:
+        settings["approval_policy"] = approval_policy
+        settings["default_permissions"] = _NAME
+        settings[f"permissions.{_NAME}"] = {
+            "extends": ":read-only" if turn.mode == "plan" else ":workspace",
+            # It keeps `.git` read-only by itself.
+            "filesystem": {":workspace_roots": {STORE_NAME: "deny"}},
+        }
+    if turn.effort != "auto":
+        settings["model_reasoning_effort"] = "low" if turn.effort == "minimal" else turn.effort
+    for key, value in settings.items():
+        args += ["-c", f"{key}={_toml(value)}"]
+    return [*args, f"--model={turn.model}"] if turn.model else args
+
+
+def session_log(session: str) -> Path | None:
+    """Its title holds only the start of a session's id. The name of the session's log has all of it."""
+    home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
+    return max(home.glob(f"sessions/*/*/*/rollout-*-{session}*.jsonl"), default=None)
+
+
 class Codex(Cli):
     id = "codex-local"
     label = "Codex"
     program = "codex"
     package = "@openai/codex"
     log_in = "Run `codex login` in a terminal"
+    announces_start = True
     modes = MappingProxyType(
         {
             "plan": "Runs commands in a sandbox that can write nothing and has no network.",
@@ -41,35 +85,29 @@ class Codex(Cli):
     )
 
     def arguments(self, turn: Turn) -> list[str]:
-        server = {
-            "url": mcp_url(turn),
-            "bearer_token_env_var": KEY_VARIABLE,
-            "required": True,
-            "default_tools_approval_mode": "approve",
-            "tool_timeout_sec": TOOL_SECONDS,
-            "disabled_tools": turn.writing_tools if turn.mode == "plan" else (),
-        }
-        settings: Json = {f"mcp_servers.{_NAME}": server}
-        args = ["exec", "--json", "--skip-git-repo-check"]
-        if turn.mode == "bypass":
-            args.append("--dangerously-bypass-approvals-and-sandbox")
-        else:
-            settings["approval_policy"] = "never"
-            settings["default_permissions"] = _NAME
-            settings[f"permissions.{_NAME}"] = {
-                "extends": ":read-only" if turn.mode == "plan" else ":workspace",
-                # It keeps `.git` read-only by itself.
-                "filesystem": {":workspace_roots": {STORE_NAME: "deny"}},
-            }
+        args = ["exec", "--json", "--skip-git-repo-check", *_shared_arguments(turn, "never")]
         if turn.mode == "plan":
             args.append("--ignore-rules")  # a command that a rule allows runs outside the sandbox
-        if turn.effort != "auto":
-            settings["model_reasoning_effort"] = "low" if turn.effort == "minimal" else turn.effort
-        for key, value in settings.items():
-            args += ["-c", f"{key}={_toml(value)}"]
-        if turn.model:
-            args.append(f"--model={turn.model}")
         return [*args, "resume", "--", turn.session, "-"] if turn.session else [*args, "-"]
+
+    def in_terminal(self, turn: Turn, *, is_for_task: bool) -> tuple[list[str], dict[str, str]]:
+        """Its hooks run only once the user has reviewed them, so its state is read from its title."""
+        # A shared background server would not have this terminal's key, and would outlive its stop.
+        args = [
+            "--no-daemon",
+            *_shared_arguments(turn, "on-request"),
+            "-c",
+            f"tui.terminal_title={_toml(_TITLE_PARTS)}",
+        ]
+        prompt = [hooking.as_argument(turn.prompt)] if turn.prompt else []
+        if turn.session and (log := session_log(turn.session)):
+            return ["resume", *args, "--", log.stem[log.stem.index(turn.session) :], *prompt], {}
+        return [*args, "--", *prompt], {}
+
+    def hook_in(self, title: str) -> tuple[str, Json] | None:
+        if not (parts := _TITLE.search(title)):
+            return None
+        return _HOOKS[parts[1]], {"session_id": parts[2]} if parts[2] else {}
 
     def environment(self, turn: Turn) -> dict[str, str]:
         return {}

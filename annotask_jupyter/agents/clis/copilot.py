@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import MappingProxyType
 
+from annotask_jupyter.agents.clis import hooking
 from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, TOOL_SECONDS, Cli, mcp_url
 from annotask_jupyter.agents.clis.reading import CliReader, as_text, count, inner, without_cache
 from annotask_jupyter.agents.events import Event, Text, ToolCall, ToolResult
@@ -24,6 +25,32 @@ def _usage_file(turn: Turn) -> Path:
     return turn.scratch / "usage.json"
 
 
+def _shared_arguments(turn: Turn) -> list[str]:
+    server = {
+        "type": "http",
+        "url": mcp_url(turn),
+        "headers": {"Authorization": f"Bearer ${{{KEY_VARIABLE}}}"},
+        "timeout": TOOL_SECONDS * 1000,
+        "tools": ["*"],
+    }
+    args = [
+        "--additional-mcp-config",
+        jsonio.encode({"mcpServers": {SERVER: server}}).decode(),
+        f"--allow-tool={SERVER}",
+    ]
+    denied = [f"{kind}(**/{name}/**)" for kind in ("read", "write") for name in OFF_LIMITS]
+    if turn.mode == "plan":
+        denied += ["shell", "write", *(f"{SERVER}({tool})" for tool in turn.writing_tools)]
+    elif turn.mode == "bypass":
+        args.append("--allow-all")
+    args += [f"--deny-tool={rule}" for rule in denied]
+    if turn.model:
+        args.append(f"--model={turn.model}")
+    if turn.effort != "auto":
+        args += ["--reasoning-effort", "low" if turn.effort == "minimal" else turn.effort]
+    return args
+
+
 class Copilot(Cli):
     id = "copilot-local"
     label = "Copilot CLI"
@@ -39,35 +66,37 @@ class Copilot(Cli):
     )
 
     def arguments(self, turn: Turn) -> list[str]:
-        server = {
-            "type": "http",
-            "url": mcp_url(turn),
-            "headers": {"Authorization": f"Bearer ${{{KEY_VARIABLE}}}"},
-            "timeout": TOOL_SECONDS * 1000,
-            "tools": ["*"],
-        }
-        args = [
-            *("--output-format", "json", "--no-ask-user", "--usage-output-file", str(_usage_file(turn))),
-            *("--additional-mcp-config", jsonio.encode({"mcpServers": {SERVER: server}}).decode()),
-            f"--allow-tool={SERVER}",
-        ]
-        denied = [f"{kind}(**/{name}/**)" for kind in ("read", "write") for name in OFF_LIMITS]
-        if turn.mode != "bypass":
-            denied.append("shell")  # a redirection would get past the rules for paths, to git's hooks
-        if turn.mode == "plan":
-            denied += ["write", *(f"{SERVER}({tool})" for tool in turn.writing_tools)]
-        else:
-            args.append("--allow-all" if turn.mode == "bypass" else "--allow-tool=write")
-        args += [f"--deny-tool={rule}" for rule in denied]
-        if turn.model:
-            args.append(f"--model={turn.model}")
-        if turn.effort != "auto":
-            args += ["--reasoning-effort", "low" if turn.effort == "minimal" else turn.effort]
+        args = ["--output-format", "json", "--no-ask-user", "--usage-output-file", str(_usage_file(turn))]
+        args += _shared_arguments(turn)
+        if turn.mode == "default":
+            # A redirection would get past the rules for paths, to git's hooks.
+            args += ["--allow-tool=write", "--deny-tool=shell"]
         if turn.session:
             return [*args, f"--resume={turn.session}"]
         # It names its session only in its last line, which a run that is stopped may never print.
         turn.memory["session"] = str(uuid.uuid4())
         return [*args, f"--session-id={turn.memory['session']}"]
+
+    def in_terminal(self, turn: Turn, *, is_for_task: bool) -> tuple[list[str], dict[str, str]]:
+        """It asks before each edit, since leave to write would cover a command's redirections too."""
+        hooks = {
+            event: [
+                {
+                    "type": "command",
+                    "bash": hooking.hook_command(turn, name),
+                    "timeoutSec": hooking.HOOK_SECONDS,
+                }
+            ]
+            for event, name in hooking.EVENTS.items()
+            if event != "SessionStart"  # it comes only after the first prompt
+        }
+        (plugin := turn.scratch / "plugin").mkdir()
+        (plugin / "plugin.json").write_bytes(jsonio.encode({"name": SERVER, "hooks": "hooks.json"}))
+        (plugin / "hooks.json").write_bytes(jsonio.encode({"version": 1, "hooks": hooks}))
+        args = ["--plugin-dir", str(plugin), *_shared_arguments(turn)]
+        if turn.session:
+            args.append(f"--resume={turn.session}")
+        return [*args, f"--interactive={turn.prompt}"] if turn.prompt else args, self.environment(turn)
 
     def environment(self, turn: Turn) -> dict[str, str]:
         return {} if turn.mode == "bypass" else {"COPILOT_ALLOW_ALL": "false"}

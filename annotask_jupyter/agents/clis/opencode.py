@@ -4,8 +4,10 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from types import MappingProxyType
 
+from annotask_jupyter.agents.clis import hooking
 from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, TOOL_SECONDS, Cli, mcp_url
 from annotask_jupyter.agents.clis.reading import CliReader, as_text, count, increase, inner
 from annotask_jupyter.agents.events import Event, Problem, Text, ToolCall, ToolResult
@@ -18,7 +20,7 @@ _PREFIX = f"{SERVER}_"
 _CONFIG = "OPENCODE_CONFIG_CONTENT"
 
 
-def _denials(turn: Turn) -> Json:
+def _denials(turn: Turn, beyond_mode: str) -> Json:
     """Its last matching rule wins, and `--auto` allows what none denies."""
     kept_out = {f"{start}{name}/*": "deny" for name in OFF_LIMITS for start in ("", "*/")}
     rules: Json = {"read": kept_out, "edit": kept_out}
@@ -30,7 +32,9 @@ def _denials(turn: Turn) -> Json:
         # It takes the whole repository for the project, and a review would miss its edits out there.
         rules["edit"] = {"*": "deny", f"{os.path.relpath(turn.folder, repository)}/*": "allow"} | kept_out
     # A subagent has permissions of its own. Other MCP servers' tools are named `server_tool`.
-    rules |= dict.fromkeys(("bash", "task", "external_directory", "*_*"), "deny") | {f"{_PREFIX}*": "allow"}
+    rules |= dict.fromkeys(("bash", "task", "external_directory", "*_*"), beyond_mode) | {
+        f"{_PREFIX}*": "allow"
+    }
     if turn.mode == "plan":
         rules |= dict.fromkeys(("edit", *(_PREFIX + tool for tool in turn.writing_tools)), "deny")
     return rules
@@ -59,7 +63,26 @@ class Opencode(Cli):
             args += ["--variant", turn.effort]
         return [*args, f"--session={turn.session}" if turn.session else "--title=Annotask"]
 
+    def in_terminal(self, turn: Turn, *, is_for_task: bool) -> tuple[list[str], dict[str, str]]:
+        plugin = turn.scratch / "annotask.js"
+        plugin.write_bytes(Path(__file__).with_name("opencode_plugin.js").read_bytes())
+        options = {"url": hooking.hook_url(turn, ""), "keyVariable": KEY_VARIABLE}
+        named = {"model": turn.model, "session": turn.session, "prompt": turn.prompt}
+        args = [
+            str(turn.folder),
+            "--agent",
+            SERVER,
+            *(f"--{flag}={value}" for flag, value in named.items() if value),
+        ]
+        environment = self._configured(
+            turn, "ask" if turn.mode == "default" else "deny", [plugin.as_uri(), options]
+        )
+        return [*args, "--auto"] if turn.mode == "bypass" else args, environment
+
     def environment(self, turn: Turn) -> dict[str, str]:
+        return self._configured(turn, "deny")
+
+    def _configured(self, turn: Turn, beyond_mode: str, plugin: object = None) -> dict[str, str]:
         config: Json = {}
         with suppress(ValueError):
             config = as_object(jsonio.decode(os.environ.get(_CONFIG, "{}").encode()))
@@ -73,7 +96,11 @@ class Opencode(Cli):
         }
         config["mcp"] = inner(config, "mcp") | {SERVER: server}
         # An agent's rules come after the global ones, and nobody has loosened those of one that is ours.
-        config["agent"] = inner(config, "agent") | {SERVER: {"mode": "primary", "permission": _denials(turn)}}
+        config["agent"] = inner(config, "agent") | {
+            SERVER: {"mode": "primary", "permission": _denials(turn, beyond_mode)}
+        }
+        if plugin:
+            config["plugin"] = [*config.get("plugin", ()), plugin]
         environment = {}
         if turn.mode != "bypass":
             # It would run a repository's plugins without asking for trust. The switch drops AGENTS.md too.

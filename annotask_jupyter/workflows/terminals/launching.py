@@ -1,17 +1,86 @@
-"""The program that a terminal runs."""
+"""The program that a terminal runs. An agent is the PTY's own process, so no prompt can land in a shell."""
 
 import os
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from annotask_jupyter.agents import settings
+from annotask_jupyter.agents.clis import BY_PROGRAM, hooking
+from annotask_jupyter.agents.clis.base import Cli, past_proxies
+from annotask_jupyter.agents.provider import KEY_VARIABLE, Turn
 from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.operations import Caller, RunRights
 from annotask_jupyter.core.project import Project
+from annotask_jupyter.core.redaction import secrets_in
+from annotask_jupyter.terminals.hook_pipe import HookPipe
+from annotask_jupyter.terminals.hooks import Hooks
 from annotask_jupyter.terminals.manager import Program
 from annotask_jupyter.terminals.model import Record
+from annotask_jupyter.terminals.scrollback import plain
+from annotask_jupyter.terminals.tracking import Signs
+from annotask_jupyter.workflows import keys
+from annotask_jupyter.workflows.hosting import Hosting
+from annotask_jupyter.workflows.remote import URL_VARIABLE
+from annotask_jupyter.workflows.runs.choosing import check_cap
+
+# Linux takes at most 128 KiB in one argument.
+MAX_PROMPT_BYTES = 120_000
 
 
 def launch(project: Project, record: Record, stack: ExitStack) -> Program:
-    environment = {"ANNOTASK_ROOT": str(project.root)}
-    if record.agentProvider != "shell":
-        raise AnnotaskError("agent_not_ready", f"{record.agentProvider} cannot run in a terminal.")
-    return Program([os.environ.get("SHELL") or shutil.which("bash") or "/bin/sh", "-i"], environment)
+    check_cap(record.permissionMode, f"{record.terminalId}'s {record.permissionMode} mode")
+    if not os.path.isdir(record.folder):
+        raise AnnotaskError(
+            "conflict", f"{record.terminalId}'s folder is gone: {record.folder}. Make a new terminal."
+        )
+    cli = BY_PROGRAM.get(record.agentProvider.removesuffix("-code"))
+    rights = RunRights(record.permissionMode == "plan", record.taskId)
+    caller = Caller("agent", cli.label if cli else record.terminalId, run=rights, terminal=record.terminalId)
+    key = stack.enter_context(project.service(keys.RunKeys).issued(caller))
+    rights.secrets = (*secrets_in(os.environ), key)
+    stack.callback(_stop_work, rights)
+    environment = {
+        "ANNOTASK_ROOT": str(project.root),
+        KEY_VARIABLE: key,
+        URL_VARIABLE: project.service(Hosting).local_url(),
+    }
+    if not cli:
+        return Program([os.environ.get("SHELL") or shutil.which("bash") or "/bin/sh", "-i"], environment)
+    scratch = stack.enter_context(TemporaryDirectory(prefix="annotask-terminal-", ignore_cleanup_errors=True))
+    turn = _turn(project, record, cli, Path(scratch))
+    program = cli.locate_for(turn.mode)
+    arguments, own = cli.in_terminal(turn, is_for_task=bool(record.taskId))
+    pipe = stack.enter_context(closing(HookPipe(hooking.pipe_of(turn))))
+    signs = Signs(cli.announces_start, cli.is_working, cli.hook_in)
+    follow = partial(project.service(Hooks).follow, signs=signs, prompt=record.prompt, pipe=pipe)
+    return Program([program, *arguments], past_proxies(turn) | own | environment, follow)
+
+
+def _stop_work(rights: RunRights) -> None:
+    for work in rights.work.copy():
+        work.set()
+
+
+def _turn(project: Project, record: Record, cli: Cli, scratch: Path) -> Turn:
+    from annotask_jupyter.workflows.registry import OPERATIONS
+
+    if len(record.prompt.encode()) > MAX_PROMPT_BYTES:
+        advice = "Put the rest in a file, and name the file."
+        raise AnnotaskError("validation_failed", f"initialPrompt: at most {MAX_PROMPT_BYTES} bytes. {advice}")
+    plan, usual = RunRights(is_read_only=True, task_id=record.taskId), settings.read(project)
+    return Turn(
+        project=project,
+        folder=Path(record.folder),
+        scratch=scratch,
+        instructions="",
+        prompt=plain(record.prompt).strip(),
+        mode=record.permissionMode,
+        server_url=f"{project.service(Hosting).local_url()}/__annotask/",
+        writing_tools=tuple(one.tool.name for one in OPERATIONS if one.tool and one.is_closed_to(plan)),
+        model=usual.models.get(cli.id, "").strip(),
+        effort=usual.effort,
+        session=record.agentSession,
+    )
