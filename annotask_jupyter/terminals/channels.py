@@ -105,7 +105,9 @@ class Channels:
     def offer(self, terminal_id: str) -> None:
         """Deliver what waits, if the agent is idle and nobody is typing to it."""
         terminal = self._terminals.running(terminal_id)
-        if terminal and terminal.state == "idle" and not terminal.draft and not _obstacle(terminal):
+        if not terminal or terminal.draft or terminal.is_settling:
+            return
+        if terminal.state == "idle" and not _obstacle(terminal):
             self._begin(terminal)
 
     async def deliver(self, terminal_id: str) -> None:

@@ -37,6 +37,8 @@ class LiveTerminal:
         """Why we are ending it."""
         self.draft = ""
         """About what has been typed to the agent and not sent. A message must not be mixed into it."""
+        self.is_settling = False
+        """The agent has begun a session, and may not yet have its input box."""
         self.chosen_mode = self.mode
         """The mode that the user has since chosen inside the agent."""
         self.on_ready: Callable[[], None] = lambda: None

@@ -9,7 +9,7 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.terminals import drafts
 from annotask_jupyter.terminals.live import LiveTerminal
 from annotask_jupyter.terminals.model import WAITING, AgentState
-from annotask_jupyter.terminals.scrollback import plain
+from annotask_jupyter.terminals.scrollback import BRACKETED_PASTE, plain
 
 Hook = tuple[str, Json]
 _ASKING_TOOLS = ("AskUserQuestion", "ExitPlanMode", "ask_user", "question")
@@ -18,7 +18,7 @@ _TITLE = re.compile(r"\x1b\][02];([^\x07\x1b]{0,300})[\x07\x1b]")
 _TRUST_QUESTION = re.compile(r"trustthisfolder|trustthefilesin", re.IGNORECASE)
 _NO_SESSION = re.compile(r"no(conversation|(saved)?session)|sessionnotfound", re.IGNORECASE)
 _SCREEN_CHARACTERS, _TITLE_CHARACTERS = 4000, 310
-_OPENING_QUIET_SECONDS, _INTERRUPT_SECONDS = 3.0, 0.5
+_OPENING_QUIET_SECONDS, _SETTLE_SECONDS, _INTERRUPT_SECONDS = 3.0, 0.7, 0.5
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class Tracker:
         self._asker: object = None
         self._is_answered = self._is_interrupted = False
         self._timer: asyncio.TimerHandle | None = None
+        self._settling: asyncio.TimerHandle | None = None
         terminal.on_output.append(self._see)
         terminal.on_typed.append(self._feel)
 
@@ -71,7 +72,8 @@ class Tracker:
         is_asking = terminal.state in WAITING and not self._is_answered
         match name, payload.get("notification_type"):
             case "session-start", _ if payload.get("source") != "compact":
-                terminal.draft = ""
+                terminal.draft, terminal.is_settling = "", True
+                self._settle()
                 if self.prompt or terminal.state != "processing":
                     terminal.set_state("processing" if self.prompt else "idle")
             case "user-prompt-submit", _:
@@ -107,6 +109,7 @@ class Tracker:
     def _see(self, text: str) -> None:
         if self._is_opening:
             self._see_opening(text)
+        self._settle()
         text, self._tail = self._tail + text, ""
         if (start := text.rfind("\x1b]", -_TITLE_CHARACTERS)) >= 0 and not _TITLE.match(text, start):
             self._tail = text[start:]
@@ -114,6 +117,15 @@ class Tracker:
             self._tail = "\x1b"
         for title in _TITLE.findall(text):
             self._read_title(title)
+
+    def _settle(self) -> None:
+        def settled() -> None:
+            terminal.is_settling, self._settling = False, None
+            terminal.on_ready()
+
+        terminal = self.terminal
+        if terminal.is_settling and not self._settling and terminal.scrollback.modes.get(BRACKETED_PASTE):
+            self._settling = asyncio.get_running_loop().call_later(_SETTLE_SECONDS, settled)
 
     def _see_opening(self, text: str) -> None:
         if not (shown := "".join(plain(text[-10 * _SCREEN_CHARACTERS :]).split())):

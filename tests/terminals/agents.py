@@ -67,7 +67,8 @@ class Crew:
     def wait(self, terminal, condition, what):
         def holds():
             has_exited = self.snapshot(terminal)["lifecycleState"] == "exited"
-            assert (value := condition()) or not has_exited, f"it exited before {what}"
+            value = condition()
+            assert value or not has_exited, f"it exited before {what}"
             return value
 
         try:

@@ -29,7 +29,10 @@ def states_heard(events, last):
 
 
 def test_it_takes_its_prompt_once_shows_each_state_and_gets_a_message(served):
-    with served.project(trusted=False) as crew, open_socket(crew, "terminal-events/ws") as events:
+    with (
+        served.project(trusted=False) as crew,
+        open_socket(crew, "terminal-events/ws", None, {"max_queue": None}) as events,
+    ):
         model, thinking = crew.model, threading.Event()
         model.script(
             Reply(["Let me see.", thinking], calls=crew.asks.command("node -e 'console.log(6*7)'").calls),

@@ -12,13 +12,13 @@ from annotask_jupyter.agents.clis import BY_PROGRAM, hooking
 from annotask_jupyter.agents.clis.base import Cli, past_proxies
 from annotask_jupyter.agents.provider import KEY_VARIABLE, Turn
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.core.operations import Caller, RunRights
+from annotask_jupyter.core.operations import Caller, Mode, RunRights
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.core.redaction import secrets_in
 from annotask_jupyter.terminals.hook_pipe import HookPipe
 from annotask_jupyter.terminals.hooks import Hooks
 from annotask_jupyter.terminals.manager import Program
-from annotask_jupyter.terminals.model import Record
+from annotask_jupyter.terminals.model import AgentProvider, Record
 from annotask_jupyter.terminals.scrollback import plain
 from annotask_jupyter.terminals.tracking import Signs
 from annotask_jupyter.workflows import keys
@@ -30,20 +30,32 @@ from annotask_jupyter.workflows.runs.choosing import check_cap
 MAX_PROMPT_BYTES = 120_000
 
 
+def _cli(provider: AgentProvider) -> Cli | None:
+    return BY_PROGRAM.get(provider.removesuffix("-code"))
+
+
+def check_ready(provider: AgentProvider, mode: Mode = "default") -> None:
+    """Raises if the agent is not installed, or cannot hold the mode. It blocks."""
+    check_cap(mode, f"permissionMode: {mode}")
+    if cli := _cli(provider):
+        cli.locate_for(mode)
+
+
 def launch(project: Project, record: Record, stack: ExitStack) -> Program:
     check_cap(record.permissionMode, f"{record.terminalId}'s {record.permissionMode} mode")
     if not os.path.isdir(record.folder):
         raise AnnotaskError(
             "conflict", f"{record.terminalId}'s folder is gone: {record.folder}. Make a new terminal."
         )
-    cli = BY_PROGRAM.get(record.agentProvider.removesuffix("-code"))
+    cli = _cli(record.agentProvider)
+    place = project.place_of(record.taskId) if record.taskId else project
     rights = RunRights(record.permissionMode == "plan", record.taskId)
     caller = Caller("agent", cli.label if cli else record.terminalId, run=rights, terminal=record.terminalId)
     key = stack.enter_context(project.service(keys.RunKeys).issued(caller))
     rights.secrets = (*secrets_in(os.environ), key)
     stack.callback(_stop_work, rights)
     environment = {
-        "ANNOTASK_ROOT": str(project.root),
+        "ANNOTASK_ROOT": str(place.root),
         KEY_VARIABLE: key,
         URL_VARIABLE: project.service(Hosting).local_url(),
     }
