@@ -148,7 +148,6 @@ class Served:
             folders = [root, self.sandbox.base / "data"] if trusted else []
             known = {
                 "hasCompletedOnboarding": True,
-                "bypassPermissionsModeAccepted": True,
                 "customApiKeyResponses": {"approved": [MODEL_KEY[-20:]]},
                 "projects": {str(folder): {"hasTrustDialogAccepted": True} for folder in folders},
             }

@@ -1627,6 +1627,13 @@ export interface History {
   not_captured?: boolean | null;
 }
 
+/** The other fields are those of Claude Code's hook. */
+export interface Hook {
+  hook_name: string;
+  /** Or the `X-Octogent-Session` header, or `?octogent_session=`. A terminal's key names its own. */
+  terminalId?: string;
+}
+
 export interface ImportPath {
   path: string;
   count: number;
@@ -4023,6 +4030,7 @@ export interface Operations {
   "swarms.workerOf": { input: TaskRef; output: WorkerOfTask };
   "swarms.stop": { input: Steer; output: Swarm };
   "swarms.resume": { input: Steer; output: Swarm };
+  "hooks.ingest": { input: Hook; output: Ok };
   "openapi": { input: Empty; output: Record<string, unknown> };
 }
 
@@ -4231,5 +4239,6 @@ export const routes = {
   "swarms.workerOf": { method: "GET", path: "api/tasks/{task_id}/worker" },
   "swarms.stop": { method: "POST", path: "api/deck/tentacles/{tentacle_id}/swarm/stop" },
   "swarms.resume": { method: "POST", path: "api/deck/tentacles/{tentacle_id}/swarm/resume" },
+  "hooks.ingest": { method: "POST", path: "api/hooks/{hook_name}" },
   "openapi": { method: "GET", path: "api/openapi.json" },
 } as const;
