@@ -39,6 +39,8 @@ class Isolation(Model):
     """The snapshot of the user's folder that it was filled from."""
     known: Versions = Field(default_factory=dict)
     """Where it differs from that through nobody's work: by the set-up, or by changes that have landed."""
+    earlier: list[str] = Field(default_factory=list)
+    """The snapshots that hold those contents."""
     state: Literal["open", "closing"] = "open"
     landing: Landing | None = None
 
@@ -87,18 +89,27 @@ def carried(change: Change, current: Content | None) -> Content | None:
     return current
 
 
-def expected(project: Project, isolation: Isolation, steps: Iterable[Step]) -> Versions:
-    """The worktree's files, if nothing but `steps` has happened to them."""
-    snapshots = project.service(Snapshots)
-    files: Versions = {**snapshots.get(isolation.origin).files, **isolation.known}
-    changes = compose(snapshots.objects, list(steps))
-    starts = contents(snapshots.objects, {change.path: files.get(change.path) for change in changes})
+def changed(project: Project, isolation: Isolation, steps: Iterable[Step]) -> dict[str, Content | None]:
+    """The files that `steps` change, as those leave them in the worktree."""
+    objects, files = project.service(Snapshots).objects, _untouched(project, isolation)
+    changes = compose(objects, list(steps))
+    found = contents(objects, {change.path: files.get(change.path) for change in changes})
     for change in changes:
         try:
-            files[change.path] = version_of(carried(change, starts[change.path]))
+            found[change.path] = carried(change, found[change.path])
         except Conflict:
-            files[change.path] = version_of(change.edits[-1][1])
-    return files
+            found[change.path] = change.edits[-1][1]
+    return found
+
+
+def expected(project: Project, isolation: Isolation, steps: Iterable[Step]) -> Versions:
+    """The worktree's files, if nothing but `steps` has happened to them."""
+    versions = {path: version_of(content) for path, content in changed(project, isolation, steps).items()}
+    return _untouched(project, isolation) | versions
+
+
+def _untouched(project: Project, isolation: Isolation) -> Versions:
+    return {**project.service(Snapshots).get(isolation.origin).files, **isolation.known}
 
 
 def strays(wanted: Versions, now: Snapshot) -> list[str]:

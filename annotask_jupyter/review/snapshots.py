@@ -88,7 +88,7 @@ class Snapshots:
         self._cache_file = (self.objects.folder if project is project.main else project.state) / "latest.json"
         self._cache_seen: documents.Signature | None = None
         self._latest = _Latest()
-        self._previous = Snapshot()
+        self._previous = self._read_last = Snapshot()
 
     def survey(self) -> Listing:
         if not shutil.which("git"):
@@ -133,11 +133,11 @@ class Snapshots:
         return snapshot
 
     def get(self, snapshot_id: str) -> Snapshot:
-        for snapshot in (self._latest.snapshot, self._previous):
+        for snapshot in (self._latest.snapshot, self._previous, self._read_last):
             if snapshot.id == snapshot_id:
                 return snapshot
         snapshot = Snapshot.model_validate_json(self.objects.manifest(snapshot_id))
-        snapshot.id = snapshot_id
+        snapshot.id, self._read_last = snapshot_id, snapshot
         return snapshot
 
     def _load_latest(self) -> _Latest:

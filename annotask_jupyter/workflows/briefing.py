@@ -43,6 +43,7 @@ def instructions(project: Project, task: Json, mode: Mode) -> str:
         playbooks.playbook(setting),
         directions and f"## This project's directions\n\n{directions}",
         _style_guide(project),
+        playbooks.page("WORKTREE.md") if project.worktree_id else "",
         playbooks.page("PLAN.md") if mode == "plan" else "",
     )
     return "\n\n".join(filter(None, parts))

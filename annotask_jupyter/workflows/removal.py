@@ -106,7 +106,11 @@ def prune(call: Call, args: Prune) -> Pruned:
             for snapshot in (round_.before, round_.after, *round_.between)
         }
         for isolation in isolated.listed(project):
-            needed |= {isolation.origin, isolation.landing.held_by if isolation.landing else None}
+            needed |= {
+                isolation.origin,
+                *isolation.earlier,
+                isolation.landing.held_by if isolation.landing else None,
+            }
         objects = project.service(Snapshots).objects
         unneeded = sorted(objects.names() - needed)
         if args.remove:

@@ -5,6 +5,7 @@ from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks.store import Notebooks
 from annotask_jupyter.review.history import Histories
 from annotask_jupyter.tasks.store import TaskStore
+from annotask_jupyter.workflows.isolation import updating
 
 
 def follow(project: Project, old: str, new: str) -> None:
@@ -17,7 +18,8 @@ def follow(project: Project, old: str, new: str) -> None:
         # Archived tasks too, since they can still be undone.
         for file in (project.store / "reviews").glob("task-*.json"):
             history = histories.load(file.stem)
-            if any(moved(step.path) != step.path for step in history.steps):
+            is_touched = any(moved(step.path) != step.path for step in history.steps)
+            if is_touched and updating.follow_rename(project, file.stem, old, new):
                 for round_ in history.rounds:
                     for step in (*round_.steps, *round_.folders):
                         step.path = moved(step.path)

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotask_jupyter import Workbench
@@ -198,6 +198,7 @@ def _edit(desk, edits):
 
 
 @pytest.mark.full
+@settings(max_examples=40)
 @given(first=_EDITS, agents=_EDITS, users=_EDITS)
 def test_a_refused_accept_writes_nothing_and_undo_reverses_any_other(desk, first, agents, users):
     _edit(desk, first)

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from annotask_jupyter.review import snapshots
+from annotask_jupyter.workflows import renames
 from tests.support import notebooks
 from tests.support.projects import Desk, changed_lines, codes, numbered, paths, refused
 from tests.support.worktrees import done_in_worktree, files, folder_of, isolated_task, tidied, worktree_round
@@ -187,3 +188,15 @@ def test_a_reopened_task_is_reviewed_in_the_folder_and_not_applied_twice(desk):
     assert desk.review(task)["worktree"] is None
     desk.accept(task)
     assert notebooks.sources(desk) == ["a = 1", "b = 2"]
+
+
+@pytest.mark.full
+def test_it_follows_a_file_that_the_user_renames_in_jupyter(desk):
+    task = done_in_worktree(desk, {"a.txt": numbered(20, n1="agent")})
+    (desk.root / "a.txt").rename(desk.root / "moved.txt")
+    renames.follow(desk.project, "a.txt", "moved.txt")
+    review = desk.review(task)
+    assert (paths(review), codes(review)) == (["moved.txt"], [])
+    desk.accept(task)
+    tidied(desk)
+    assert (desk.read("moved.txt"), recovered(desk)) == (numbered(20, n1="agent"), [])

@@ -107,11 +107,11 @@ def numbered(count, **replaced):
     return "".join(replaced.get(f"n{number}", f"line {number}") + "\n" for number in range(1, count + 1))
 
 
-def tree(root):
+def tree(root, skipped=(".annotask",)):
     """Every path's mode and bytes, but for the store."""
     found = {}
     for folder, folders, files in os.walk(root):
-        folders[:] = [name for name in folders if name != ".annotask"]
+        folders[:] = [name for name in folders if name not in skipped]
         for name in folders + files:
             path = os.path.join(folder, name)
             mode = os.lstat(path).st_mode

@@ -40,4 +40,4 @@ def tidied(desk):
 
 def files(root):
     """Every path's mode and bytes, but for git's own."""
-    return {path: found for path, found in tree(root).items() if path.split("/")[0] != ".git"}
+    return {path: found for path, found in tree(root, (".annotask", ".git")).items() if path != ".git"}

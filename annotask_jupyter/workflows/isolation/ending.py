@@ -1,6 +1,7 @@
 """Removes the worktrees of tasks that were accepted or deleted, keeping whatever would go with them."""
 
 import filecmp
+import logging
 import shutil
 from contextlib import suppress
 
@@ -33,7 +34,11 @@ def sweep(main: Project) -> None:
             if place.worktree_id not in live:
                 places.shut(place.worktree_id)
         for isolation in (one for one in found if one.id not in live):
-            kept = remove(main, isolation.id, is_saved=_holds_nothing_else(main, isolation))
+            try:
+                kept = remove(main, isolation.id, is_saved=_holds_nothing_else(main, isolation))
+            except (AnnotaskError, OSError) as error:
+                logging.getLogger(__name__).warning("Worktree %s stays for now: %s", isolation.id, error)
+                continue
             with store.transaction():
                 main.remove(isolated.file_of(main, isolation.task_id))
                 if kept and _exists(main, isolation.task_id):

@@ -3,6 +3,7 @@
 import filecmp
 import shutil
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 from threading import Event
 
@@ -16,7 +17,7 @@ from annotask_jupyter.review.history import Histories
 from annotask_jupyter.review.isolated import Isolation, Versions
 from annotask_jupyter.review.merge import Content
 from annotask_jupyter.review.rounds import Rounds
-from annotask_jupyter.review.snapshots import Snapshot, Snapshots
+from annotask_jupyter.review.snapshots import Snapshot, Snapshots, covers
 from annotask_jupyter.workflows import cells
 
 # So many files are in memory at a time.
@@ -45,7 +46,8 @@ def fill(place: Project, isolation: Isolation) -> None:
     origin, now = snapshots.get(isolation.origin), snapshot_of(place)
     # What git tracks but snapshots leave out is there already, though perhaps not as the user has it.
     isolation.known = {path: version for path, version in now.files.items() if not origin.knows(path)}
-    put(place, now, origin, {**origin.files, **isolation.known})
+    isolation.earlier = [now.id] if isolation.known else []
+    put(place, now, {**origin.files, **isolation.known}, origin.folders)
     _copy_large_files(place, origin, isolation)
     if changes := landing.changes_of(place, main.service(Histories).load(isolation.task_id)):
         folder = undo.Worktree(place.root)
@@ -54,8 +56,8 @@ def fill(place: Project, isolation: Isolation) -> None:
     place.service(Notebooks).copy_ids_from(main.service(Notebooks))
 
 
-def put(place: Project, now: Snapshot, origin: Snapshot, wanted: Versions) -> None:
-    """Give the worktree the `wanted` files and the folders of `origin`."""
+def put(place: Project, now: Snapshot, wanted: Versions, folders: Iterable[str]) -> None:
+    """Give the worktree the `wanted` files and `folders`."""
     folder, objects = undo.Worktree(place.root), place.service(Snapshots).objects
     coming, leaving = [], dict[str, Content | None]()
     for path in isolated.differing(wanted, now.files):
@@ -67,10 +69,9 @@ def put(place: Project, now: Snapshot, origin: Snapshot, wanted: Versions) -> No
         else:
             coming.append(path)
     folder.put(leaving)
-    gone: dict[str, undo.Modes] = {
-        p: (mode, None) for p, (_, mode) in now.folders.items() if p not in origin.folders
-    }
-    folder.move_folders(gone | {path: (None, mode) for path, (_, mode) in origin.folders.items()})
+    files = {path for path, version in wanted.items() if version}
+    modes: dict[str, undo.Modes] = dict.fromkeys(now.folders, (stat.S_IFDIR, None))
+    folder.move_folders(modes | {path: (None, stat.S_IFDIR) for path in folders if not covers(files, path)})
     for start in range(0, len(coming), _BATCH):
         folder.put(
             isolated.contents(objects, {path: wanted[path] for path in coming[start : start + _BATCH]})
@@ -98,4 +99,5 @@ def set_up(place: Project, task_id: str, *, again: bool = False, stop: Event | N
             after, isolation = snapshot_of(place), isolated.load(place, task_id)
             if isolation and (changed := isolated.differing(before.files, after.files)):
                 isolation.known |= {path: after.files.get(path) for path in changed}
+                isolation.earlier.append(after.id)
                 isolated.save(place, isolation)

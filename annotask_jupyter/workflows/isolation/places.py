@@ -6,6 +6,7 @@ import secrets
 import threading
 import unicodedata
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 from annotask_jupyter.core import documents
@@ -15,6 +16,7 @@ from annotask_jupyter.core.locking import WriteLock
 from annotask_jupyter.core.operations import USER
 from annotask_jupyter.core.place import Place
 from annotask_jupyter.core.project import Project, private_folders
+from annotask_jupyter.design.revised import SessionFile
 from annotask_jupyter.review import isolated
 from annotask_jupyter.review.history import Histories
 from annotask_jupyter.review.isolated import Isolation
@@ -34,8 +36,11 @@ class Places:
         self._project = project
         self._open: dict[str, Place] = {}
         self._guard = threading.RLock()
-        self.making = WriteLock(project.private / "places.lock", self._make_private_folder)
+
+    @cached_property
+    def making(self) -> WriteLock:
         """Held while a worktree is made or removed. Take it before the project's lock, never after."""
+        return WriteLock(self._project.private / "places.lock", self._make_private_folder)
 
     def opened(self, isolation: Isolation) -> Place:
         with self._guard:
@@ -101,6 +106,10 @@ def why_not(project: Project, task: Json) -> str | None:
         return None
     if task.get("status") == "in_progress":
         return "This task is in progress in your folder. Release it first, or run it there."
+    if task.get("type") == "wireframe_apply" or project.service(SessionFile).mentions(task["id"]):
+        return (
+            "This task belongs to the design session, which follows the files in your folder. Run it there."
+        )
     if isolated.own_steps(project.service(Histories).load(task["id"])):
         return "This task has changes in your folder. Undo them first, or run it there."
     return None

@@ -1,5 +1,6 @@
 """Moves a task's worktree on to the user's files as they are now, with the task's changes on top."""
 
+import os
 import shutil
 from typing import Literal
 
@@ -10,8 +11,8 @@ from annotask_jupyter.review import isolated, landing, merge, undo
 from annotask_jupyter.review.changes import Change, Edit, compose
 from annotask_jupyter.review.history import Histories, History, Step
 from annotask_jupyter.review.isolated import Isolation
-from annotask_jupyter.review.merge import Conflict, Content
-from annotask_jupyter.review.snapshots import Snapshots
+from annotask_jupyter.review.merge import Conflict
+from annotask_jupyter.review.snapshots import Snapshots, covers
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
 from annotask_jupyter.workflows.isolation import filling, places
@@ -42,48 +43,27 @@ def update(place: Project, task_id: str, prefer: Side) -> dict[str, str]:
     snapshots, main = place.service(Snapshots), place.main
     with place.service(TaskStore).holding(task_id) as task:
         isolation, history = between_rounds(place, task_id)
-        old, new, now = (
-            snapshots.get(isolation.origin),
-            filling.users_files(main, task),
-            filling.snapshot_of(place),
-        )
-        steps, folder = isolated.own_steps(history), undo.Worktree(main.root)
-        edits: dict[str, Edit] = {}
-        clashes: dict[str, str] = {}
-        for change in compose(snapshots.objects, steps):
-            try:
-                current = folder.read(change.path)
-            except Conflict as reason:
-                raise AnnotaskError("conflict", f"{change.path} in your folder: {reason}.") from None
-            edits[change.path] = current, _carried(change, current, prefer, clashes)
-        leaving = {path for path, (_, target) in edits.items() if target is None}
-        for path, (current, target) in edits.items():
-            if not current and target and (obstacle := folder.obstacle(path, leaving)):
-                if prefer == "task":
-                    raise AnnotaskError(
-                        "conflict", f"{path}: {obstacle}. Move that first, or send the task back."
-                    )
-                edits[path], clashes[path] = (None, None), obstacle
+        old, new = snapshots.get(isolation.origin), filling.users_files(main, task)
+        now, steps = filling.snapshot_of(place), isolated.own_steps(history)
+        edits, clashes = _on_top(main, compose(snapshots.objects, steps), prefer)
         restated, held_by = landing.steps_of(snapshots.objects, edits) if edits else ([], "")
-        moved = {
-            path: new.files.get(path) for path in isolated.differing(old.files, new.files) if new.knows(path)
-        }
-        targets = moved | {step.path: step.after for step in restated}
+        moved = filter(new.knows, isolated.differing(old.files, new.files))
+        targets = {path: new.files.get(path) for path in moved} | {one.path: one.after for one in restated}
         strays = isolated.strays(isolated.expected(place, isolation, steps), now)
-        _set_aside(place, isolation, [p for p in strays if p in targets and targets[p] != now.files.get(p)])
-        made = {path: found for path, found in now.folders.items() if path not in old.folders}
-        filling.put(
-            place, now, new.model_copy(update={"folders": new.folders | made}), {**now.files, **targets}
+        replaced = [path for path in strays if path in targets and targets[path] != now.files.get(path)]
+        _set_aside(place, isolation, replaced)
+        folders = (new.folders.keys() - old.folders.keys()) | (
+            now.folders.keys() - (old.folders.keys() - new.folders.keys())
         )
+        filling.put(place, now, {**now.files, **targets}, folders)
         if restated:
             landing.restate(history, restated, held_by)
             place.service(Histories).save(task_id, history, "round")
         # A file of the user's that has become ignored stays, and is nobody's work.
-        isolation.known = {p: version for p, version in old.files.items() if not new.knows(p)} | {
-            path: version for path, version in isolation.known.items() if path not in targets
-        }
+        known = {path: version for path, version in old.files.items() if not new.knows(path)}
+        isolation.known = known | {path: one for path, one in isolation.known.items() if path not in targets}
         isolation.known |= {step.path: step.before for step in restated if not new.knows(step.path)}
-        isolation.origin = new.id
+        isolation.origin, isolation.earlier = new.id, sorted({*isolation.earlier, old.id})
         isolated.save(main, isolation)
     return clashes
 
@@ -94,38 +74,64 @@ def include(place: Project, task_id: str, paths: list[str] | None) -> list[str]:
         isolation, history = between_rounds(place, task_id)
         if not history.rounds:
             raise AnnotaskError("conflict", "task_id: this task has had no round to add them to")
-        now, objects = filling.snapshot_of(place), place.service(Snapshots).objects
-        wanted = isolated.expected(place, isolation, steps := isolated.own_steps(history))
+        now, steps = filling.snapshot_of(place), isolated.own_steps(history)
+        wanted = isolated.expected(place, isolation, steps)
         chosen = [path for path in isolated.strays(wanted, now) if paths is None or path in paths]
-        if not chosen:
-            return []
-        # A file that was merged is in no snapshot as it was expected to be.
-        objects_of = compose(objects, [step for step in steps if step.path in chosen])
-        starts = isolated.expected(place, isolation, ())
-        befores = isolated.contents(objects, {path: starts.get(path) for path in chosen})
-        for change in objects_of:
-            try:
-                befores[change.path] = isolated.carried(change, befores[change.path])
-            except Conflict:
-                befores[change.path] = change.edits[-1][1]
-        last = history.rounds[-1]
-        last.between += [now.id, objects.keep([content.data for content in befores.values() if content])]
-        last.steps += [Step(path=path, before=wanted.get(path), after=now.files.get(path)) for path in chosen]
-        place.service(Histories).save(task_id, history, "round")
+        if chosen:
+            # A file that an undo merged is in no snapshot.
+            merged = isolated.changed(place, isolation, [step for step in steps if step.path in chosen])
+            held_by = place.service(Snapshots).objects.keep([one.data for one in merged.values() if one])
+            last = history.rounds[-1]
+            last.between += [now.id, held_by, isolation.origin, *isolation.earlier]
+            last.steps += [Step(path=p, before=wanted.get(p), after=now.files.get(p)) for p in chosen]
+            place.service(Histories).save(task_id, history, "round")
     return chosen
 
 
-def _carried(
-    change: Change, current: Content | None, prefer: Side, clashes: dict[str, str]
-) -> Content | None:
-    for before, after in change.edits:
+def follow_rename(main: Project, task_id: str, old: str, new: str) -> bool:
+    """Rename in the task's worktree too. False if its steps must keep the old name, and so will conflict."""
+    if (place := main.place_of(task_id)) is main:
+        return True
+    try:
+        isolation, _ = between_rounds(place, task_id)
+        if os.path.lexists(place.root / new) or undo.Worktree(place.root).obstacle(new, set()):
+            return False
+        (place.root / new).parent.mkdir(parents=True, exist_ok=True)
+        (place.root / old).rename(place.root / new)
+    except (AnnotaskError, OSError):
+        return False
+    for path, version in isolated.expected(place, isolation, ()).items():
+        if covers({old}, path):
+            isolation.known |= {path: None, new + path[len(old) :]: version}
+    isolated.save(main, isolation)
+    return True
+
+
+def _on_top(main: Project, changes: list[Change], prefer: Side) -> tuple[dict[str, Edit], dict[str, str]]:
+    """Each of the user's files, without the task's change and with it; and where the two clashed."""
+    folder, edits, clashes = undo.Worktree(main.root), dict[str, Edit](), dict[str, str]()
+    for change in changes:
         try:
-            current = merge.apply(change.path, current, before, after)
+            target = current = folder.read(change.path)
         except Conflict as reason:
-            clashes[change.path] = str(reason)
-            winner, loser = (current, after) if prefer == "folder" else (after, current)
-            current = merge.settle(change.path, winner, before, loser)
-    return current
+            raise AnnotaskError("conflict", f"{change.path} in your folder: {reason}.") from None
+        for before, after in change.edits:
+            try:
+                target = merge.apply(change.path, target, before, after)
+            except Conflict as reason:
+                clashes[change.path] = str(reason)
+                winner, loser = (target, after) if prefer == "folder" else (after, target)
+                target = merge.settle(change.path, winner, before, loser)
+        edits[change.path] = current, target
+    leaving = {path for path, (_, target) in edits.items() if target is None}
+    for path, (current, target) in edits.items():
+        if not current and target and (obstacle := folder.obstacle(path, leaving)):
+            if prefer == "task":
+                raise AnnotaskError(
+                    "conflict", f"{path}: {obstacle}. Move that first, or send the task back."
+                )
+            edits[path], clashes[path] = (None, None), obstacle
+    return edits, clashes
 
 
 def _set_aside(place: Project, isolation: Isolation, paths: list[str]) -> None:
