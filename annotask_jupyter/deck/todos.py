@@ -71,6 +71,11 @@ class TodoFile:
         own = takewhile(lambda line: not line.strip() or indent(line) > margin, below)
         return dedent("\n".join(line.rstrip() for line in own)).strip("\n")
 
+    def parents(self, index: int) -> list[Todo]:
+        """The todos that it is nested in, outermost first."""
+        nearest = {todo.depth: todo for todo in self.items[:index]}
+        return [nearest[depth] for depth in range(self.at(index).depth)]
+
     def _part(self, todo: Todo) -> re.Match[str]:
         found = _ITEM.match(self.document.lines[todo.line])
         assert found

@@ -51,7 +51,8 @@ def _task_for(
             task_id: link
         }
     # The link comes first: without its task it counts for nothing, and the reverse would be a duplicate.
-    description = "\n\n".join(filter(None, (todo.text, file.notes(todo))))
+    within = " > ".join(parent.text for parent in file.parents(index))
+    description = "\n\n".join(filter(None, (todo.text, file.notes(todo), within and f"Part of: {within}")))
     task = {"id": task_id, "type": "annotation", "description": description}
     return store.create(task | {"context": {"tentacleId": tentacle_id}} | fields, caller).task()
 

@@ -61,6 +61,11 @@ def test_a_todo_that_is_gone_ticks_no_other_and_the_task_is_accepted(desk, edite
     assert (desk.root / TODO).read_bytes() == before
 
 
+def test_a_nested_todos_task_says_what_it_is_part_of(desk):
+    make_shop(desk, "- [ ] a\n  - [ ] no\n- [ ] b\n  - [ ] c\n    - [ ] test\n")
+    assert change(desk, "todoToTask", 4)["description"] == "test\n\nPart of: b > c"
+
+
 def test_a_deleted_task_frees_its_todo(desk):
     make_shop(desk, "- [ ] a\n")
     desk.user("tasks.delete", task_id=change(desk, "todoToTask", 0)["id"])

@@ -7,15 +7,24 @@ const PARSE_LIMIT = 50_000;
 
 const renderer = signal<((text: string) => DocumentFragment) | null>(null);
 
+interface Props {
+  text: string;
+  /** The level of the page's heading above it, for a text with headings of its own. */
+  under?: number;
+}
+
 /** Shows the plain text until the renderer has loaded, or if it never does. */
-export function Markdown({ text }: { text: string }) {
+export function Markdown({ text, under }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const render = text.length <= PARSE_LIMIT ? renderer.value : null;
   useLayoutEffect(() => {
     element.current?.replaceChildren(render ? render(text) : text);
+    if (under)
+      for (const heading of element.current?.querySelectorAll('h1, h2, h3, h4, h5, h6') ?? [])
+        heading.ariaLevel = String(Math.min(6, under + Number(heading.tagName[1])));
     if (!renderer.peek())
       void import('./renderMarkdown').then(({ renderMarkdown }) => (renderer.value = renderMarkdown));
-  }, [text, render]);
+  }, [text, render, under]);
   return <div ref={element} class={render ? 'at-markdown' : 'at-markdown at-plain'} />;
 }
 

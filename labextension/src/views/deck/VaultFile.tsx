@@ -52,7 +52,7 @@ function Editor({ draft, onDisk, write, onChange }: EditorProps) {
       ) : null}
       <Failure error={action.error} />
       <div class="at-buttons">
-        <Button onClick={() => onChange(undefined)}>Discard mine</Button>
+        <Button onClick={() => onChange(undefined)}>{overtakenBy ? 'Discard mine' : 'Cancel'}</Button>
         <Button submit kind={overtakenBy ? 'danger' : 'primary'} busy={action.busy}>
           {overtakenBy ? 'Replace it with mine' : 'Save'}
         </Button>
@@ -83,7 +83,7 @@ export function VaultFile({
     <>
       <div class="at-vault-text" role="region" aria-label={filename} tabIndex={0}>
         <Failure error={error ?? action.error} retry={error ? reload : undefined} />
-        {data && <Markdown text={data.content.replace(SKILLS_MARKER, '')} />}
+        {data && <Markdown under={3} text={data.content.replace(SKILLS_MARKER, '')} />}
       </div>
       <footer class="at-vault-foot">
         {deleting ? (
