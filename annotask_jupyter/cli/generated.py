@@ -20,9 +20,7 @@ def command(name: str) -> click.Command | None:
         return None
     fields, positional = operation.input.model_fields, operation.command.positional
     flags = [field for field in operation.command.fields or fields if field not in positional]
-    params: list[click.Parameter] = [
-        click.Argument([field], required=fields[field].is_required()) for field in positional
-    ]
+    params: list[click.Parameter] = [_argument(field, fields[field]) for field in positional]
     params += [field_option(field, fields[field], operation.command.defaults.get(field)) for field in flags]
     if "questions" in flags:
         params.append(click.Option(["--ask"], type=json_value, metavar="JSON", help="{message?, questions}"))
@@ -45,6 +43,12 @@ def present(operation: Operation, result: Any, arguments: Json, *, as_tool: bool
     if tool and tool.present and is_read:
         return tool.present(result, operation.parse(arguments))
     return result
+
+
+def _argument(name: str, field: FieldInfo) -> click.Argument:
+    argument = click.Argument([name], required=field.is_required())
+    argument.name = name  # click puts it in lower case
+    return argument
 
 
 def field_option(name: str, field: FieldInfo, default: Any) -> click.Option:

@@ -81,7 +81,7 @@ def test_with_no_app_a_long_list_has_the_whole_width_and_is_filtered(studio, pag
     write(studio, {"package.json": '{"workspaces": ["apps/*"]}', "apps/parts/a.jsx": many})
     write(studio, {"apps/cart/Cart.jsx": cart, "apps/cart/broken é.js": "import 'a'; \0\0"})
     write(studio, {f"apps/{name}/package.json": f'{{"name": "{name}"}}' for name in ("parts", "cart")})
-    studio.open_shell(page="design")
+    studio.open_shell(page="design", tab="Components")
     rows = page.locator(".at-catalog .at-row-title")
     page.get_by_label("Search components").fill("Part")
     page.get_by_label("Micro-frontend or package").select_option("parts")
