@@ -13,17 +13,21 @@ from bench.timing import medians, report
 API = "/__annotask/api"
 
 
-def _git(folder: Path, *args: str | Path) -> None:
+def git(folder: Path, *args: str | Path) -> None:
     identity = ("-c", "user.name=bench", "-c", "user.email=bench@example.invalid")
     subprocess.run(["git", *identity, *args], cwd=folder, check=True, capture_output=True)
 
 
-def _measure(root: Path, files: int) -> None:
+def make_repository(root: Path, files: int) -> None:
     for index in range(files):
         (folder := root / f"package{index % 50}").mkdir(parents=True, exist_ok=True)
         (folder / f"{index}.py").write_text(secrets.token_hex(2000))
     for command in ("init -b main", "add -A", "commit -m Start"):
-        _git(root, *command.split())
+        git(root, *command.split())
+
+
+def _measure(root: Path, files: int) -> None:
+    make_repository(root, files)
     with serving(root) as server:
 
         def create(name: str) -> None:
@@ -35,16 +39,16 @@ def _measure(root: Path, files: int) -> None:
             server.request("DELETE", f"{API}/terminals/one")
 
         def by_hand() -> None:
-            _git(root, "worktree", "add", "-b", "by-hand", root.with_name("by-hand"))
-            _git(root, "worktree", "remove", root.with_name("by-hand"))
-            _git(root, "branch", "-d", "by-hand")
+            git(root, "worktree", "add", "-b", "by-hand", root.with_name("by-hand"))
+            git(root, "worktree", "remove", root.with_name("by-hand"))
+            git(root, "branch", "-d", "by-hand")
 
         name = f"Make and delete a worktree terminal, {files:,} files, beside git worktree"
         report(name, *medians(ours, by_hand, repeats=5))
         create("kept")
         time.sleep(1)  # or git takes every file for just written
         status = partial(server.request, "GET", f"{API}/tentacles/kept/git/status")
-        report("Its status, beside git status", *medians(status, partial(_git, root, "status"), repeats=20))
+        report("Its status, beside git status", *medians(status, partial(git, root, "status"), repeats=20))
 
 
 def run() -> None:

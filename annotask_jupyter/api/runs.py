@@ -20,6 +20,7 @@ class Chosen(TypedDict, total=False):
     model: str
     effort: Effort
     mode: Mode
+    worktree: bool
 
 
 class RunResult(Run):

@@ -2,7 +2,7 @@
 
 from base64 import b64decode
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from annotask_jupyter.api.notebooks import listed
 from annotask_jupyter.api.results import ReviewResult, TaskResult, TaskResults
@@ -11,7 +11,8 @@ from annotask_jupyter.review.code_context import Excerpt
 from annotask_jupyter.review.history import Check, Verification
 from annotask_jupyter.review.undo import Outcome
 from annotask_jupyter.tasks.messages import Message
-from annotask_jupyter.tasks.model import CreateTask, UpdateTask
+from annotask_jupyter.tasks.model import CreateTask, TaskWorktree, UpdateTask
+from annotask_jupyter.workflows.isolation.operations import Included, Updated
 from annotask_jupyter.workflows.session import Session
 
 if TYPE_CHECKING:
@@ -66,6 +67,18 @@ class Tasks:
     def accept(self, id: str) -> TaskResult:
         """Keep the changes and move the task to the archive."""
         return self.update(id, status="accepted")
+
+    def isolate(self, id: str) -> TaskWorktree:
+        """Give the task a worktree with your files as they are now. Its changes reach yours with `accept`."""
+        return TaskWorktree.model_validate(self._call("isolation.create", task_id=id))
+
+    def update_worktree(self, id: str, prefer: Literal["folder", "task"] = "folder") -> Updated:
+        """Put its changes on top of your newer files. Where they clash, `folder` sends the task back."""
+        return Updated.model_validate(self._call("isolation.update", task_id=id, prefer=prefer))
+
+    def include(self, id: str, paths: Names = None) -> Included:
+        """Add to its diff what changed in its worktree outside the rounds."""
+        return Included.model_validate(self._call("isolation.include", task_id=id, paths=listed(paths)))
 
     def deny(self, id: str, feedback: str, revert: bool = False) -> TaskResult:
         """Send the task back. With `revert`, a file that could not be undone is raised as a conflict."""

@@ -1,5 +1,6 @@
 """Works out what a worktree's changes come to in the user's folder, and writes all of that or none."""
 
+import os
 from dataclasses import dataclass, field
 
 from annotask_jupyter.core.errors import AnnotaskError, explained
@@ -101,7 +102,14 @@ def folder_steps(main: Project, history: History, steps: list[Step]) -> list[Ste
     touched = undo.parents_of([step.path for step in history.steps])
     unwanted = touched - undo.parents_of([step.path for step in steps])
     modes = undo.folder_modes([step for one in history.rounds for step in one.folders], backwards=False)
-    modes = dict.fromkeys(made, (None, 0)) | {p: pair for p, pair in modes.items() if p not in unwanted}
+    modes = {path: pair for path, pair in modes.items() if path not in unwanted}
+    # Writing a file makes its folders, with no mode of ours, and they go again with it.
+    modes |= {path: (None, 0) for path in made if not modes.get(path, (0, 0))[1]}
+    for step in steps:
+        if step.after and folder.folder_mode(step.path):
+            for top, _, _ in os.walk(main.root / step.path):
+                path = os.path.relpath(top, main.root)
+                modes[path] = folder.folder_mode(path), None
     return [
         Step(path=path, before=("", old) if old else None, after=None if new is None else ("", new))
         for path, (old, new) in modes.items()

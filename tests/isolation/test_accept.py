@@ -53,7 +53,7 @@ def test_two_tasks_that_edit_the_same_line_conflict_and_lose_nothing(desk):
     assert list(review["worktree"]["conflicts"]) == ["a.txt"]
     assert (files(desk.root), files(folder_of(desk, second))) == (after_first, in_worktree)
 
-    assert desk.user("isolation.update", task_id=second)["sentBack"]
+    assert Workbench(desk.root).tasks.update_worktree(second).sentBack
     assert files(desk.root) == after_first
     assert "a.txt" in desk.task(second)["feedback"]
     assert "+second" in changed_lines(desk.review(second, round=1)["files"][0])
