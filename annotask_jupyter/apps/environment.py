@@ -9,6 +9,7 @@ from pathlib import Path
 
 from annotask_jupyter.core import redirection
 from annotask_jupyter.core.credentials import without_credentials
+from annotask_jupyter.core.project import Project
 
 HOOKS = Path(__file__).parent / "hooks"
 _PORT_VARIABLES = ("PORT", "FLASK_RUN_PORT", "UVICORN_PORT", "STREAMLIT_SERVER_PORT", "GRADIO_SERVER_PORT")
@@ -33,8 +34,8 @@ def app_environment(base: Mapping[str, str], root: Path, folder: Path, mfe: str 
     }
 
 
-def beside_the_original(base: Mapping[str, str], root: Path, worktree: Path) -> dict[str, str]:
+def beside_the_original(base: Mapping[str, str], place: Project) -> dict[str, str]:
     """`base` for a worktree's copy of an app: it imports the worktree's code, and has a port of its own."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         ports = dict.fromkeys(_PORT_VARIABLES, str(probe.getsockname()[1]))
-    return {**base, **redirection.variables(root, worktree, base), **ports, "ANNOTASK_YIELD_PORTS": "1"}
+    return {**base, **redirection.variables(place, base), **ports, "ANNOTASK_YIELD_PORTS": "1"}

@@ -31,19 +31,22 @@ class Apps:
         apps = ((app.describe(), app.address) for app in self._apps.copy().values() if not app.home.task_id)
         return [(app, address) for app, address in apps if address and app.state == "running"]
 
+    def running_from(self, place: Project) -> list[App]:
+        return [app.describe() for app in self._apps.copy().values() if app.home.place is place]
+
     def get(self, app_id: str) -> SupervisedApp:
         if app := self._apps.get(app_id):
             return app
         raise AnnotaskError("not_found", f"app_id: there is no app {app_id}")
 
     def start(self, request: StartApp, home: Home | None = None) -> SupervisedApp:
-        home = home or Home(self._project.root)
-        folder = paths.inside(home.root, request.cwd, "cwd")
+        home = home or Home(self._project)
+        folder = paths.inside(home.place.root, request.cwd, "cwd")
         if not os.path.isdir(folder):
             raise AnnotaskError("validation_failed", f"cwd: {request.cwd} is not a folder")
         base = os.environ if request.env is None else request.env
-        inherited = beside_the_original(base, self._project.root, home.root) if home.task_id else base
-        environment = app_environment(inherited, home.root, folder, request.mfe)
+        inherited = beside_the_original(base, home.place) if home.task_id else base
+        environment = app_environment(inherited, home.place.root, folder, request.mfe)
         with self._starting:
             if self.gateway is None:
                 raise AnnotaskError("server_unreachable", "Apps need a running Jupyter server.")

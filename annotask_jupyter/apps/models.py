@@ -1,11 +1,11 @@
 """What goes in and out of the app operations."""
 
-from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from annotask_jupyter.core.models import Model
+from annotask_jupyter.core.project import Project
 
 AppState = Literal["starting", "running", "failed", "exited"]
 Port = Annotated[int, Field(ge=1, le=65535, strict=True)]
@@ -14,7 +14,7 @@ Port = Annotated[int, Field(ge=1, le=65535, strict=True)]
 class Home(NamedTuple):
     """The folder whose code an app runs: the project's, or a task's worktree."""
 
-    root: Path
+    place: Project
     task_id: str | None = None
 
 

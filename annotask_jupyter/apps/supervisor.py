@@ -53,7 +53,7 @@ class SupervisedApp:
         self._state = App(
             id=new_id("app", 5),
             command=request.command,
-            cwd=folder.relative_to(home.root).as_posix(),
+            cwd=folder.relative_to(home.place.root).as_posix(),
             port=request.port,
             proxyPort=self.mount.port,
             mfe=request.mfe,

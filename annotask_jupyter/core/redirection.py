@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.project import Project
 from annotask_jupyter.core.walk import is_environment
 
 
@@ -23,8 +24,9 @@ def moved(text: str, root: Path, worktree: Path) -> str:
     return re.sub(rf"(?<![\w.-]){re.escape(str(root))}(?![\w.-])((?:/[^\s'\":;]*)?)", move, text)
 
 
-def variables(root: Path, worktree: Path, base: Mapping[str, str] = os.environ) -> dict[str, str]:
-    """What to set, on top of `base`, for a program in `worktree`. Nothing if that is `root` itself."""
+def variables(place: Project, base: Mapping[str, str] = os.environ) -> dict[str, str]:
+    """What to set, on top of `base`, for a program in a worktree. Nothing in the user's own folder."""
+    root, worktree = place.main.root, place.root
     if worktree == root:
         return {}
     own = [worktree / folder.relative_to(root) for folder in _editable(root, worktree)]

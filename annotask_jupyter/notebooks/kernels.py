@@ -26,8 +26,8 @@ class Kernels:
 
     def __init__(self, project: Project) -> None:
         self.find: Callable[[Path], OwnKernel | None] = lambda file: None
-        self.shut_down_in: Callable[[Path], None] = lambda worktree: None
-        """Ends the kernels of the notebooks that were opened from a worktree."""
+        self.shut_down: Callable[[], None] = lambda: None
+        """In a worktree, it ends the kernels of the notebooks that were opened from there."""
         self._stops: dict[str, threading.Event] = {}
         self._guard = threading.Lock()
 
@@ -51,3 +51,4 @@ class Kernels:
     def close(self) -> None:
         for key in list(self._stops):
             self.stop(key)
+        self.shut_down()

@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
@@ -58,9 +58,13 @@ def pattern_of(path: str) -> str:
     return str(name.with_name(f"*{name.suffix}"))
 
 
-def survey(project: Project, known: Container[str]) -> list[Omission]:
-    """With a suggestion for each. What is in `known` keeps the name that it has there."""
-    found, alike = [], defaultdict(list)
+def choice_for(path: str, chosen: Mapping[str, How]) -> How:
+    return chosen.get(path) or chosen.get(pattern_of(path), "skip")
+
+
+def survey(project: Project, chosen: Mapping[str, How] | None) -> list[Omission]:
+    """With what has been chosen for each, or until then with a suggestion."""
+    found, alike, known = [], defaultdict(list), chosen or {}
     for path in omitted(project):
         kind = _kind(project.root, path)
         is_plain = kind in ("data", "output") and PurePosixPath(path).suffix and path not in known
@@ -68,9 +72,8 @@ def survey(project: Project, known: Container[str]) -> list[Omission]:
     for (pattern, kind), members in alike.items():
         is_group = len(members) > _LISTED_APART or pattern in known
         for name, group in [(pattern, members)] if is_group else [(path, [path]) for path in members]:
-            found.append(
-                Omission(path=name, kind=kind, count=len(group), how=_suggest(project.root, group, kind))
-            )
+            how = _suggest(project.root, group, kind) if chosen is None else choice_for(name, chosen)
+            found.append(Omission(path=name, kind=kind, count=len(group), how=how))
     return sorted(found, key=lambda one: (one.kind == "output", one.path))
 
 

@@ -36,34 +36,23 @@ class Setup(Model):
 class Prepared(Model):
     """How one worktree's set-up went."""
 
-    provided: list[str] = Field(default_factory=list)
-    """What set-up put there. It is never part of the task's changes."""
+    setup: Setup | None = None
+    """What was carried out. Null if nothing had been confirmed, or if it was cut short."""
     problems: list[str] = Field(default_factory=list)
     command: Check | None = None
-    setup: Setup | None = None
-    """What was carried out. Null if nothing had been confirmed, or if it is not over."""
 
 
 class _Preparing:
-    def __init__(self, project: Project) -> None:
-        self.folders: set[Path] = set()
-        self.changed = threading.Condition()
-        self.closing = threading.Event()
+    is_per_folder = True
 
-    @contextmanager
-    def alone(self, folder: Path) -> Iterator[None]:
-        with self.changed:
-            self.changed.wait_for(lambda: folder not in self.folders)
-            self.folders.add(folder)
-        try:
-            yield
-        finally:
-            with self.changed:
-                self.folders.remove(folder)
-                self.changed.notify_all()
+    def __init__(self, place: Project) -> None:
+        self.turn = threading.Lock()
+        self.closing = threading.Event()
 
     def close(self) -> None:
         self.closing.set()
+        with self.turn:
+            pass
 
 
 def confirmed(project: Project) -> Setup | None:
@@ -73,80 +62,58 @@ def confirmed(project: Project) -> Setup | None:
 
 def confirm(project: Project, setup: Setup) -> None:
     project.write_private(_FILE, setup)
+    project.events.emit("worktree:setup")
 
 
-def _record(project: Project, folder: Path) -> Path:
-    return project.private / "worktree-setup" / f"{folder.name}.json"
+def prepared(place: Project) -> Prepared:
+    return documents.read_model(place.state / _FILE, Prepared)
 
 
-def prepared(project: Project, folder: Path) -> Prepared:
-    return documents.read_model(_record(project, folder), Prepared)
+def is_under_way(place: Project) -> bool:
+    return place.service(_Preparing).turn.locked()
 
 
-def is_under_way(project: Project, folder: Path) -> bool:
-    return folder in project.service(_Preparing).folders
-
-
-def provided(project: Project, folder: Path) -> set[str]:
-    return set(prepared(project, folder).provided)
-
-
-def problems(project: Project, folder: Path) -> list[str]:
-    done = prepared(project, folder)
-    failed = done.command and done.command.state != "passed"
-    return [*done.problems, *(["The set-up command failed."] if failed else [])]
-
-
-def forget(project: Project, folder: Path) -> None:
-    _record(project, folder).unlink(missing_ok=True)
-
-
-def prepare(
-    project: Project, folder: Path, *, again: bool = False, stop: threading.Event | None = None
-) -> None:
-    """It blocks, and does nothing a second time. A step that fails is recorded, and the rest go ahead."""
-    preparing = project.service(_Preparing)
+def prepare(place: Project, stop: threading.Event | None = None) -> None:
+    """It blocks. A step that fails is recorded, and the rest go ahead."""
+    preparing = place.service(_Preparing)
 
     def should_stop() -> bool:
         return preparing.closing.is_set() or bool(stop and stop.is_set())
 
     try:
-        with preparing.alone(folder):
-            setup, before = confirmed(project), prepared(project, folder)
-            if setup is None or (before.setup and not again):
+        with preparing.turn:
+            if (setup := confirmed(place)) is None or should_stop():
                 return
-            project.events.emit("worktree:setup")
-            done = Prepared(provided=before.provided)
-            try:
-                _bring_paths(project, folder, setup, done)
-                if setup.command.strip():
-                    _run_command(project, folder, setup.command.strip(), done, should_stop)
-                done.setup = None if should_stop() else setup
-            finally:
-                done.provided = sorted(set(done.provided))
-                del done.problems[_PROBLEMS_KEPT:]
-                documents.write_json(_record(project, folder), done)
+            place.events.emit("worktree:setup")
+            done = Prepared(problems=list(_bring_paths(place, setup))[:_PROBLEMS_KEPT])
+            if command := setup.command.strip():
+                done.command = _run(place, command, should_stop)
+            done.setup = None if should_stop() else setup
+            with place.lock():
+                documents.write_json(place.state / _FILE, done)
     finally:
-        project.events.emit("worktree:setup")
+        place.events.emit("worktree:setup")
 
 
-def _bring_paths(project: Project, folder: Path, setup: Setup, done: Prepared) -> None:
+def _bring_paths(place: Project, setup: Setup) -> Iterator[str]:
+    """Yields what went wrong."""
     # The choices only pick among what is omitted, so no name in them can lead out of the project.
     try:
-        found = omissions.omitted(project) if set(setup.paths.values()) - {"skip"} else []
+        found = omissions.omitted(place.main) if set(setup.paths.values()) - {"skip"} else []
     except AnnotaskError as error:
-        found, done.problems = [], [str(error)]
+        yield str(error)
+        return
     for path in found:
-        how = setup.paths.get(path) or setup.paths.get(omissions.pattern_of(path), "skip")
+        how = omissions.choice_for(path, setup.paths)
         try:
             if how != "skip":
-                done.provided += _bring(project.root, folder, path, how)
+                _bring(place.main.root, place.root, path, how)
         except OSError as error:
             reason = error.strerror or str(error)[:300]
-            done.problems.append(f"{path} could not be {'linked' if how == 'link' else 'copied'}: {reason}")
+            yield f"{path} could not be {'linked' if how == 'link' else 'copied'}: {reason}"
 
 
-def _bring(root: Path, folder: Path, path: str, how: How) -> Iterator[str]:
+def _bring(root: Path, folder: Path, path: str, how: How) -> None:
     """Nothing that the worktree has is replaced."""
     source, target = root / path, folder / path
     if not Path(os.path.realpath(target.parent)).is_relative_to(os.path.realpath(folder)):
@@ -154,14 +121,13 @@ def _bring(root: Path, folder: Path, path: str, how: How) -> Iterator[str]:
     if os.path.lexists(target):
         if source.is_dir() and target.is_dir() and not target.is_symlink():
             for name in os.listdir(source):
-                yield from _bring(root, folder, f"{path}/{name}", how)
+                _bring(root, folder, f"{path}/{name}", how)
         return
     target.parent.mkdir(parents=True, exist_ok=True)
     if how == "link":
         target.symlink_to(source)
     else:
         _copy(source, target)
-    yield path
 
 
 def _copy(source: Path, target: Path) -> None:
@@ -179,23 +145,9 @@ def _copy(source: Path, target: Path) -> None:
         shutil.rmtree(partial, ignore_errors=True)
 
 
-def _run_command(
-    project: Project, folder: Path, command: str, done: Prepared, should_stop: Callable[[], bool]
-) -> None:
+def _run(place: Project, command: str, should_stop: Callable[[], bool]) -> Check:
     from annotask_jupyter.review import check_command
 
-    before = _entries(folder)
-    variables = redirection.variables(project.root, folder) | {"ANNOTASK_SOURCE": str(project.root)}
-    done.command = check_command.run(
-        command, folder, COMMAND_SECONDS, secrets_in(os.environ), should_stop, variables
-    )
-    # A new folder stands for its contents only if snapshots skip it: the agent may add files to any other.
-    done.provided += _entries(folder) - before
-
-
-def _entries(folder: Path) -> set[str]:
-    try:
-        listing = walk(folder, MAX_FILES)
-    except TooManyFiles:
-        return set()
-    return {*listing.files, *listing.left_out}
+    variables = redirection.variables(place) | {"ANNOTASK_SOURCE": str(place.main.root)}
+    secrets = secrets_in(os.environ)
+    return check_command.run(command, place.root, COMMAND_SECONDS, secrets, should_stop, variables)
