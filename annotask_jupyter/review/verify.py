@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from pydantic import Field
 
-from annotask_jupyter.core import jsonio
+from annotask_jupyter.core import jsonio, redirection
 from annotask_jupyter.core.errors import AnnotaskError, explained
 from annotask_jupyter.core.models import Model, Ok, now_ms
 from annotask_jupyter.core.operations import Call, Command, Route, operation
@@ -66,7 +66,7 @@ def _run(project: Project, view: View, args: Verify, stop: threading.Event) -> V
         request = running.Request(
             code, view.file.parent, view.notebook.kernel_name, args.timeout_seconds, stop
         )
-        request.on_cell = on_cell
+        request.on_cell, request.variables = on_cell, redirection.variables(project)
         result = running.run(request)
     except (AnnotaskError, OSError) as error:
         found.state, found.message = "failed", str(explained(error))

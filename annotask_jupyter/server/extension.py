@@ -8,7 +8,7 @@ from jupyter_server.serverapp import ServerApp
 from traitlets import TraitError, Unicode, validate
 
 from annotask_jupyter.apps.mounts import as_origin
-from annotask_jupyter.server import api, rooms, shell, user_saves
+from annotask_jupyter.server import api, rooms, shell, user_saves, worktree_drive
 from annotask_jupyter.server.mcp_http import McpEndpoint, McpHandler
 from annotask_jupyter.server.message_stream import MessageStreamHandler
 from annotask_jupyter.server.projects import SETTING, Projects
@@ -50,6 +50,7 @@ class Annotask(ExtensionApp):
         self.serverapp.web_app.settings[SETTING] = self._projects
         Prefixes(self.serverapp.web_app, self.app_origin)
         user_saves.install(self.serverapp.contents_manager, self._projects)
+        worktree_drive.start_kernels_in_worktrees(self.serverapp.kernel_manager, self._projects)
         routes: list[tuple[Any, ...]] = [
             ("ws", EventSocket),
             ("mcp/?", McpHandler, self._mcp),
@@ -58,6 +59,7 @@ class Annotask(ExtensionApp):
             ("api/terminals/(?P<terminal_id>[^/]+)/ws", TerminalSocket),
             ("api/terminal-events/ws", TerminalEventSocket),
             *api.routes(),
+            *worktree_drive.HANDLERS,
             *shell.HANDLERS,
             (".*", api.OperationHandler, {"operations": {}}),
         ]

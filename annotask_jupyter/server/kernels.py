@@ -1,6 +1,7 @@
-"""Lends an open notebook's kernel to a run in a worker thread."""
+"""Lends an open notebook's kernel to a run in a worker thread, and ends a worktree's kernels with it."""
 
 import asyncio
+import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,15 @@ from jupyter_server.serverapp import ServerApp
 
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks.kernels import Kernels, OwnKernel
+from annotask_jupyter.workflows.isolation.places import Places
+
+DRIVE = "Worktree:"
+_SHUT_DOWN_SECONDS = 30
+
+
+def drive_root(project: Project) -> Path:
+    """The folder that paths on Lab's drive for worktrees start from."""
+    return Path(os.path.realpath(project.private / "worktrees"))
 
 
 def install(project: Project, serverapp: ServerApp) -> None:
@@ -19,12 +29,28 @@ def install(project: Project, serverapp: ServerApp) -> None:
     async def interrupt(kernel_id: str) -> None:
         await ensure_async(kernels.interrupt_kernel(kernel_id))
 
+    def file_of(path: str) -> Path:
+        if path.startswith(DRIVE):
+            return Path(os.path.realpath(drive_root(project) / path.removeprefix(DRIVE)))
+        # jupyter-collaboration may put its drive's name first.
+        return Path(os.path.realpath(os.path.join(serverapp.root_dir, path.removeprefix("RTC:"))))
+
+    async def end_sessions() -> None:
+        for session in await serverapp.session_manager.list_sessions():
+            if (session["path"] or "").startswith(f"{DRIVE}{project.worktree_id}/"):
+                await serverapp.session_manager.delete_session(session["id"])
+
+    def shut_down() -> None:
+        try:
+            asyncio.run_coroutine_threadsafe(end_sessions(), loop).result(_SHUT_DOWN_SECONDS)
+        except Exception as error:  # a kernel that will not end must not keep the worktree
+            logging.getLogger(__name__).warning("A kernel in %s did not end: %r", project.root, error)
+        project.events.emit("worktree:closed", {"worktreeId": project.worktree_id})
+
     def find(file: Path) -> OwnKernel | None:
         sessions = asyncio.run_coroutine_threadsafe(serverapp.session_manager.list_sessions(), loop).result()
         for session in sessions:
-            # jupyter-collaboration may put its drive's name first.
-            path = os.path.join(serverapp.root_dir, (session["path"] or "").removeprefix("RTC:"))
-            if Path(os.path.realpath(path)) == file and (kernel_id := session["kernel"]["id"]) in kernels:
+            if file_of(session["path"] or "") == file and (kernel_id := session["kernel"]["id"]) in kernels:
                 return lend(kernel_id)
         return None
 
@@ -42,3 +68,7 @@ def install(project: Project, serverapp: ServerApp) -> None:
         )
 
     project.service(Kernels).find = find
+    if project is project.main:
+        project.service(Places).on_open.append(lambda place: install(place, serverapp))
+    else:
+        project.service(Kernels).shut_down = shut_down

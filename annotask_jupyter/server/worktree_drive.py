@@ -7,7 +7,7 @@ import asyncio
 import os
 import re
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +17,13 @@ from jupyter_server.services.contents.largefilemanager import AsyncLargeFileMana
 from tornado import web
 
 from annotask_jupyter.core import redirection
+from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.place import Place
 from annotask_jupyter.core.project import Project, private_folders
-from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.server.kernels import DRIVE, drive_root
 from annotask_jupyter.server.projects import SETTING, Projects
-from annotask_jupyter.workflows.isolation import places
+from annotask_jupyter.tasks.store import TaskStore
+from annotask_jupyter.workflows.isolation import places, updating
 
 
 def place_for(projects: Projects, path: str) -> Place:
@@ -32,9 +33,12 @@ def place_for(projects: Projects, path: str) -> Place:
         for folder in private_folders().glob(f"*/worktrees/{worktree_id}"):
             root, _ = places.owner_of(folder.resolve()) or (None, None)
             is_held = root and (root == projects.default or root.is_relative_to(projects.root))
-            if root and is_held and (place := places.with_id(projects.at(root), worktree_id)):
+            place = places.with_id(projects.at(root), worktree_id) if root and is_held else None
+            if place and place.task_id in place.service(TaskStore).read().entries:
                 return place
-    raise web.HTTPError(404, "There is no such worktree. One is removed when its task is accepted or deleted.")
+    raise web.HTTPError(
+        404, "There is no such worktree. One is removed when its task is accepted or deleted."
+    )
 
 
 class _Files(AsyncLargeFileManager):
@@ -48,8 +52,8 @@ class _Files(AsyncLargeFileManager):
         self._top = Path(self.root_dir, place.worktree_id)
 
     def _get_os_path(self, path: str) -> str:
-        found: str = super()._get_os_path(path)
-        if not Path(os.path.normpath(found)).is_relative_to(self._top):
+        found: str = os.path.normpath(super()._get_os_path(path))
+        if not Path(found).is_relative_to(self._top):
             raise web.HTTPError(404, "%s is outside the worktree", path)
         return found
 
@@ -77,20 +81,16 @@ class _Files(AsyncLargeFileManager):
 
     @asynccontextmanager
     async def _users_edit(self, *paths: str) -> AsyncIterator[None]:
-        """Keeps it out of the agent's round."""
+        """It joins the task's changes, so that Accept brings it to the user's folder too."""
         place, files = self._place, [Path(self._get_os_path(path.strip("/"))) for path in paths]
-        if any(place.root.is_relative_to(os.path.normpath(file)) for file in files):
-            raise web.HTTPError(400, "A worktree is removed with its task, and cannot be renamed.")
+        if any(place.root.is_relative_to(file) for file in files):
+            raise web.HTTPError(400, "A worktree cannot be renamed, and is removed only with its task.")
         for path in paths:
             await self.check(path)
+        yield
         inside = [file.relative_to(place.root).as_posix() for file in files if file.is_relative_to(place.root)]
-        rounds = await place.in_thread(place.service, Rounds)
-        token = await place.in_thread(rounds.begin_edit, None, inside)
-        try:
-            yield
-        finally:
-            if token:
-                await place.in_thread(rounds.end_edit, token)
+        with suppress(AnnotaskError):  # a round that is under way takes it in by itself
+            await place.in_thread(updating.include, place, place.task_id, inside)
         place.events.emit("review:updated", {"taskId": place.task_id, "reason": "worktree"})
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from annotask_jupyter.core import redirection
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
@@ -114,6 +115,7 @@ def run_cells(call: Call, args: RunCells) -> Ran:
         request = running.Request(
             cells, view.file.parent, view.notebook.kernel_name, args.timeout_seconds, stop, own
         )
+        request.variables = redirection.variables(call.project)
         request.on_cell = lambda done: announce(cells[done].id)
         try:
             result = running.run(request)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from annotask_jupyter.agents import settings
+from annotask_jupyter.core import redirection
 from annotask_jupyter.core.deferred import Deferred
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.locking import Hold
@@ -165,7 +166,14 @@ class Checks:
             def should_stop() -> bool:
                 return turn.is_wanted() or self._closing.is_set() or all(job.over.is_set() for job in jobs)
 
-            result = check_command.run(command, project.root, chosen.checkSeconds, secrets, should_stop)
+            result = check_command.run(
+                command,
+                project.root,
+                chosen.checkSeconds,
+                secrets,
+                should_stop,
+                redirection.variables(project),
+            )
         finally:
             turn.release()
         result.startedAt, result.endedAt = running.startedAt, now_ms()

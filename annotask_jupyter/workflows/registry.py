@@ -43,6 +43,7 @@ from annotask_jupyter.workflows import (
 from annotask_jupyter.workflows.design_session import operations as design_session
 from annotask_jupyter.workflows.init import operations as init
 from annotask_jupyter.workflows.isolation import operations as isolation
+from annotask_jupyter.workflows.isolation import trial_operations
 from annotask_jupyter.workflows.mirror import operations as mirror
 from annotask_jupyter.workflows.runs import operations as runs
 from annotask_jupyter.workflows.swarms import operations as swarms
@@ -108,6 +109,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *connections.OPERATIONS,
     *runs.OPERATIONS,
     *isolation.OPERATIONS,
+    *trial_operations.OPERATIONS,
     *personas.OPERATIONS,
     *playbooks.OPERATIONS,
     *prompt_operations.OPERATIONS,

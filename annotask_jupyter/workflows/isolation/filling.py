@@ -87,13 +87,13 @@ def _copy_large_files(place: Project, origin: Snapshot, isolation: Isolation) ->
             isolation.known.pop(path, None)
 
 
-def set_up(place: Project, task_id: str, *, again: bool = False, stop: Event | None = None) -> None:
+def set_up(place: Project, task_id: str, stop: Event | None = None) -> None:
     """Run the project's set-up step, between rounds. What it does to the files is never the task's work."""
     from annotask_jupyter.workflows.isolation import setup
 
     before = snapshot_of(place)
     try:
-        setup.prepare(place.main, place.root, again=again, stop=stop)
+        setup.prepare(place, stop)
     finally:
         with place.lock():
             after, isolation = snapshot_of(place), isolated.load(place, task_id)

@@ -4,7 +4,6 @@ import os
 import shutil
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -15,9 +14,7 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.core.redaction import secrets_in
-from annotask_jupyter.core.walk import TooManyFiles, walk
 from annotask_jupyter.review.history import Check
-from annotask_jupyter.review.snapshots import MAX_FILES
 from annotask_jupyter.workflows.isolation import omissions
 from annotask_jupyter.workflows.isolation.omissions import How
 

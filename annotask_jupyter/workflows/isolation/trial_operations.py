@@ -70,7 +70,9 @@ def _worktree(call: Call, task_id: str) -> Project:
     if (place := call.project.place_of(task_id)) is place.main:
         raise AnnotaskError("conflict", "task_id: this task has no worktree")
     if not place.root.is_dir():
-        raise AnnotaskError("conflict", "task_id: this task's worktree has been removed. Update it to get it back.")
+        raise AnnotaskError(
+            "conflict", "task_id: this task's worktree has been removed. Update it to get it back."
+        )
     return place
 
 
@@ -84,7 +86,9 @@ def _readiness(place: Project) -> Readiness:
     )
 
 
-@operation("isolation.setup", access="user", route=Route("GET", "worktree-setup"), command=Command("worktree-setup"))
+@operation(
+    "isolation.setup", access="user", route=Route("GET", "worktree-setup"), command=Command("worktree-setup")
+)
 def get_setup(call: Call, args: Empty) -> SetupOffer:
     """What a snapshot omits from this project, and how a task's worktree gets it."""
     return _offer(call.project)
@@ -113,7 +117,12 @@ def confirm_setup(call: Call, args: ConfirmSetup) -> SetupOffer:
     return _offer(project)
 
 
-@operation("isolation.readiness", access="user", prefers_server=True, route=Route("GET", "tasks/{task_id}/worktree/setup"))
+@operation(
+    "isolation.readiness",
+    access="user",
+    prefers_server=True,
+    route=Route("GET", "tasks/{task_id}/worktree/setup"),
+)
 def get_readiness(call: Call, args: TaskRef) -> Readiness:
     """How the set-up of a task's worktree went."""
     return _readiness(_worktree(call, args.task_id))
@@ -132,7 +141,9 @@ def set_up(call: Call, args: TaskRef) -> Readiness:
 
     place = _worktree(call, args.task_id)
     if setup.confirmed(place) is None:
-        raise AnnotaskError("conflict", "This project's set-up is not confirmed. See `annotask worktree-setup`.")
+        raise AnnotaskError(
+            "conflict", "This project's set-up is not confirmed. See `annotask worktree-setup`."
+        )
     with place.lock():
         updating.between_rounds(place, args.task_id)
     filling.set_up(place, args.task_id)
@@ -147,16 +158,20 @@ def set_up(call: Call, args: TaskRef) -> Readiness:
     command=Command("try", positional=("task_id",), fields=("task_id", "like")),
 )
 def try_it(call: Call, args: TryIt) -> Tried:
-    """Run your app from a task's worktree, beside your own. It answers at once; `apps:updated` tells the rest."""
+    """Run your app from a task's worktree, beside your own. `apps:updated` tells when it is up."""
     from annotask_jupyter.workflows.isolation.trial import Trial
 
     place, apps = _worktree(call, args.task_id), apps_of(call)
     own = [app.id for app in apps.describe_all() if app.command and not app.taskId]
     if args.like and args.like not in own:
-        raise AnnotaskError("validation_failed", f"like: {args.like} is not an app that was started by a command")
+        raise AnnotaskError(
+            "validation_failed", f"like: {args.like} is not an app that was started by a command"
+        )
     like = args.like or (own[0] if len(own) == 1 else None)
     wanted = StartApp(command=args.command) if args.command else None
-    return Tried(app=place.service(Trial).start(args.task_id, wanted, apps.get(like).request if like else None))
+    return Tried(
+        app=place.service(Trial).start(args.task_id, wanted, apps.get(like).request if like else None)
+    )
 
 
 OPERATIONS = (get_setup, confirm_setup, get_readiness, set_up, try_it)

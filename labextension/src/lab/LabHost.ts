@@ -1,7 +1,7 @@
 import type { JupyterFrontEnd } from '@jupyterlab/application';
 import { showErrorMessage, type WidgetTracker } from '@jupyterlab/apputils';
 import { PageConfig, URLExt } from '@jupyterlab/coreutils';
-import type { IDefaultFileBrowser } from '@jupyterlab/filebrowser';
+import type { IDefaultFileBrowser, IFileBrowserFactory } from '@jupyterlab/filebrowser';
 import type { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
 import type { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import { Widget } from '@lumino/widgets';
@@ -9,7 +9,7 @@ import { signal } from '@preact/signals';
 import { messageOf } from '../api/client';
 import type { Host, Place } from '../views/host';
 import { mountView, type ViewName } from '../views/mount';
-import { isOnServerDisk } from './drives';
+import { isOnServerDisk, WORKTREE_DRIVE } from './drives';
 import { openInEditor } from './editor';
 import { pinIcon } from './icons';
 import type { Baseline } from './notebook/Baseline';
@@ -20,6 +20,7 @@ import { Projects, type Project } from './projects';
 import { renderUntrusted } from './renderUntrusted';
 import { SidePanel } from './SidePanel';
 import { TaskPanel } from './TaskPanel';
+import { Worktrees } from './worktrees';
 
 interface OpenArguments extends Place {
   cwd?: string;
@@ -29,6 +30,7 @@ interface OpenArguments extends Place {
 export interface Services {
   tracker: WidgetTracker<AnnotatePanel>;
   files: IDefaultFileBrowser | null;
+  browsers: IFileBrowserFactory | null;
   notebooks: INotebookTracker | null;
   rendermime: IRenderMimeRegistry | null;
   baselineOf: (panel: NotebookPanel) => Baseline;
@@ -75,15 +77,17 @@ export class AnnotatePanel extends Widget {
   }
 }
 
-/** The file or project that a tab shows. A terminal or a launcher has none. */
+/** The file or project that a tab shows. A terminal, a launcher or a worktree's file has none. */
 function pathOf(tab: Widget | null): string | undefined {
-  return tab instanceof AnnotatePanel ? tab.cwd : (tab as { context?: { path?: string } } | null)?.context?.path;
+  const path = tab instanceof AnnotatePanel ? tab.cwd : (tab as { context?: { path?: string } } | null)?.context?.path;
+  return path?.startsWith(`${WORKTREE_DRIVE}:`) ? undefined : path;
 }
 
 /** Puts the views into Lab: a tab for each project, the side bars, open notebooks and their widgets. */
 export class LabHost {
   private readonly projects: Projects;
   private readonly taskPanel: TaskPanel;
+  private readonly worktrees: Worktrees;
   private notebooks: Promise<Notebooks> | undefined;
   private openPath: string | undefined;
 
@@ -92,6 +96,7 @@ export class LabHost {
     private readonly services: Services,
   ) {
     this.projects = new Projects(app.serviceManager.serverSettings);
+    this.worktrees = new Worktrees(app, services.browsers);
     this.taskPanel = new TaskPanel(app.shell, (project) => this.hostFor(project));
   }
 
@@ -178,6 +183,7 @@ export class LabHost {
         void opened.then((done) => done || this.show(project, { task }, true));
       },
       openTerminal: (terminal) => void this.show(project, { page: 'agents', terminal }, true),
+      worktree: NOTEBOOK_7_PAGE ? undefined : (worktree) => this.worktrees.hostFor(worktree),
       renderOutput: rendermime ? (output) => renderUntrusted(rendermime, output) : undefined,
       // Lab reaches no file outside the server's root.
       ...(serverPath !== null && {

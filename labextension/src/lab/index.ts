@@ -2,12 +2,13 @@
 import { ILayoutRestorer, type JupyterFrontEnd, type JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { ICommandPalette, WidgetTracker } from '@jupyterlab/apputils';
 import { PageConfig } from '@jupyterlab/coreutils';
-import { IDefaultFileBrowser } from '@jupyterlab/filebrowser';
+import { IDefaultFileBrowser, IFileBrowserFactory } from '@jupyterlab/filebrowser';
 import { ILauncher } from '@jupyterlab/launcher';
 import { INotebookTracker } from '@jupyterlab/notebook';
 import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import { Widget } from '@lumino/widgets';
 import { page } from '../widgets/handover';
+import { WorktreeDrive } from './drives';
 import { pinIcon, sideIcon } from './icons';
 import type { AnnotatePanel, LabHost } from './LabHost';
 import { addNotebookCommands, baselineOf } from './notebook/commands';
@@ -22,13 +23,16 @@ function activate(
   restorer: ILayoutRestorer | null,
   notebooks: INotebookTracker | null,
   rendermime: IRenderMimeRegistry | null,
+  browsers: IFileBrowserFactory | null,
 ): void {
+  // Now, so that Lab can bring back the tabs that were open on it.
+  app.serviceManager.contents.addDrive(new WorktreeDrive(app.serviceManager.serverSettings));
   const tracker = new WidgetTracker<AnnotatePanel>({ namespace: 'annotask' });
   let loading: Promise<LabHost> | undefined;
   const host = (): Promise<LabHost> =>
     (loading ??= import('./LabHost').then(({ LabHost }) => new LabHost(app, services)));
   const onPicking = notebooks ? addNotebookCommands(app, notebooks, palette, host) : () => undefined;
-  const services = { tracker, files, notebooks, rendermime, baselineOf, onPicking };
+  const services = { tracker, files, browsers, notebooks, rendermime, baselineOf, onPicking };
 
   app.commands.addCommand(OPEN, {
     label: ({ isPalette }) => (isPalette ? 'Open Annotask' : 'Annotask'),
@@ -90,7 +94,15 @@ const plugin: JupyterFrontEndPlugin<void> = {
   id: 'annotask-jupyter:plugin',
   description: 'Point at something, hand it to a coding agent, and review the result.',
   autoStart: true,
-  optional: [IDefaultFileBrowser, ILauncher, ICommandPalette, ILayoutRestorer, INotebookTracker, IRenderMimeRegistry],
+  optional: [
+    IDefaultFileBrowser,
+    ILauncher,
+    ICommandPalette,
+    ILayoutRestorer,
+    INotebookTracker,
+    IRenderMimeRegistry,
+    IFileBrowserFactory,
+  ],
   activate,
 };
 

@@ -1,12 +1,15 @@
 /** What a view may ask of the place it is shown in. A host leaves out what it cannot do. */
 import type { ReadonlySignal } from '@preact/signals';
 import type { Client } from '../api/client';
+import type { TaskWorktree } from '../api/generated';
 
 export interface Host {
   /** Shows a file of the project in an editor. */
   openFile?: (path: string, line?: number) => Promise<void>;
   /** Opens a notebook and scrolls to the cell. With a task, it marks the task's target there. */
   openCell?: (path: string, cellId: string, taskId?: string) => Promise<void>;
+  /** Opens the files of a task's worktree, in place of the user's own. */
+  worktree?: (worktree: TaskWorktree) => WorktreeHost;
   /** Draws an untrusted output with the host's own renderer. Null if it has none for any type in `output.data`. */
   renderOutput?: (output: Record<string, unknown>) => RenderedOutput | null;
   /** For a host that cannot import the chart bundles by their address. */
@@ -19,6 +22,10 @@ export interface Host {
   remember?: (place: Place) => void;
   /** For a host that has no file browser to say which project is meant. */
   projects?: ProjectHost;
+}
+
+export interface WorktreeHost extends Required<Pick<Host, 'openFile' | 'openCell'>> {
+  browse: () => Promise<void>;
 }
 
 export interface ProjectHost {

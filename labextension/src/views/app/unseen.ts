@@ -2,6 +2,7 @@
 import type { Client } from '../../api/client';
 import type { App, Task } from '../../api/generated';
 import { UNSEEN_NAME } from '../../bridge/protocol';
+import { runningCopy, worktreeOf } from '../isolation/copies';
 import { AppFrame } from './frame';
 import { appsOf, isSamePage, sceneOf, stageOf, type Scene } from './scene';
 
@@ -97,6 +98,14 @@ export async function findApp(
   signal: AbortSignal,
   purpose: string,
 ): Promise<{ app: App; scene: Scene }> {
+  if (worktreeOf(task)) {
+    const [app, code] = await Promise.all([
+      runningCopy(client, task, signal, purpose),
+      client.call('code.context', { task_id: task.id }).catch(() => undefined),
+    ]);
+    const anchor = code?.anchor ? { taskId: task.id, file: code.file, line: code.line, state: code.anchor } : undefined;
+    return { app, scene: sceneOf(task, anchor) };
+  }
   const [{ apps }, { anchors }] = await Promise.all([
     client.call('apps.list', {}),
     client.call('code.anchors', { route }),

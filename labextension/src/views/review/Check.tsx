@@ -23,7 +23,7 @@ function duration(ms: number): string {
 }
 
 /** It opens at its end, where a test runner sums up. */
-function Output({ text, open }: { text: string; open: boolean }) {
+export function CheckOutput({ text, open }: { text: string; open: boolean }) {
   const box = useRef<HTMLPreElement>(null);
   const toEnd = (): void => box.current?.scrollTo(0, box.current.scrollHeight);
   useLayoutEffect(toEnd, [text]);
@@ -53,7 +53,7 @@ export function CheckResult({ check, action }: { check: Check; action?: Componen
       title={changedSince ? `${title}, but the files have changed since` : title}
       busy={tone === 'active'}
       action={action}
-      below={output && <Output text={output} open={state !== 'passed'} />}
+      below={output && <CheckOutput text={output} open={state !== 'passed'} />}
     >
       <p>
         <code>{command}</code>

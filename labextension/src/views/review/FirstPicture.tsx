@@ -8,7 +8,7 @@ import { useCamera } from './useCamera';
 export function FirstPicture({ task }: { task: Task }) {
   const { client } = useView();
   const camera = useCamera(task, {
-    possible: task.status === 'pending' && !task.archivedAt && Boolean(task.route && task.file),
+    possible: task.status === 'pending' && !task.archivedAt && !task.worktree && Boolean(task.route && task.file),
     missing: !task.screenshot,
     async keep({ data, meta }) {
       const { filename } = await client.call('screenshots.upload', { data });

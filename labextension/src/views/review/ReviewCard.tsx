@@ -14,15 +14,17 @@ import { Verdict } from './recheck/Verdict';
 import { Rounds } from './Rounds';
 import type { UndoChoice } from './undo';
 
-const WARNING_TITLES: Record<Exclude<Review['warnings'][number]['code'], 'check_failed'>, string> = {
+/** One with no title has a part of the card to itself. */
+const WARNING_TITLES: Record<Review['warnings'][number]['code'], string | null> = {
+  check_failed: null,
   no_changes: 'Nothing changed',
   unrelated_files: 'Other files changed',
   mass_deletion: 'Much was deleted',
   overlapping_rounds: 'Another task ran at the same time',
   not_snapshotted: 'No snapshot',
   left_out_changed: 'Changes that cannot be undone',
-  accept_conflict: 'It clashes with your folder',
-  outside_rounds: 'Changes that Accept leaves out',
+  accept_conflict: null,
+  outside_rounds: null,
   stale_outputs: 'Cells were not rerun',
 };
 const LEFT_OUT_REASONS: Record<Review['leftOut'][number]['reason'], string> = {
@@ -121,7 +123,7 @@ export function ReviewCard({ task, review, onUndo, onRedone, onPictured }: Props
       {resolution && <Quote tone="review" title="The agent says" text={resolution} />}
       {warnings.map(
         ({ code, message }) =>
-          code !== 'check_failed' && (
+          WARNING_TITLES[code] !== null && (
             <Callout key={message} tone="attention" title={WARNING_TITLES[code]}>
               {message}
             </Callout>

@@ -4,6 +4,7 @@ import { useView } from '../common/context';
 import { Button, Failure } from '../common/controls';
 import { plural } from '../common/format';
 import { useAction } from '../common/hooks';
+import { useParallel, useSetupGate } from '../isolation/gate';
 import { ChooseProvider, SettingsButton } from '../settings/dialogs';
 import { isActive } from '../state/runs';
 
@@ -13,6 +14,8 @@ export function RunBar({ children }: { children: ComponentChildren }) {
   const { runs, tasks, agentSettings } = workspace;
   const action = useAction();
   const [waiting, setWaiting] = useState<{ verb: string; resume: () => void } | null>(null);
+  const gate = useSetupGate();
+  const [parallel, setParallel] = useParallel();
   const settings = agentSettings.now.value;
   const states = runs.states.value;
   const ready = tasks.sorted.value.filter(
@@ -23,12 +26,13 @@ export function RunBar({ children }: { children: ComponentChildren }) {
     action.run(async () =>
       (await agentSettings.hasProvider()) ? work() : setWaiting({ verb, resume: () => action.run(work) }),
     );
-  const runAll = async (): Promise<void> => {
-    const started = await client.call('runs.all', {});
+  const queueAll = async (): Promise<void> => {
+    const started = await client.call('runs.all', { worktree: parallel });
     runs.apply(started.runs);
     const left = started.left ? ` ${started.left.toLocaleString()} more did not fit in the queue.` : '';
     notices.done(`Queued ${plural(started.runs.length, 'task')}.${left}`);
   };
+  const runAll = (): Promise<unknown> => (parallel ? gate.pass(queueAll, () => action.run(queueAll)) : queueAll());
   const switchAuto = (): void => {
     if (settings?.autoRun) action.run(() => agentSettings.change({ autoRun: false }));
     else withProvider('Turn on auto-run', () => agentSettings.change({ autoRun: true }));
@@ -44,6 +48,10 @@ export function RunBar({ children }: { children: ComponentChildren }) {
           </span>
         )}
       </Button>
+      <label class="at-choice" title="Run all gives each task a git worktree of its own, and runs them side by side">
+        <input type="checkbox" checked={parallel} onChange={() => setParallel(!parallel)} />
+        In parallel
+      </label>
       <label class="at-choice" title="Run a task when you make it, deny it or answer its question">
         <input type="checkbox" role="switch" checked={settings?.autoRun ?? false} onChange={switchAuto} />
         Auto-run
@@ -52,6 +60,7 @@ export function RunBar({ children }: { children: ComponentChildren }) {
         <SettingsButton />
         {children}
       </span>
+      {gate.dialog}
       {waiting && <ChooseProvider verb={waiting.verb} onChosen={waiting.resume} onClose={() => setWaiting(null)} />}
     </div>
   );

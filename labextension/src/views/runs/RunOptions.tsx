@@ -4,6 +4,8 @@ import { useView } from '../common/context';
 import { Button, Callout, Dialog, Failure, Form } from '../common/controls';
 import { useAction } from '../common/hooks';
 import { Markdown } from '../common/Markdown';
+import { worktreeOf } from '../isolation/copies';
+import { useSetupGate } from '../isolation/gate';
 import { AgentFields } from '../settings/choices';
 import { ModeChoice } from '../settings/ModeChoice';
 import { useProviders } from '../settings/providers';
@@ -18,13 +20,16 @@ export function RunOptions({ task, initial, onClose }: { task: Task; initial: Ch
   const mode = choices.mode ?? usualMode(view);
   const providerId = choices.providerId ?? view.workspace.agentSettings.now.value?.providerId;
   const provider = useProviders().data?.find(({ id }) => id === providerId);
+  const gate = useSetupGate();
+  const hasWorktree = Boolean(worktreeOf(task));
+  const run = async (): Promise<void> => {
+    await startRun(view, task.id, { ...choices, mode });
+    view.workspace.runs.chosen.set(task.id, choices);
+    onClose();
+  };
   const start = (): void => {
     if (undecided) return;
-    action.run(async () => {
-      await startRun(view, task.id, { ...choices, mode });
-      view.workspace.runs.chosen.set(task.id, choices);
-      onClose();
-    });
+    action.run(choices.worktree && !hasWorktree ? () => gate.pass(run, () => action.run(run)) : run);
   };
   return (
     <Dialog title="Options for this run" onClose={onClose}>
@@ -42,6 +47,18 @@ export function RunOptions({ task, initial, onClose }: { task: Task; initial: Ch
           onChange={(to) => setChoices({ ...choices, mode: to })}
           onAsking={setUndecided}
         />
+        <label class="at-choice">
+          <input
+            type="checkbox"
+            checked={hasWorktree || Boolean(choices.worktree)}
+            disabled={hasWorktree}
+            onChange={() => setChoices({ ...choices, worktree: !choices.worktree })}
+          />
+          <span>
+            <strong>In a worktree</strong>
+            {hasWorktree ? ', where this task already is' : ', a copy of your files. Yours change only with Accept'}
+          </span>
+        </label>
         <Failure title="Not started" error={action.error} />
         <div class="at-buttons">
           <Button quiet onClick={onClose}>
@@ -52,6 +69,7 @@ export function RunOptions({ task, initial, onClose }: { task: Task; initial: Ch
           </Button>
         </div>
       </Form>
+      {gate.dialog}
     </Dialog>
   );
 }

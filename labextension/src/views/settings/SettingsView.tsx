@@ -1,5 +1,6 @@
 import { useView } from '../common/context';
 import { Failure, Loading, Section } from '../common/controls';
+import { SetupSummary } from '../isolation/SetupSummary';
 import { EFFORTS, type Settings } from '../state/agents';
 import { ThemeChoice } from '../themes/ThemeChoice';
 import { optionsOf, Select, TextSetting, useSaving } from './fields';
@@ -65,7 +66,7 @@ function Runs({ settings }: { settings: Settings }) {
         />
         <Select<string>
           label="Runs side by side"
-          hint="With more than one, their changes cannot be told apart."
+          hint="In your own folder, where their changes cannot be told apart."
           value={String(settings.sideBySide)}
           options={optionsOf(SIDE_BY_SIDE)}
           onChange={(count) => save({ sideBySide: Number(count) })}
@@ -88,7 +89,7 @@ function Check({ settings }: { settings: Settings }) {
         kind="code"
         label="Check command"
         placeholder="pytest -q"
-        hint="It runs in the project's folder after each round, as you, and so runs the code that the agent wrote. Its result shows on the review card."
+        hint="It runs in the project's folder, or the task's worktree, after each round, as you, and so runs the code that the agent wrote. Its result shows on the review card."
         value={settings.checkCommand}
         onSave={(text) => agentSettings.change({ checkCommand: text.trim() })}
       />
@@ -120,6 +121,7 @@ export function AllSettings() {
           </Section>
           <Runs settings={settings} />
           <Check settings={settings} />
+          <SetupSummary />
           <Section title="Personas">
             <p class="at-hint">Each task goes to one of these. What you set here is in .annotask/agents.json.</p>
             <Personas />

@@ -7,7 +7,7 @@ export type { Run };
 export type ProviderId = Run['providerId'];
 export type Mode = Run['mode'];
 export type Effort = NonNullable<AgentSettings['effort']>;
-export type Choices = Pick<StartRun, 'providerId' | 'model' | 'effort' | 'mode'>;
+export type Choices = Pick<StartRun, 'providerId' | 'model' | 'effort' | 'mode' | 'worktree'>;
 export type Settings = Required<AgentSettings>;
 
 /** From the fewest rights to the most. */

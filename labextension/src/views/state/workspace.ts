@@ -8,6 +8,7 @@ import { LiveTerminals } from './terminals';
 
 /** Called when the files of any open project may have changed: after a round, an undo or a redo. */
 export const fileWatchers = new Set<() => void>();
+const FILE_NEWS = ['review:updated', 'worktree:notebook:changed', 'worktree:closed', 'connected'];
 
 /** What the views of one project share: one subscription, the tasks, their runs, and text not yet sent. */
 export class Workspace {
@@ -74,7 +75,7 @@ export class Workspace {
         if (!this.tasks.loaded.peek()) void this.tasks.reload();
     }
     this.terminals.hear(event);
-    if (event.event === 'review:updated' || event.event === 'connected') fileWatchers.forEach((watcher) => watcher());
+    if (FILE_NEWS.includes(event.event)) fileWatchers.forEach((watcher) => watcher());
     for (const listener of this.listeners) listener(event);
   }
 }

@@ -28,10 +28,12 @@ interface Props {
   step: Step | null;
   onStep: (step: Step | null) => void;
   onUndone: (outcome: Outcome) => void;
+  /** The task could not be moved on, perhaps because its files have changed. */
+  onRefused: () => void;
 }
 
 /** The bar under a task: what the reviewer can do now, or the step they have begun. */
-export function Actions({ task, review, seen, watching, browser, step, onStep, onUndone }: Props) {
+export function Actions({ task, review, seen, watching, browser, step, onStep, onUndone, onRefused }: Props) {
   const { client, notices } = useView();
   const action = useAction();
   const { run } = watching;
@@ -43,7 +45,10 @@ export function Actions({ task, review, seen, watching, browser, step, onStep, o
   };
   const setStatus = (to: 'accepted' | 'pending' | 'review', done: string, then?: () => void): void =>
     action.run(async () => {
-      await client.call('tasks.update', { task_id: task.id, status: to });
+      await client.call('tasks.update', { task_id: task.id, status: to }).catch((error) => {
+        onRefused();
+        throw error;
+      });
       const takeBack = { label: 'Reopen', run: () => reopen({ client, notices }, browser, task.id) };
       notices.done(done, to === 'accepted' ? takeBack : undefined);
       then?.();
@@ -62,7 +67,12 @@ export function Actions({ task, review, seen, watching, browser, step, onStep, o
     status === 'review' &&
     seen &&
     !watching.on &&
-    (() => setStatus('accepted', 'Accepted. It is in the archive.', moveOn));
+    (() =>
+      setStatus(
+        'accepted',
+        `Accepted${task.worktree ? ', and applied to your folder' : ''}. It is in the archive.`,
+        moveOn,
+      ));
   const deny = ['review', 'blocked', 'needs_info'].includes(status) && (() => onStep({ kind: 'deny' }));
   const undo =
     status !== 'running' && canUndo(task, review) && (() => onStep({ kind: 'undo', choice: everythingOwn(review) }));

@@ -11,6 +11,9 @@ import { readableRoute } from '../common/routes';
 import { Guard } from '../common/ViewFrame';
 import { TaskTodo } from '../deck/TaskTodo';
 import { StyleChanges } from '../inspector/StyleChanges';
+import { worktreeOf } from '../isolation/copies';
+import { InWorktree } from '../isolation/InWorktree';
+import { WorktreeCard } from '../isolation/WorktreeCard';
 import { FirstPicture } from '../review/FirstPicture';
 import { ReviewCard } from '../review/ReviewCard';
 import { ConversationSide, Sides, ThreadSection, useWatching } from '../runs/watching';
@@ -109,12 +112,14 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
   const [step, setStep] = useState<Step | null>(null);
   const [conflicted, setConflicted] = useState<Outcome | null>(null);
   const { id, status } = task;
+  const worktree = worktreeOf(task);
   const reviewChanged = aboutTask('review:updated', id);
   // Tagged with the status it was read for, so that Accept never acts on an earlier round's evidence.
   const loaded = useRemote(
     async () => ({ status, review: await client.call('review.get', { task_id: id }) }),
-    [status],
-    reviewChanged,
+    [status, worktree?.id],
+    // Accepting another task can put this one in conflict.
+    (event) => reviewChanged(event) || (Boolean(worktree) && event.event === 'review:updated'),
   );
   const review = loaded.data?.review;
   const code = useRemote(
@@ -181,7 +186,9 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
       <div class="at-detail-body" hidden={watching.on}>
         <div class="at-stack">
           {editing ? <DescriptionForm task={task} onDone={() => setEditing(false)} /> : <Description task={task} />}
-          <Facts task={task} code={code.data} browser={browser} />
+          <InWorktree task={task}>
+            <Facts task={task} code={code.data} browser={browser} />
+          </InWorktree>
           <Pinned task={task} />
           <PageTarget task={task} />
           <StyleChanges task={task} />
@@ -190,16 +197,23 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
           {!watching.on && <Standing task={task} />}
           {!watching.on && <OpenQuestions task={task} />}
         </Guard>
+        {worktree && (
+          <Guard>
+            <WorktreeCard task={task} worktree={worktree} review={review} onChanged={loaded.reload} />
+          </Guard>
+        )}
         <Failure title="The review cannot be read" error={loaded.error} retry={loaded.reload} />
         {!review && !loaded.error && status === 'review' && <Loading>Loading the review…</Loading>}
         {reviewed && (
-          <ReviewCard
-            task={task}
-            review={review}
-            onRedone={report('Redid')}
-            onPictured={loaded.reload}
-            onUndo={canUndo(task, review) ? (choice) => setStep({ kind: 'undo', choice }) : undefined}
-          />
+          <InWorktree task={task}>
+            <ReviewCard
+              task={task}
+              review={review}
+              onRedone={report('Redid')}
+              onPictured={loaded.reload}
+              onUndo={canUndo(task, review) ? (choice) => setStep({ kind: 'undo', choice }) : undefined}
+            />
+          </InWorktree>
         )}
         {review && !reviewed && task.resolution && (
           <Quote tone="review" title="The agent says" text={task.resolution} />
@@ -210,7 +224,7 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
           </Callout>
         )}
         {(review || loaded.error) && (
-          <>
+          <InWorktree task={task}>
             {!reviewed && <FirstPicture task={task} />}
             <CodeExcerpt code={code} task={task} />
             {code.data?.depends_on && <DependsOn path={code.data.file} cells={code.data.depends_on} />}
@@ -220,7 +234,7 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
               <Decisions task={task} />
             </Guard>
             <Guard>{!run && <ThreadSection task={task} conversation={conversation} />}</Guard>
-          </>
+          </InWorktree>
         )}
       </div>
       {conflicted && <Conflicts outcome={conflicted} onDismiss={() => setConflicted(null)} />}
@@ -234,6 +248,7 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
         step={step}
         onStep={setStep}
         onUndone={report('Undid')}
+        onRefused={loaded.reload}
       />
     </article>
   );

@@ -87,7 +87,7 @@ export function Verdict({ task, review }: { task: Task; review: Review }) {
     if (!hasVerdict) return again();
     if (recheck?.state !== 'still_there') return;
     // A restart may be all that the fix needed. Stopping the app leaves the verdict as it is.
-    client.call('apps.list', {}).then(
+    client.call('apps.list', task.worktree ? { taskId: task.id } : {}).then(
       ({ apps }) =>
         apps.some(({ id, state }) => id === (data as { appId?: string }).appId && state === 'running') && again(),
       () => undefined,
