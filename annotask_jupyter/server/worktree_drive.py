@@ -88,7 +88,9 @@ class _Files(AsyncLargeFileManager):
         for path in paths:
             await self.check(path)
         yield
-        inside = [file.relative_to(place.root).as_posix() for file in files if file.is_relative_to(place.root)]
+        inside = [
+            file.relative_to(place.root).as_posix() for file in files if file.is_relative_to(place.root)
+        ]
         with suppress(AnnotaskError):  # a round that is under way takes it in by itself
             await place.in_thread(updating.include, place, place.task_id, inside)
         place.events.emit("review:updated", {"taskId": place.task_id, "reason": "worktree"})

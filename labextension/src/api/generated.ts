@@ -736,6 +736,15 @@ export interface ComponentUsage {
   scannedAt: number;
 }
 
+export interface ConfirmSetup {
+  /** For each path that a snapshot omits, how a worktree gets it. One that is not named is left out. */
+  paths?: Record<string, "copy" | "link" | "skip">;
+  /** A line for a shell, run in each new worktree once the paths are there. */
+  command?: string;
+  /** Take the suggestions, wherever `paths` and `command` say nothing. */
+  suggested?: boolean;
+}
+
 export interface Connection {
   providerId: "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip";
   label: string;
@@ -2102,6 +2111,14 @@ export interface Ok {
   ok?: true;
 }
 
+export interface Omission {
+  /** A file, a folder, or `folder/*.ext` for many of a kind. */
+  path: string;
+  kind: "python" | "packages" | "settings" | "data" | "output";
+  count: number;
+  how: "copy" | "link" | "skip";
+}
+
 export interface Outcome {
   reverted?: string[];
   /** Files that were left exactly as they are. */
@@ -2506,11 +2523,6 @@ export interface ReadTerminal {
   plain?: boolean;
 }
 
-export interface Readiness {
-  ready: boolean;
-  message?: string | null;
-}
-
 export interface Recheck {
   /** For a style, token or wireframe task, `gone` means that the page shows what was asked for. */
   state: "gone" | "still_there" | "unchecked";
@@ -2887,6 +2899,15 @@ export interface Settled {
   line?: number | null;
   precision?: "exact" | "approximate" | null;
   precision_note?: string | null;
+}
+
+export interface SetupOffer {
+  isConfirmed: boolean;
+  /** Why this project can have no worktrees, and what to do about it. */
+  unavailable?: string | null;
+  /** With the confirmed choice for each, or until then with a suggestion. */
+  omitted: Omission[];
+  command: string;
 }
 
 export interface ShapeCandidate {
@@ -3450,6 +3471,19 @@ export interface Totals {
   estimatedTurns?: number;
 }
 
+export interface Tried {
+  /** Null if no command is known. */
+  app: App | null;
+}
+
+export interface TryIt {
+  task_id: string;
+  /** Without it, the one that was last tried here, or else that of your own app. */
+  command?: string[] | null;
+  /** The id of your own app, if you run several. */
+  like?: string | null;
+}
+
 /** Keys that were never set are left out. */
 export interface UiState {
   isAgentsSidebarVisible?: boolean | null;
@@ -3826,6 +3860,19 @@ export interface annotask_jupyter__codebase__fingerprint__Candidate {
   excerpt: string;
 }
 
+export interface annotask_jupyter__review__operations__Readiness {
+  ready: boolean;
+  message?: string | null;
+}
+
+export interface annotask_jupyter__workflows__isolation__trial_operations__Readiness {
+  isUnderWay: boolean;
+  /** Whether the worktree had the set-up that is confirmed now. */
+  isCurrent: boolean;
+  problems: string[];
+  command: Check | null;
+}
+
 export interface Operations {
   "status": { input: Empty; output: Status };
   "session_reset.clear": { input: Empty; output: Ok };
@@ -3859,7 +3906,7 @@ export interface Operations {
   "code.anchors": { input: ListAnchors; output: Anchors };
   "review.get": { input: GetReview; output: Review };
   "review.add_picture": { input: AddPicture; output: Picture };
-  "review.readiness": { input: Empty; output: Readiness };
+  "review.readiness": { input: Empty; output: annotask_jupyter__review__operations__Readiness };
   "findings.create": { input: CreateFinding; output: FindingTask };
   "review.add_recheck": { input: AddRecheck; output: Recheck };
   "review.revert": { input: Selection; output: Outcome };
@@ -3959,6 +4006,11 @@ export interface Operations {
   "isolation.create": { input: TaskRef; output: TaskWorktree };
   "isolation.update": { input: UpdateWorktree; output: Updated };
   "isolation.include": { input: Include; output: Included };
+  "isolation.setup": { input: Empty; output: SetupOffer };
+  "isolation.confirm_setup": { input: ConfirmSetup; output: SetupOffer };
+  "isolation.readiness": { input: TaskRef; output: annotask_jupyter__workflows__isolation__trial_operations__Readiness };
+  "isolation.set_up": { input: TaskRef; output: annotask_jupyter__workflows__isolation__trial_operations__Readiness };
+  "isolation.try": { input: TryIt; output: Tried };
   "agents.configs": { input: GetConfigs; output: AgentConfigs };
   "agents.set_config": { input: SetConfig; output: AgentConfigs };
   "agents.personas": { input: Empty; output: Personas };
@@ -4168,6 +4220,11 @@ export const routes = {
   "isolation.create": { method: "POST", path: "api/tasks/{task_id}/worktree" },
   "isolation.update": { method: "POST", path: "api/tasks/{task_id}/worktree/update" },
   "isolation.include": { method: "POST", path: "api/tasks/{task_id}/worktree/include" },
+  "isolation.setup": { method: "GET", path: "api/worktree-setup" },
+  "isolation.confirm_setup": { method: "PUT", path: "api/worktree-setup" },
+  "isolation.readiness": { method: "GET", path: "api/tasks/{task_id}/worktree/setup" },
+  "isolation.set_up": { method: "POST", path: "api/tasks/{task_id}/worktree/setup" },
+  "isolation.try": { method: "POST", path: "api/tasks/{task_id}/worktree/app" },
   "agents.configs": { method: "GET", path: "api/agent-configs" },
   "agents.set_config": { method: "PATCH", path: "api/agent-configs/{persona_id}" },
   "agents.personas": { method: "GET", path: "api/agent/personas" },
