@@ -22,7 +22,7 @@ def _measure(root: Path, files: int) -> None:
 
         def timed(name: str, **arguments: str) -> dict[str, str]:
             began = time.perf_counter()
-            result = session.call(name, **arguments)
+            result: dict[str, str] = session.call(name, **arguments)
             times[name].append(1000 * (time.perf_counter() - began))
             return result
 
@@ -47,7 +47,8 @@ def _measure(root: Path, files: int) -> None:
             return spent
 
         name = f"Give a task a worktree, {files:,} files, beside git worktree and git apply"
-        report(name, *medians(ours, by_hand, repeats=5))
+        own, theirs = medians(ours, by_hand, repeats=5)
+        report(name, own, theirs)
         report("Its review", median(times["review.get"]))
         report("Accept it", median(times["tasks.update"]))
 

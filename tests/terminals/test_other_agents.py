@@ -13,7 +13,9 @@ COMMAND = "node -e 'console.log(6*7)'"
 
 def command_that_needs_leave(crew):
     if crew.program == "codex":
-        return call("exec_command", cmd=COMMAND, sandbox_permissions="require_escalated", justification="Why not")
+        return call(
+            "exec_command", cmd=COMMAND, sandbox_permissions="require_escalated", justification="Why not"
+        )
     return crew.asks.command(COMMAND)
 
 
