@@ -5,6 +5,7 @@ from contextlib import suppress
 from html import escape
 from typing import Any
 
+from annotask_jupyter.api.fields import refuse_unknown
 from annotask_jupyter.api.listings import Listing, Text
 from annotask_jupyter.api.results import TaskResult
 from annotask_jupyter.core.errors import AnnotaskError
@@ -57,12 +58,12 @@ WhichTodo = TodoResult | str | int
 """One from `todos()`, its text, or its index in the list that `todos()` last gave."""
 
 
-def _id(tentacle: Tentacle | str) -> str:
+def id_of(tentacle: Tentacle | str) -> str:
     return tentacle if isinstance(tentacle, str) else tentacle.tentacleId
 
 
 class Tentacles:
-    """The project's areas of work, with their notes and todos. Only swarms need a server."""
+    """The project's areas of work, with their notes and todos."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -77,6 +78,7 @@ class Tentacles:
 
     def create(self, name: str, description: str = "", **fields: Any) -> TentacleResult:
         """`fields` are those of `POST api/deck/tentacles`."""
+        refuse_unknown("deck.create", fields)
         made = self._session.call("deck.create", name=name, description=description, **fields)
         self._todos.pop(made["tentacleId"], None)
         return TentacleResult.model_validate(made)
@@ -90,12 +92,12 @@ class Tentacles:
 
     def read(self, tentacle: Tentacle | str, filename: str = "CONTEXT.md") -> Text:
         file = self._call("readFile", tentacle, filename=filename)
-        self._revisions[_id(tentacle), filename] = file["revision"]
+        self._revisions[id_of(tentacle), filename] = file["revision"]
         return Text(file["content"])
 
     def write(self, tentacle: Tentacle | str, filename: str, content: str) -> None:
         """It is refused if the file has changed since you last read or wrote it here."""
-        place = _id(tentacle), filename
+        place = id_of(tentacle), filename
         if place not in self._revisions:
             with suppress(AnnotaskError):
                 self.read(tentacle, filename)
@@ -104,28 +106,28 @@ class Tentacles:
 
     def todos(self, tentacle: Tentacle | str) -> TodoResults:
         found = enumerate(self._call("get", tentacle)["todos"])
-        self._todos[_id(tentacle)] = TodoResults(TodoResult(index=index, **todo) for index, todo in found)
-        return TodoResults(self._todos[_id(tentacle)])
+        self._todos[id_of(tentacle)] = TodoResults(TodoResult(index=index, **todo) for index, todo in found)
+        return TodoResults(self._todos[id_of(tentacle)])
 
     def add_todo(self, tentacle: Tentacle | str, text: str) -> TodoResults:
         self._call("addTodo", tentacle, text=text)
         return self.todos(tentacle)
 
     def tick(self, tentacle: Tentacle | str, todo: WhichTodo, done: bool = True) -> TodoResults:
-        self._call("toggleTodo", tentacle, done=done, **self._reference(tentacle, todo))
+        self._call("toggleTodo", tentacle, done=done, **self.reference(tentacle, todo))
         return self.todos(tentacle)
 
     def edit_todo(self, tentacle: Tentacle | str, todo: WhichTodo, text: str) -> TodoResults:
-        self._call("editTodo", tentacle, text=text, **self._reference(tentacle, todo))
+        self._call("editTodo", tentacle, text=text, **self.reference(tentacle, todo))
         return self.todos(tentacle)
 
     def delete_todo(self, tentacle: Tentacle | str, todo: WhichTodo) -> TodoResults:
-        self._call("deleteTodo", tentacle, **self._reference(tentacle, todo))
+        self._call("deleteTodo", tentacle, **self.reference(tentacle, todo))
         return self.todos(tentacle)
 
     def task_from_todo(self, tentacle: Tentacle | str, todo: WhichTodo) -> TaskResult:
         """The todo's open task, which is made if it has none. Accepting it ticks the todo."""
-        return TaskResult.of(self._call("todoToTask", tentacle, **self._reference(tentacle, todo)))
+        return TaskResult.of(self._call("todoToTask", tentacle, **self.reference(tentacle, todo)))
 
     def todo_from_task(self, tentacle: Tentacle | str, task_id: str) -> TodoResults:
         self._call("taskToTodo", tentacle, task_id=task_id)
@@ -138,19 +140,19 @@ class Tentacles:
         return self.list()._repr_html_()
 
     def _call(self, action: str, tentacle: Tentacle | str, **arguments: Any) -> Any:
-        return self._session.call(f"deck.{action}", tentacle_id=_id(tentacle), **arguments)
+        return self._session.call(f"deck.{action}", tentacle_id=id_of(tentacle), **arguments)
 
-    def _reference(self, tentacle: Tentacle | str, todo: WhichTodo) -> Json:
+    def reference(self, tentacle: Tentacle | str, todo: WhichTodo) -> Json:
         """With its key, so that the change is refused if an agent has put another todo in its place."""
         if isinstance(todo, str):
             same = [one for one in self.todos(tentacle) if one.text == todo.strip()]
             if len(same) > 1:
                 raise AnnotaskError("conflict", f"todo: {len(same)} todos read {todo!r}. Give an index.")
         elif isinstance(todo, int):
-            seen = self._todos.get(_id(tentacle)) or self.todos(tentacle)
+            seen = self._todos.get(id_of(tentacle)) or self.todos(tentacle)
             same = [one for one in seen if one.index == todo]
         else:
             same = [todo]
         if not same:
-            raise AnnotaskError("not_found", f"todo: {_id(tentacle)} has no todo {todo!r}")
+            raise AnnotaskError("not_found", f"todo: {id_of(tentacle)} has no todo {todo!r}")
         return {"itemIndex": same[0].index, "expectedKey": same[0].key}

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from annotask_jupyter.api.expecting import Expected, Unread, readable
+from annotask_jupyter.api.fields import refuse_unknown
 from annotask_jupyter.api.listings import Listing, Text
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.terminals.model import AgentProvider, AgentState, Terminal
 from annotask_jupyter.terminals.scrollback import plain
-from annotask_jupyter.workflows.lookup import BY_NAME
 from annotask_jupyter.workflows.session import Session
 
 _POLL_SECONDS = 0.1
@@ -81,10 +81,7 @@ class Terminals:
 
     def create(self, agentProvider: AgentProvider = "claude-code", **fields: Any) -> TerminalResult:
         """Start an agent, or a `"shell"`. `fields` are those of `POST api/terminals`."""
-        known = BY_NAME["terminals.create"].input.model_fields
-        if unknown := fields.keys() - known.keys():
-            message = f"{min(unknown)}: is not a field of a terminal. These are: {', '.join(known)}"
-            raise AnnotaskError("validation_failed", message)
+        refuse_unknown("terminals.create", fields)
         made = self._result(self._session.call("terminals.create", agentProvider=agentProvider, **fields))
         if made.lifecycleState != "registered":
             return made

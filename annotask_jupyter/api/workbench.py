@@ -13,6 +13,7 @@ from annotask_jupyter.api.endpoints import Endpoints
 from annotask_jupyter.api.notebooks import Notebooks
 from annotask_jupyter.api.prompts import Prompts
 from annotask_jupyter.api.runs import Runs
+from annotask_jupyter.api.swarms import Swarms
 from annotask_jupyter.api.tasks import Tasks
 from annotask_jupyter.api.tentacles import Tentacles
 from annotask_jupyter.api.terminals import Terminals
@@ -41,6 +42,7 @@ class Workbench:
         self.terminals = Terminals(self._session)
         self.channels = Channels(self._session)
         self.tentacles = Tentacles(self._session)
+        self.swarms = Swarms(self._session, self.tentacles)
         self.prompts = Prompts(self._session)
 
     @property

@@ -1,9 +1,11 @@
 """`tentacle`: the deck's areas of work and their todos."""
 
+from typing import Any
+
 import click
 
 from annotask_jupyter.cli.common import Options
-from annotask_jupyter.cli.groups import Answer, Group, table
+from annotask_jupyter.cli.groups import Answer, Group, given, table
 from annotask_jupyter.cli.output import one_line
 
 tentacle = Group("tentacle", help="Make and list tentacles: areas of work, with their notes and todos.")
@@ -53,3 +55,17 @@ def add_todo(options: Options, tentacle_id: str, text: tuple[str, ...]) -> Answe
     """Add a todo at the end of a tentacle's list."""
     todos = options.session.call("deck.addTodo", tentacle_id=tentacle_id, text=" ".join(text))
     return todos, f"Added as todo {todos['total'] - 1}."
+
+
+@tentacle.answering("swarm")
+@_ID
+@click.option("--item", "items", type=int, multiple=True, metavar="INDEX", help="Repeat it for several.")
+@click.option("--agent-provider", "--provider", "agentProvider", help="Default: claude-code.")
+@click.option("--permission-mode", "permissionMode", help="default or bypass.")
+@click.option("--workspace-mode", "-w", "workspaceMode", help="worktree (default) or shared.")
+@click.option("--max-workers", "maxWorkers", type=int, help="How many work at once.")
+def swarm(options: Options, items: tuple[int, ...], **fields: Any) -> Answer:
+    """Give each open todo a task and a worker."""
+    started = options.session.call("swarms.start", todoItemIndices=list(items) or None, **given(fields))
+    rows = ((one["terminalId"], one["taskId"], one["todoText"]) for one in started["workers"])
+    return started, table(("TERMINAL", "TASK", "TODO"), rows, "")

@@ -45,5 +45,5 @@ def value(project: Project, name: str, given: Mapping[str, str]) -> str | None:
             return tentacle.displayName if tentacle else given.get("tentacleId")
         case "tentacleContextPath":
             tentacle = named_tentacle(project, given)
-            return str(project.store.parent / tentacle.path) if tentacle else None
+            return str(project.main.root / tentacle.path) if tentacle else None
     return None

@@ -60,7 +60,7 @@ def listed(project: Project) -> list[PromptName]:
 
 def read(project: Project, path: Path) -> str:
     """A link in a cloned store must not lead to a secret."""
-    return paths.read_text(project, str(path.relative_to(project.root)), "prompt")
+    return paths.read_text(project.main, str(path.relative_to(project.main.root)), "prompt")
 
 
 def find(project: Project, name: str) -> Prompt | None:
@@ -85,7 +85,7 @@ def save(project: Project, name: str, content: str, expected: str | None = None)
         if expected is not None and expected != (found.content if (found := find(project, name)) else ""):
             raise AnnotaskError("conflict", f"{name} has changed since you opened it. Nothing was saved.")
         path = own_files(project).get(name, prompt_defaults.prompts_folder(project) / f"{name}.md")
-        paths.inside(project.root, str(path.parent), "name")
+        paths.inside(project.main.root, str(path.parent), "name")
         documents.write_bytes(path, content.encode())
         saved = get(project, name)
     project.events.emit(CHANGED)
@@ -96,7 +96,7 @@ def delete(project: Project, name: str) -> None:
     if not (path := own_files(project).get(name)):
         reason = "it is built in" if name in builtins() else "there is no such prompt"
         raise AnnotaskError("not_found", f"{name} cannot be deleted: {reason}.")
-    paths.inside(project.root, str(path.parent), "name")
+    paths.inside(project.main.root, str(path.parent), "name")
     with project.lock():
         project.remove(path)
     project.events.emit(CHANGED)

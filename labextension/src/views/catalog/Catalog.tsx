@@ -36,6 +36,10 @@ interface Props<Item> {
   empty: ComponentChildren;
   problems?: Problem[];
   actions?: ComponentChildren;
+  /** In place of the code index's state, for entries that come from elsewhere. */
+  status?: ComponentChildren;
+  /** Each new value opens that entry once it is listed, and puts the focus on the element that `focus` selects. */
+  wanted?: { id: string; focus: string };
   detail: (item: Item) => ComponentChildren;
 }
 
@@ -50,9 +54,9 @@ function moveFocus(event: KeyboardEvent): void {
   stops[index + (key === 'ArrowDown' ? 1 : -1)]?.focus();
 }
 
-/** A searchable list of things that the code index knows, and the one that is open. */
+/** A searchable list of things, such as those that the code index knows, and the one that is open. */
 export function Catalog<Item extends Entry>(props: Props<Item>) {
-  const { noun, entries, filters, choices, empty, problems, actions, detail } = props;
+  const { noun, entries, filters, choices, empty, problems, actions, status, wanted, detail } = props;
   const pane = useRef<HTMLDivElement>(null);
   const items = entries.data ?? [];
   const [openId, setOpenId] = useState<string>();
@@ -65,6 +69,13 @@ export function Catalog<Item extends Entry>(props: Props<Item>) {
   useLayoutEffect(() => {
     if (focus) pane.current?.querySelector<HTMLElement>(focus.on)?.focus({ preventScroll: true });
   }, [focus]);
+  const granted = useRef<typeof wanted>(undefined);
+  useLayoutEffect(() => {
+    if (!wanted || granted.current === wanted || !items.some(({ id }) => id === wanted.id)) return;
+    granted.current = wanted;
+    setOpenId(wanted.id);
+    setFocus({ on: wanted.focus });
+  }, [wanted, entries.data]);
   const show = (item: Item | undefined): void => {
     if (!item) return;
     setOpenId(item.id);
@@ -157,7 +168,7 @@ export function Catalog<Item extends Entry>(props: Props<Item>) {
         {!entries.data && (entries.error ? <div class="at-grow" /> : <Loading>Looking for {noun}s…</Loading>)}
         <footer>
           <span class="at-grow at-nowrap">{entries.data && plural(items.length, noun)}</span>
-          <IndexStatus more={problems} />
+          {status ?? <IndexStatus more={problems} />}
         </footer>
       </div>
       {open && (

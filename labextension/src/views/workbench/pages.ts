@@ -45,6 +45,11 @@ export const PAGES = {
   },
   agents: { label: 'Agents', icon: 'graph', load: async () => (await import('../agents/AgentsView')).AgentsView },
   deck: { label: 'Deck', icon: 'octopus', load: async () => (await import('../deck/DeckView')).DeckView },
+  prompts: {
+    label: 'Prompts',
+    icon: 'prompt',
+    load: async () => (await import('../prompts/PromptsView')).PromptsView,
+  },
   usage: { label: 'Usage', icon: 'chart', load: async () => (await import('../usage/UsageView')).UsageView },
   init: {
     label: 'Set up',
