@@ -1,5 +1,6 @@
 """A tentacle: a folder of Markdown about one area of work, which agents read before they start."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from annotask_jupyter.deck.model import Tentacle, TentacleStatus, TodoItem
 from annotask_jupyter.deck.todos import Todo, TodoFile
 from annotask_jupyter.tasks.store import TaskStore
 
+_REMEMBERED_FILES = 128
 # What needs the reviewer most comes first.
 _STATUS_BY_TASK: dict[str, TentacleStatus] = {
     "blocked": "blocked",
@@ -31,6 +33,14 @@ class Reading(NamedTuple):
         return self.tentacle.model_copy(update={"todoItems": items})
 
 
+class _Parsers:
+    """Every change makes the views list the deck again, and nearly all of its text is then as it was."""
+
+    def __init__(self, project: Project) -> None:
+        self.context = lru_cache(_REMEMBERED_FILES)(context.parse)
+        self.todos = lru_cache(_REMEMBERED_FILES)(lambda text: TodoFile(text).items)
+
+
 def _status(project: Project, record: records.Record) -> TentacleStatus:
     entries = project.service(TaskStore).read().entries if record.tasks else {}
     states = {entries[task_id].status for task_id in record.tasks if task_id in entries}
@@ -40,9 +50,10 @@ def _status(project: Project, record: records.Record) -> TentacleStatus:
 def _read(project: Project, tentacle_id: str, folder: Path, known: records.Records) -> Reading | None:
     """A file that cannot be read is reported by its tentacle, and hides no other."""
     about, todos, problem = context.Context(tentacle_id, "", []), [], None
+    parse = project.service(_Parsers)
     try:
-        about = context.parse(files.read(project, files.named(folder, files.CONTEXT)) or "")
-        todos = TodoFile(files.read(project, files.named(folder, files.TODO)) or "").items
+        about = parse.context(files.read(project, files.named(folder, files.CONTEXT)) or "")
+        todos = parse.todos(files.read(project, files.named(folder, files.TODO)) or "")
     except (AnnotaskError, OSError) as error:
         problem = explained(error).message
     if about.title is None:
