@@ -97,7 +97,25 @@ def test_an_imported_tentacle_is_kept_in_a_narrow_dark_panel(studio, page):
     studio.button("Delete sources.md").click()
     studio.button("Delete").click()
     expect(page.get_by_role("region", name="CONTEXT.md")).to_be_visible()
-    studio.button("Delete the tentacle").click()
+    studio.button("Agent").click()
+    expect(page.get_by_role("dialog").get_by_role("combobox", name="Tentacle")).to_have_value("trail maps")
+    studio.button("Cancel").click()
+    studio.button("More for this tentacle").click()
+    page.get_by_role("menuitem", name="Delete the tentacle").click()
     studio.button("Delete").click()
     expect(page.get_by_text("No tentacles yet")).to_be_visible()
     assert studio.read(".octogent/tentacles/trail maps/CONTEXT.md") == "# Maps\n\nPrinted maps\n"
+
+
+@pytest.mark.full
+def test_the_deck_is_edited_in_lab(studio, page):
+    write(studio, CONTEXT, "# Maps\n")
+    studio.open_lab()
+    expect(page.locator(".jp-BreadCrumbs")).to_contain_text(studio.name)
+    page.locator(".jp-LauncherCard", has_text="Annotask").click()
+    page.locator(".at-rail").get_by_role("button", name="Deck").click()
+    studio.button("Edit CONTEXT.md").click()
+    page.get_by_role("textbox", name="Markdown").fill("# Maps\n\nFrom Lab\n")
+    page.keyboard.press("Control+s")
+    expect(page.get_by_role("list", name="Tentacles")).to_contain_text("From Lab")
+    assert_accessible(page)

@@ -1,4 +1,5 @@
 import json
+import shutil
 import unicodedata
 
 import pytest
@@ -125,6 +126,18 @@ def test_a_link_leads_only_to_the_projects_markdown(desk, tmp_path):
         desk.agent("deck.writeFile", tentacle_id="shop", filename="todo.md", content="")
     desk.user("deck.delete", tentacle_id="shop")
     assert desk.read("TODO.md") == "- [x] a\n"
+
+
+def test_a_store_that_is_removed_during_a_round_brings_back_the_deck_as_it_was(desk):
+    desk.write("app.py", "")
+    desk.claim(desk.create())
+    for name in ("shop", "gone"):
+        desk.user("deck.create", name=name)
+    desk.user("deck.addTodo", tentacle_id="shop", text="a")
+    desk.user("deck.delete", tentacle_id="gone")
+    shutil.rmtree(desk.root / ".annotask", ignore_errors=True)
+    assert ids(desk) == ["shop"]
+    assert shop(desk)["todoItems"] == [{"text": "a", "done": False}]
 
 
 @pytest.fixture

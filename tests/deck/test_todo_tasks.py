@@ -2,7 +2,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from annotask_jupyter.core.operations import AGENT, Call
+from annotask_jupyter.deck.todo_operations import AddTodo, add_todo
+from annotask_jupyter.tasks.model import UpdateTask
+from annotask_jupyter.tasks.operations import update_task
 from annotask_jupyter.workflows import briefing
+from annotask_jupyter.workflows.isolation.places import isolate
 from annotask_jupyter.workflows.todos import task_from_todo
 from tests.deck.decks import TODO, change, make_shop, shop, todos
 from tests.support.projects import refused
@@ -64,6 +69,21 @@ def test_a_todo_that_is_gone_ticks_no_other_and_the_task_is_accepted(desk, edite
 def test_a_nested_todos_task_says_what_it_is_part_of(desk):
     make_shop(desk, "- [ ] a\n  - [ ] no\n- [ ] b\n  - [ ] c\n    - [ ] test\n")
     assert change(desk, "todoToTask", 4)["description"] == "test\n\nPart of: b > c"
+
+
+def test_a_worktree_shares_the_deck_and_its_accepted_task_ticks(desk):
+    desk.write("app.py", "old\n")
+    desk.commit_all()
+    make_shop(desk, "- [ ] a\n")
+    task_id = change(desk, "todoToTask", 0)["id"]
+    place = isolate(desk.project, task_id)
+    call = Call(place, AGENT)
+    update_task.invoke(call, UpdateTask(task_id=task_id, status="in_progress"))
+    (place.root / "app.py").write_text("new\n")
+    add_todo.invoke(call, AddTodo(tentacle_id="shop", text="found on the way"))
+    update_task.invoke(call, UpdateTask(task_id=task_id, status="review"))
+    desk.accept(task_id)
+    assert (desk.read("app.py"), todos(desk)) == ("new\n", [("a", True), ("found on the way", False)])
 
 
 def test_a_deleted_task_frees_its_todo(desk):

@@ -22,6 +22,15 @@ TOOLS = {
     *("get_runtime_endpoints", "resolve_fingerprint", "get_playbook", "get_agent_directions"),
     *("get_data_sources", "get_data_source_examples", "get_data_source_details", "get_data_context"),
     *("read_notebook", "edit_cell", "insert_cell", "delete_cell", "run_cells"),
+    *(
+        "get_tentacles",
+        "create_tentacle",
+        "read_tentacle_file",
+        "write_tentacle_file",
+        "add_todo",
+        "tick_todo",
+    ),
+    "send_to_channel",
 }
 
 

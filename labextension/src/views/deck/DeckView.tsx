@@ -1,9 +1,12 @@
 import { useRef, useState } from 'preact/hooks';
 import type { Tentacle } from '../../api/generated';
+import { NewTerminalDialog, type NewTerminal } from '../agents/NewTerminalDialog';
+import { projectUpkeep } from '../agents/upkeep';
 import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button, EmptyState, Failure, Loading } from '../common/controls';
 import { useRemote, useSize } from '../common/hooks';
+import { Menu } from '../common/Menu';
 import { isDeckOrTaskChange, useChosenTentacle } from './following';
 import { NewTentacle } from './NewTentacle';
 import { Mascot, progressOf, TentacleStatus } from './parts';
@@ -40,11 +43,13 @@ export function DeckView() {
   const list = useRemote(() => client.call('deck.list', { brief: true }), [], isDeckOrTaskChange);
   const [chosen, choose] = useChosenTentacle();
   const [creating, setCreating] = useState(false);
+  const [terminal, setTerminal] = useState<NewTerminal>();
   const whole = useRef<HTMLDivElement>(null);
   const isWide = useSize(whole).width >= TWO_COLUMNS_WIDTH;
   const tentacles = list.data ?? [];
   const shown = tentacles.find(({ tentacleId }) => tentacleId === chosen) ?? (isWide ? tentacles[0] : undefined);
   const create = (): void => setCreating(true);
+  const plan = (): void => setTerminal({ promptTemplate: 'tentacle-planner', name: 'Plan tentacles' });
   const back = (): void => choose(undefined);
   const step = (by: number) => (): void =>
     choose((tentacles[(shown ? tentacles.indexOf(shown) : -1) + by] ?? shown)?.tentacleId);
@@ -70,6 +75,9 @@ export function DeckView() {
             to hand out. It is a folder of Markdown that you and your agents both edit.
           </p>
           <div class="at-buttons">
+            <Button icon="log" onClick={plan}>
+              Let an agent propose some
+            </Button>
             <Button icon="plus" kind="primary" shortcut="N" onClick={create}>
               New tentacle
             </Button>
@@ -83,6 +91,7 @@ export function DeckView() {
             <Button icon="plus" shortcut="N" onClick={create}>
               New tentacle
             </Button>
+            <Menu label="More for the deck" groups={[projectUpkeep(setTerminal, true)]} />
           </header>
           <ul aria-label="Tentacles">
             {tentacles.map((one) => (
@@ -94,6 +103,7 @@ export function DeckView() {
         </div>
       )}
       {!list.error && shown && <TentaclePanel id={shown.tentacleId} onBack={isWide ? undefined : back} />}
+      {terminal && <NewTerminalDialog {...terminal} onClose={() => setTerminal(undefined)} />}
       {creating && <NewTentacle count={tentacles.length} onMade={choose} onClose={() => setCreating(false)} />}
     </div>
   );

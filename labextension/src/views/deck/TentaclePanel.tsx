@@ -1,9 +1,12 @@
 import { useState } from 'preact/hooks';
 import type { Tentacle } from '../../api/generated';
+import { NewTerminalDialog, type NewTerminal } from '../agents/NewTerminalDialog';
+import { tentacleUpkeep } from '../agents/upkeep';
 import { useView } from '../common/context';
 import { Button, Callout, Dialog, Failure, Loading, Section } from '../common/controls';
 import { plural } from '../common/format';
 import { useAction, useRemote } from '../common/hooks';
+import { Menu } from '../common/Menu';
 import { isDeckOrTaskChange } from './following';
 import { ColorChoice, Mascot, TentacleStatus } from './parts';
 import { Skills } from './Skills';
@@ -48,6 +51,7 @@ function Panel({ id, onBack }: Props) {
   const { client } = useView();
   const action = useAction();
   const [deleting, setDeleting] = useState(false);
+  const [terminal, setTerminal] = useState<NewTerminal>();
   const loaded = useRemote(() => client.call('deck.get', { tentacle_id: id }), [], isDeckOrTaskChange);
   const tentacle = loaded.data;
   const bringIn = (): void => action.run(() => client.call('deck.import', {}));
@@ -60,7 +64,24 @@ function Panel({ id, onBack }: Props) {
         <h2>{tentacle?.displayName ?? id}</h2>
         {tentacle && <TentacleStatus tentacle={tentacle} />}
         <span class="at-grow" />
-        {tentacle && <Button icon="trash" title="Delete the tentacle" quiet onClick={() => setDeleting(true)} />}
+        {tentacle && (
+          <>
+            <Button
+              icon="log"
+              title="Start an agent that knows this tentacle"
+              onClick={() => setTerminal({ tentacleId: id })}
+            >
+              Agent
+            </Button>
+            <Menu
+              label="More for this tentacle"
+              groups={[
+                tentacleUpkeep(setTerminal, id),
+                [{ label: 'Delete the tentacle…', icon: 'trash', danger: true, run: () => setDeleting(true) }],
+              ]}
+            />
+          </>
+        )}
       </header>
       <div class="at-tentacle-body">
         <Failure title="The tentacle cannot be read" error={loaded.error} retry={loaded.reload} />
@@ -95,6 +116,7 @@ function Panel({ id, onBack }: Props) {
           </>
         )}
       </div>
+      {terminal && <NewTerminalDialog {...terminal} onClose={() => setTerminal(undefined)} />}
       {deleting && tentacle && <DeleteDialog tentacle={tentacle} onClose={() => setDeleting(false)} />}
     </article>
   );
