@@ -15,6 +15,10 @@ const [FEWEST_COLUMNS, FEWEST_ROWS, MOST] = [20, 10, 1000];
 const ESCAPE = '\x1b';
 const IS_MAC = /Mac|iP/.test(navigator.platform);
 
+interface Internals {
+  _core: { _renderService: { _renderer: { value: { _rowFactory: { _document: Document } } } } };
+}
+
 interface Options {
   /** Shift+Enter then starts a line, as the agents' own prompts expect. */
   isAgent: boolean;
@@ -44,6 +48,8 @@ export class Emulator {
     }));
     terminal.loadAddon(this.fitter);
     terminal.open(element);
+    // The one part that does not heed `documentOverride`. It sets the 24-bit colours.
+    (terminal as unknown as Internals)._core._renderService._renderer.value._rowFactory._document = strict.document;
     terminal.attachCustomKeyEventHandler((event) => this.isForProgram(event));
     // Old output may hold questions to the terminal, whose answers would now be typed into the program.
     terminal.onData((data) => (this.replays && data.startsWith(ESCAPE)) || this.link?.type(data));
