@@ -35,7 +35,6 @@ def test_lab_says_when_an_agent_waits_and_one_click_leads_to_its_question(page):
         expect(agent.get_by_role("textbox")).to_be_focused()
         expect(page.get_by_title("1 waiting for you")).to_be_visible()
         expect(notice).to_be_hidden()
-        #SHOT1
         crew.answer(terminal)
         expect(node(page, "Work out the answer")).to_contain_text("Working")
         expect(page.get_by_title("1 waiting for you")).to_be_hidden()
@@ -48,4 +47,3 @@ def test_lab_says_when_an_agent_waits_and_one_click_leads_to_its_question(page):
         expect(rows(agent)).to_contain_text("I have read it.")
         expect(agent.get_by_role("status")).to_have_text("Idle")
         wait_for(lambda: page.evaluate("window.tones"), "the completion sound")
-        #SHOT2
