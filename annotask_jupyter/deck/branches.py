@@ -118,7 +118,9 @@ def _rebase(worktree: Worktree, onto: str) -> None:
     if done.code:
         name = onto.split("/", 2)[2]
         reason = f"both changed the same lines of {some(conflicted)}" if conflicted else done.complaint
-        advice = f"It was aborted, so the branch is as it was. To resolve it, run `git rebase {name}` there."
+        advice = (
+            f"It was aborted, and nothing changed. To resolve it, run `git rebase {name}` in the worktree."
+        )
         raise AnnotaskError("conflict", f"The rebase on {name} failed: {reason.rstrip('.')}. {advice}")
 
 

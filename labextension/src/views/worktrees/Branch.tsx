@@ -38,7 +38,7 @@ export function Branch({ status, unmerged, base, onBase, onDone }: Props) {
     <Section title="Branch" aside={unmerged > 0 && <span class="at-hint">{plural(unmerged, 'unmerged commit')}</span>}>
       <p>
         <span class="at-path">{status.branchName}</span>{' '}
-        {status.remoteName && <span class="at-hint">{standing(status)}</span>}
+        {status.remoteName && <span class="at-hint">· {standing(status)}</span>}
       </p>
       <div class="at-worktree-row">
         <label class="at-field">

@@ -101,7 +101,15 @@ function Create({ status: { worktreeId }, base, onDone }: Props) {
   return (
     <Form class="at-stack" label="New pull request" onSubmit={() => title.trim() && action.run(create)}>
       <TextArea label="Title" placeholder="Title" rows={1} focus value={title} onChange={setTitle} />
-      <TextArea label="Description" placeholder="Description (optional)" rows={3} value={body} onChange={setBody} />
+      {/* Enter starts a line here: it must not publish half a description. */}
+      <textarea
+        class="at-input"
+        aria-label="Description"
+        placeholder="Description (optional)"
+        style={{ '--rows': 3 }}
+        value={body}
+        onInput={(event) => setBody(event.currentTarget.value)}
+      />
       <Failure title="Not created" error={action.error} />
       <div class="at-buttons">
         <Button quiet onClick={() => setOpen(false)}>

@@ -35,7 +35,7 @@ export function Removal({ worktree, refresh, onRemoved }: Props) {
     notices.done(`Removed ${worktreeId}.${recovered ? ' What it held is under Worktrees, as recovered work.' : ''}`);
     onRemoved();
   };
-  const terminals = terminalIds.length ? `, and stops and deletes ${terminalIds.join(', ')}` : '';
+  const terminals = terminalIds.length ? `, and deletes the ${plural(terminalIds.length, 'terminal')} in it` : '';
   return (
     <Section title="Clean up">
       <Form
@@ -49,7 +49,9 @@ export function Removal({ worktree, refresh, onRemoved }: Props) {
               That work will be kept under a recovery ref, which Worktrees lists.
             </Callout>
             <label class="at-field">
-              <span>Type {worktreeId} to confirm</span>
+              <span>
+                Type <strong>{worktreeId}</strong> to confirm
+              </span>
               <input
                 ref={focusOnce}
                 class="at-input"
@@ -62,11 +64,6 @@ export function Removal({ worktree, refresh, onRemoved }: Props) {
         <Failure key="failure" title="Not removed" error={action.error} />
         <div key="buttons" class="at-worktree-row">
           <p class="at-hint at-grow">Removes the folder and its local branch{terminals}.</p>
-          {asking && (
-            <Button quiet onClick={() => setAsking(false)}>
-              Cancel
-            </Button>
-          )}
           <Button
             key="remove"
             submit
@@ -77,6 +74,12 @@ export function Removal({ worktree, refresh, onRemoved }: Props) {
           >
             {asking ? 'Remove worktree' : 'Remove…'}
           </Button>
+          {/* Last, where the second half of a double click lands. */}
+          {asking && (
+            <Button quiet onClick={() => setAsking(false)}>
+              Cancel
+            </Button>
+          )}
         </div>
       </Form>
     </Section>

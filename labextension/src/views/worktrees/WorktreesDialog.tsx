@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Recovery, WorktreeSummary } from '../../api/generated';
+import { showTerminal } from '../agents/opening';
 import { useView } from '../common/context';
 import { Button, Dialog, EmptyState, Failure, Loading, Section } from '../common/controls';
 import { useAction, useRemote } from '../common/hooks';
@@ -25,7 +26,7 @@ export function WorktreesDialog({ onClose }: { onClose: () => void }) {
         {!!data?.worktrees.length && (
           <ul class="at-worktree-list">
             {data.worktrees.map((one) => (
-              <Row key={one.worktreeId} worktree={one} onOpen={() => setOpened(one.worktreeId)} />
+              <Row key={one.worktreeId} worktree={one} onOpen={() => setOpened(one.worktreeId)} onLeave={onClose} />
             ))}
           </ul>
         )}
@@ -43,12 +44,17 @@ export function WorktreesDialog({ onClose }: { onClose: () => void }) {
   );
 }
 
-function Row({ worktree, onOpen }: { worktree: WorktreeSummary; onOpen: () => void }) {
-  const { client } = useView();
+function Row({ worktree, onOpen, onLeave }: { worktree: WorktreeSummary; onOpen: () => void; onLeave: () => void }) {
+  const view = useView();
   const action = useAction();
   const { worktreeId, branchName, taskId, terminalIds } = worktree;
   const addShell = (): void =>
-    action.run(() => client.call('terminals.create', { agentProvider: 'shell', joinWorktree: worktreeId }));
+    action.run(async () => {
+      const made = await view.client.call('terminals.create', { agentProvider: 'shell', joinWorktree: worktreeId });
+      await view.workspace.terminals.reload();
+      onLeave();
+      showTerminal(view, made.terminalId);
+    });
   return (
     <li class="at-stack">
       <div class="at-worktree-row">
@@ -61,8 +67,8 @@ function Row({ worktree, onOpen }: { worktree: WorktreeSummary; onOpen: () => vo
           </p>
         </div>
         {!taskId && (
-          <Button icon="log" title="Add a shell in this worktree" busy={action.busy} onClick={addShell}>
-            Add a shell
+          <Button icon="log" busy={action.busy} onClick={addShell}>
+            Open a shell
           </Button>
         )}
       </div>
