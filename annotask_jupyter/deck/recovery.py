@@ -80,7 +80,7 @@ def keep(project: Project, worktree: Worktree, work: UnsavedWork | None) -> Reco
         # The empty old value makes git refuse to replace a ref.
         Git(project.root).output("update-ref", ref, _commit_all(project, worktree, inner), "")
     if worktree.is_whole:
-        for path in (*inner, *_ignored_work(project, worktree)):
+        for path in (*map(Path, inner), *_ignored_work(project, worktree)):
             _move(worktree.path / path, folder / path)
         _move(worktree.git_dir / "modules", folder / ".git-modules")
     else:
