@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.designing import assert_accessible
 from tests.browser.terminals import choose, column, new_shell, node, rows, run
-from tests.support.server import wait_for
+from tests.support.server import JupyterServer, wait_for
 
 
 @pytest.fixture
@@ -27,7 +27,10 @@ def test_a_shell_is_started_used_stopped_resumed_and_deleted(studio, page):
     studio.button("Start an agent").click()
     page.get_by_role("radio", name="Shell").check()
     page.get_by_role("textbox", name="Name").fill("<b>build</b>")
-    assert_accessible(page)
+    page.get_by_role("radio", name="A new worktree").check()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("needs a git repository")
+    page.get_by_role("radio", name="The project folder").check()
     page.keyboard.press("Enter")
     shell = column(page, "<b>build</b>")
     expect(shell.get_by_role("textbox")).to_be_focused()
@@ -151,6 +154,27 @@ def test_deleting_a_terminal_names_the_work_in_its_worktree_first(studio, page):
     studio.button("Delete anyway").click()
     expect(shell).to_be_hidden()
     assert studio.get("terminal-snapshots") == []
+
+
+@pytest.mark.full
+def test_after_jupyter_has_crashed_one_click_resumes_a_terminal(root, page):
+    def open_page(server):
+        page.goto(f"{server.url}__annotask/?page=agents&token={server.token}")
+
+    with JupyterServer(root) as server, server.client(server.token) as user:
+        user.post("terminals", json={"agentProvider": "shell", "name": "Work"}).raise_for_status()
+        open_page(server)
+        node(page, "Work").click()
+        run(column(page, "Work"), "echo up$((1+1))", "up2")
+        server.process.kill()
+        expect(page.get_by_text("The connection is lost")).to_be_visible()
+    with JupyterServer(root) as server:
+        open_page(server)
+        expect(node(page, "Work")).to_contain_text("Stale")
+        expect(column(page, "Work")).to_contain_text("Jupyter has restarted")
+        page.get_by_role("button", name="Resume Work").click()
+        expect(rows(column(page, "Work"))).not_to_contain_text("Not running")
+        run(column(page, "Work"), "echo back$((1+1))", "back2")
 
 
 @pytest.mark.parametrize("over_comm", [True, pytest.param(False, marks=pytest.mark.full)])

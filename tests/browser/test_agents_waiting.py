@@ -3,6 +3,7 @@
 import threading
 from urllib.parse import quote
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.agents.model import Reply
@@ -17,11 +18,12 @@ COUNT_TONES = """{
 }"""
 
 
+@pytest.mark.full
 def test_lab_says_when_an_agent_waits_and_one_click_leads_to_its_question(page):
     with agent_server(*EXPOSE_APP, app="lab") as served, served.project() as crew:
         thinking = threading.Event()
         asking = crew.asks.command("node -e 'console.log(6*7)'")
-        crew.model.script(asking, Reply(["It is 42.", thinking]), "I have read it.")
+        crew.model.script(asking, Reply(["It is 42.", thinking]), "I have read it.", "So I will.")
         page.add_init_script(COUNT_TONES)
         page.goto(f"{crew.server.url}lab/tree/{quote(crew.name)}?token={crew.server.token}")
         terminal = crew.start(initialPrompt="Work out the answer")
@@ -47,3 +49,10 @@ def test_lab_says_when_an_agent_waits_and_one_click_leads_to_its_question(page):
         expect(rows(agent)).to_contain_text("I have read it.")
         expect(agent.get_by_role("status")).to_have_text("Idle")
         wait_for(lambda: page.evaluate("window.tones"), "the completion sound")
+
+        agent.locator(".xterm-helper-textarea").press_sequentially("Note this: ")
+        expect(rows(agent)).to_contain_text("Note this:")
+        crew.send(terminal, "Fix them.")
+        expect(agent.get_by_role("listitem").last).to_contain_text("Waiting")
+        agent.get_by_role("button", name="Deliver").press("Enter")
+        expect(rows(agent)).to_contain_text("So I will.")

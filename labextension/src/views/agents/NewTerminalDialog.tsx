@@ -16,7 +16,7 @@ import { useTentacles } from './useTentacles';
 addStyles(styles);
 
 const PLACES = { shared: 'The project folder', worktree: 'A new worktree' };
-const PLACE_HINTS = { shared: 'It edits your files directly.', worktree: 'Its own branch, from your last commit.' };
+const PLACE_HINTS = { shared: 'It edits your files directly.', worktree: 'A branch from your last commit.' };
 
 interface TilesProps<Value extends string> {
   legend: string;

@@ -100,6 +100,9 @@ export function Toolbar({ terminals, layout, make, children }: Props) {
           return count > 0 && <span key={kind} data-tone={tone}>{`${count} ${kind}`}</span>;
         })}
       </span>
+      <Button icon="branch" quiet onClick={() => setDialog('worktrees')}>
+        Worktrees
+      </Button>
       <Button icon="plus" kind="primary" shortcut="N" onClick={() => make({})}>
         New terminal
       </Button>

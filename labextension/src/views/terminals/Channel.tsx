@@ -20,7 +20,7 @@ function whenDelivered(terminal: Terminal): string {
   if (terminal.agentProvider === 'shell') return 'A shell would run a message, so its messages stay here.';
   if (hasEnded(terminal)) return 'Messages wait until it is resumed.';
   if (!terminal.agentRuntimeState) return 'This agent has not said that it is idle. Deliver when you see its prompt.';
-  return 'The agent gets a message as soon as it is idle.';
+  return 'Messages are delivered when the agent is idle and its prompt is empty.';
 }
 
 /** The messages that you and other agents have sent to one terminal. */
@@ -72,7 +72,7 @@ export function Channel({ terminal, channel }: { terminal: Terminal; channel: Re
       <Form class="at-channel-row" label="Send a message" onSubmit={send}>
         <TextArea
           label="Message"
-          placeholder={`Message ${terminal.tentacleName}`}
+          placeholder="Write a message"
           rows={1}
           value={content}
           locked={sending.busy}

@@ -11,7 +11,7 @@ const RELIST_MS = 3000;
 
 /** One terminal at a time, for a notebook: the one that it was given, or else the newest that runs. */
 export function TerminalView() {
-  const { client, place, workspace } = useView();
+  const { client, place, root, workspace } = useView();
   const { terminals } = workspace;
   const [chosen, setChosen] = useState({ id: place?.peek().terminal, focus: false });
   const [isMaking, setMaking] = useState(false);
@@ -20,7 +20,7 @@ export function TerminalView() {
     // Such a client hears none of the server's own events.
     let timer = 0;
     const relist = async (): Promise<void> => {
-      if (!document.hidden) await terminals.reload();
+      if (!timer || (!document.hidden && root.clientWidth)) await terminals.reload();
       if (timer >= 0) timer = window.setTimeout(() => void relist(), RELIST_MS);
     };
     void relist();

@@ -1,7 +1,8 @@
 /** The way to one terminal: its WebSocket, or else its operations. A link that has closed stays closed. */
 import { messageOf, type Client } from '../../api/client';
 
-const WAIT_SECONDS = 10;
+/** Short, because a kernel cannot exit while a read waits in one of its threads. */
+const WAIT_SECONDS = 2;
 
 export interface Sink {
   /** Resolves once `data` is on the screen. With `isReplay` it replaces what was there. */
