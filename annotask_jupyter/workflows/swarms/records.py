@@ -26,8 +26,9 @@ class Worker(Assignment, AgentChoice):
     wantedFrom: str | None = None
     """The status from which the reviewer has asked it to take the task up."""
     claimedFrom: str = "pending"
+    claimedAt: int = 0
     heardAt: int = 0
-    """Its conversation knows what happened to the task until then. 0 if there is none to resume."""
+    """It has acted on what happened to the task until then. Later feedback is told again after a pause."""
     problem: str = ""
 
     @property

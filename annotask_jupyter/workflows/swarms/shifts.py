@@ -29,7 +29,7 @@ async def begin(project: Project, now: Standing) -> None:
         make = places.isolate if worker.workspaceMode == "worktree" else places.place_of
         place = await project.in_thread(make, project, worker.taskId)
         old = now.terminal
-        resumes = bool(old and worker.heardAt and old.sessions and old.folder == str(place.root))
+        resumes = bool(old and worker.claimedAt and old.agentSession and old.folder == str(place.root))
         if not (prompt := await project.in_thread(_take_up, project, place, worker.taskId, resumes)):
             return
         if resumes:
@@ -58,12 +58,8 @@ async def finish(
     ended, terminals = now.terminal, project.service(Terminals)
     if ended and (terminals.running(ended.terminalId) or ended.lifecycleReason != "missing_process"):
         ended = await terminals.end(ended.terminalId, reason)
-    # A session that cannot be resumed would fail in the same way each time.
-    has_crashed = bool(ended and ended.lifecycleState == "exited" and ended.exitCode)
     cause = problem or _cause(now.worker, ended)
-    await project.in_thread(
-        lambda: _let_go(project, now.worker.taskId, cause, report, may_go_on=not problem, forgets=has_crashed)
-    )
+    await project.in_thread(_let_go, project, now.worker.taskId, cause, report, not problem)
 
 
 async def retire(project: Project, now: Standing) -> None:
@@ -97,7 +93,7 @@ def _claim(project: Project, worker: Worker) -> None:
     with store.holding(worker.taskId) as task:
         was = str(task.get("status"))
         # The record comes first, so that after a crash the claim is known to be ours to give back.
-        started = {"claimedFrom": was, "wantedFrom": None, "heardAt": now_ms(), "problem": ""}
+        started = {"claimedFrom": was, "wantedFrom": None, "claimedAt": now_ms(), "problem": ""}
         records.update(project, worker.taskId, phase="working", **started)
         if was == "in_progress":
             project.on_agent_touch(worker.taskId)
@@ -105,32 +101,30 @@ def _claim(project: Project, worker: Worker) -> None:
             store.update(worker.taskId, {"status": "in_progress"}, Caller("agent", cli_of(worker).label))
 
 
-def _let_go(
-    project: Project,
-    task_id: str,
-    problem: str,
-    report: Json | None = None,
-    *,
-    may_go_on: bool = False,
-    forgets: bool = False,
-) -> None:
+def _let_go(project: Project, task_id: str, problem: str, report: Json | None = None, may_go_on: bool = False) -> None:
     store = project.service(TaskStore)
     with store.transaction(), records.editing(project) as workers:
         worker = workers[task_id]
-        worker.heardAt = 0 if forgets else worker.heardAt
         if worker.wantedFrom and may_go_on:
             worker.phase = "queued"
             return
         label = cli_of(worker).label
+        has_worked = worker.phase == "working" and (report or _status(store, task_id) in FOR_THE_REVIEWER)
         if report and not worker.wantedFrom:
             hand_back(project, task_id, label, report)
         elif worker.phase == "working" or worker.wantedFrom == "in_progress":
             release(project, task_id, label, worker.claimedFrom if worker.phase == "working" else "pending")
-        entry = store.read().entries.get(task_id)
-        is_with_reviewer = entry and entry.status in FOR_THE_REVIEWER
+        is_with_reviewer = _status(store, task_id) in FOR_THE_REVIEWER
         worker.phase, worker.problem = ("handed_back", "") if is_with_reviewer else ("paused", problem)
+        if has_worked:
+            worker.heardAt = worker.claimedAt
         worker.wantedFrom = None
         project.service(Holds).release(task_id)
+
+
+def _status(store: TaskStore, task_id: str) -> str | None:
+    entry = store.read().entries.get(task_id)
+    return entry.status if entry else None
 
 
 def _cause(worker: Worker, ended: Record | None) -> str:
