@@ -13,7 +13,9 @@ from annotask_jupyter.workflows.runs.task_job import MAX_RESOLUTION
 from annotask_jupyter.workflows.swarms.records import Worker, coordinator_of
 
 # "Done with the first file" is no report, so the word stands alone or has a colon, or else is in capitals.
-_REPORT = re.compile(r"[\s*_`#>]*+((?i:done|blocked)(?=[*_`]*\s*(?::|\.?$))|(?:DONE|BLOCKED)\b)[\s*_:.—-]*")
+_REPORT = re.compile(
+    r"[\s*_`#>]*+((?i:done|blocked)(?=[*_`]*+\s*+(?::|\.?$))|(?:DONE|BLOCKED)\b)[*_`]*+(?:\s*+[:.—-][*_`]*+(?!\S)|:)?"
+)
 _WORKPLACES = {
     "worktree": (
         "You are in a git worktree of your own, which began as a copy of the user's files.",

@@ -1,21 +1,22 @@
 import { useState } from 'preact/hooks';
 import type { PlacedTodo } from '../../api/generated';
+import { useView } from '../common/context';
 import { Button } from '../common/controls';
 import { SwarmDialog } from './SwarmDialog';
+import { isFree } from './swarming';
 
 interface Props {
   tentacleId: string;
   index: number;
   todo: PlacedTodo;
-  /** False hides the button, but not its dialog, which may still have something to say. */
-  isFree: boolean;
 }
 
-export function SolveButton({ tentacleId, index, todo, isFree }: Props) {
+export function SolveButton({ tentacleId, index, todo }: Props) {
+  const { workspace } = useView();
   const [asking, setAsking] = useState(false);
   return (
     <>
-      {isFree && <Button icon="play" title="Give it to an agent" quiet onClick={() => setAsking(true)} />}
+      {isFree(workspace, todo) && <Button icon="play" title="Give it to an agent" quiet onClick={() => setAsking(true)} />}
       {asking && <SwarmDialog solo tentacleId={tentacleId} todos={[[index, todo]]} onClose={() => setAsking(false)} />}
     </>
   );

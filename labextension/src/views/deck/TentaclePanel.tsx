@@ -10,6 +10,7 @@ import { Menu } from '../common/Menu';
 import { isDeckOrTaskChange } from './following';
 import { ColorChoice, Mascot, TentacleStatus } from './parts';
 import { Skills } from './Skills';
+import { SwarmControls } from './SwarmControls';
 import { TodoList } from './TodoList';
 import { Vault } from './Vault';
 
@@ -105,6 +106,7 @@ function Panel({ id, onBack }: Props) {
           <>
             <div class="at-tentacle-side">
               {!tentacle.problem && <TodoList tentacle={tentacle} reload={loaded.reload} />}
+              {!tentacle.problem && <SwarmControls tentacle={tentacle} />}
             </div>
             <div class="at-tentacle-side">
               <Vault tentacle={tentacle} />

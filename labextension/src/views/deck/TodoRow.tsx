@@ -3,6 +3,7 @@ import type { PlacedTodo } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Form } from '../common/controls';
 import { StatusBadge } from '../common/labels';
+import { SolveButton } from './SolveButton';
 
 const DEEPEST_INDENT = 5;
 
@@ -107,6 +108,7 @@ export function TodoRow({ tentacleId, index, todo, rewording, onRewording, reloa
             </button>
           )}
           <span class="at-todo-actions">
+            <SolveButton tentacleId={tentacleId} index={index} todo={todo} />
             {!done && !task && <Button icon="inbox" title="Make a task" quiet onClick={makeTask} />}
             <Button icon="edit" title="Edit the todo" quiet onClick={() => onRewording({ key, text })} />
             <Button icon="trash" title="Delete the todo" quiet onClick={remove} />

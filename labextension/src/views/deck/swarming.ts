@@ -1,9 +1,14 @@
 /** What the swarm's views share. */
 import type { ServerEvent } from '../../api/client';
-import type { ShownWorker } from '../../api/generated';
+import type { PlacedTodo, ShownWorker, Task } from '../../api/generated';
 import type { Tone } from '../../bridge/protocol';
 import { useView } from '../common/context';
 import { useRemote } from '../common/hooks';
+import type { Workspace } from '../state/workspace';
+import { addStyles } from '../styles/sheet';
+import css from '../styles/swarm.css';
+
+addStyles(css);
 
 type State = ShownWorker['state'];
 
@@ -24,12 +29,18 @@ export function isActive({ state }: ShownWorker): boolean {
   return ['queued', 'starting', 'working', 'waiting'].includes(state);
 }
 
+/** Whether a todo can be given to a worker. */
+export function isFree({ tasks }: Workspace, { done, taskId }: PlacedTodo): boolean {
+  const status = taskId ? tasks.get(taskId)?.status : 'pending';
+  return !done && ['pending', 'denied', 'blocked'].includes(status ?? '');
+}
+
 export function isSwarmChange({ event }: ServerEvent): boolean {
   return event === 'swarm:updated';
 }
 
 /** The worker of a task that came from a todo. A host with no server has none. */
-export function useWorker({ id, context }: { id: string; context?: Record<string, unknown> | null }) {
+export function useWorker({ id, context }: Task): ShownWorker | undefined {
   const { client } = useView();
   const load = async (): Promise<ShownWorker | null> =>
     context?.tentacleId ? (await client.call('swarms.workerOf', { task_id: id })).worker : null;

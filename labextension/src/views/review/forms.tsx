@@ -5,6 +5,7 @@ import { useView } from '../common/context';
 import { Button, Failure, Form, TextArea } from '../common/controls';
 import { plural } from '../common/format';
 import { useAction, useDraft } from '../common/hooks';
+import { useWorker } from '../deck/swarming';
 import { runAgain } from '../runs/starting';
 import { countOf, everythingOwn, undo, type UndoChoice } from './undo';
 import { UndoFiles } from './UndoFiles';
@@ -92,7 +93,8 @@ export function DenyForm({ task, review, onUndone, onDenied, onClose }: DenyProp
   const settings = workspace.agentSettings.now.value;
   const wasRun = workspace.runs.states.value.has(task.id);
   const [ticked, setTicked] = useState(wasRun);
-  const again = Boolean(settings?.autoRun) || ticked;
+  const hasWorker = useWorker(task)?.takesFeedback;
+  const again = !hasWorker && (Boolean(settings?.autoRun) || ticked);
   const [feedback, setFeedback] = useDraft(`feedback:${task.id}`);
   const [choice, setChoice] = useState<UndoChoice | null>(null);
   const [tried, setTried] = useState(false);
@@ -135,7 +137,8 @@ export function DenyForm({ task, review, onUndone, onDenied, onClose }: DenyProp
         </label>
       )}
       {review && choice && <UndoFiles review={review} choice={choice} onChange={setChoice} />}
-      {(wasRun || settings?.providerId) && (
+      {hasWorker && <p class="at-hint">Its worker goes on with your feedback.</p>}
+      {!hasWorker && (wasRun || settings?.providerId) && (
         <label class="at-choice">
           <input type="checkbox" checked={again} disabled={settings?.autoRun} onChange={() => setTicked(!ticked)} />
           Run it again {settings?.autoRun && <span class="at-hint">Auto-run is on</span>}

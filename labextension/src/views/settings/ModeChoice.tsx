@@ -12,12 +12,14 @@ interface Props {
   scope: string;
   /** Providers differ in the default mode, so its own account of that is shown too. */
   provider?: ProviderState;
+  /** A mode that makes no sense here. */
+  without?: Mode;
   onChange: (mode: Mode) => void;
   onAsking?: (asking: boolean) => void;
 }
 
 /** Bypass counts only once a second question has been answered. */
-export function ModeChoice({ value, scope, provider, onChange, onAsking }: Props) {
+export function ModeChoice({ value, scope, provider, without, onChange, onAsking }: Props) {
   const most = ORDER.indexOf(useView().workspace.runs.maxMode.value);
   const group = useId();
   const [asking, setAsking] = useState(false);
@@ -33,6 +35,7 @@ export function ModeChoice({ value, scope, provider, onChange, onAsking }: Props
     <fieldset class="at-rights">
       <legend>What the agent may do</legend>
       {ORDER.map((mode, rank) => {
+        if (mode === without) return null;
         const refusal = rank > most ? 'ANNOTASK_MAX_PERMISSION rules it out on this server.' : provider?.refuses[mode];
         const own = mode === 'default' && provider?.modes[mode];
         return (

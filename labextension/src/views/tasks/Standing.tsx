@@ -3,12 +3,16 @@ import { useView } from '../common/context';
 import { Callout } from '../common/controls';
 import { Markdown, Quote } from '../common/Markdown';
 import { denierOf } from '../common/people';
+import { isActive, useWorker } from '../deck/swarming';
+import { WorkerNotice } from '../deck/SwarmWorker';
 
 /** Why the task is where it is. */
 export function Standing({ task }: { task: Task }) {
   const { status, blocked_reason: reason, feedback, archivedAt } = task;
   const hasRun = useView().workspace.runs.states.value.has(task.id);
+  const worker = useWorker(task);
   if (archivedAt) return null;
+  if (worker && (isActive(worker) || worker.state === 'paused')) return <WorkerNotice worker={worker} />;
   if (status === 'blocked') {
     return (
       <Callout tone="attention" title="The agent is blocked">
