@@ -61,7 +61,7 @@ def test_items_past_the_limit_wait_and_done_and_blocked_free_a_place(hive_of):
     ]
     hive.wait_until("working", "queued")
     assert failure(hive.post("swarm"))[:2] == (409, "conflict")
-    assert failure(hive.user.post(f"tasks/{second['taskId']}/runs", json={}))[1] == "task_already_running"
+    assert failure(hive.user.post("runs", json={"task_id": second["taskId"]}))[1] == "task_already_running"
 
     one = hive.player(first)
     assert (one.folder / "app.txt").read_text() == "uncommitted\n"

@@ -84,7 +84,8 @@ export function SwarmDialog({ tentacleId, todos, solo, onClose }: Props) {
   const [atOnce, setAtOnce] = useRemembered('swarm:at-once', '4');
   const [mode, setMode] = useState<Mode>('default');
   const [undecided, setUndecided] = useState(false);
-  const offered = todos.slice(0, MAX_ITEMS);
+  // As they were when it opened, so that nothing joins or leaves the choice unseen.
+  const [offered] = useState(todos.slice(0, MAX_ITEMS));
   const [keys, setKeys] = useState(() => new Set(offered.map(([, { key }]) => key)));
   const provider = useProviders().data?.find(({ id }) => id === AGENTS[agent]);
   const [action, gate] = [useAction(), useSetupGate()];
@@ -110,9 +111,8 @@ export function SwarmDialog({ tentacleId, todos, solo, onClose }: Props) {
   };
   const submit = (): void => {
     if (undecided || !first) return;
-    const start = (): void => action.run(() => send(first));
-    if (place === 'worktree') void gate.pass(start);
-    else start();
+    const start = (): Promise<void> => send(first);
+    action.run(() => (place === 'worktree' ? gate.pass(start, () => action.run(start)) : start()));
   };
   const title = solo ? 'Give this todo to an agent' : 'Start a swarm';
   return (
