@@ -105,7 +105,7 @@ def test_a_refusal_names_its_cause_and_makes_nothing(hive_of):
     for path, body, status, cause in [
         ("swarm", {}, 400, "git init"),
         ("swarm", shared | {"agentProvider": "shell"}, 400, "agentProvider"),
-        ("swarm", shared | {"agentProvider": "codex"}, None, "not on the PATH"),
+        ("swarm", shared | {"agentProvider": "codex"}, 409, "not on the PATH"),
         ("swarm", shared | {"permissionMode": "bypass"}, 403, "ANNOTASK_MAX_PERMISSION"),
         ("swarm", shared | {"todoItemIndices": [1]}, 400, "no open todo"),
         ("swarm", shared | {"todoItemIndices": []}, 400, "no open todo"),
@@ -118,7 +118,7 @@ def test_a_refusal_names_its_cause_and_makes_nothing(hive_of):
         ("swarm/stop", {}, 404, "no swarm"),
     ]:
         got, _, message = failure(hive.post(path, **body))
-        assert (got, cause in message) == (status or got, True), (body, message)
+        assert (got, cause in message) == (status, True), (body, message)
     hive.todo_file.write_text("".join(f"- [ ] Item {number}\n" for number in range(101)))
     assert "at most 100" in failure(hive.post("swarm", **shared))[2]
     hive.todo_file.unlink()
