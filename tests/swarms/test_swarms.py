@@ -228,7 +228,9 @@ def test_two_workers_on_one_line_conflict_and_lose_nothing(hive_of):
 
 @FULL
 @pytest.mark.parametrize("is_killed", [False, True])
-def test_it_waits_for_a_free_terminal_and_starts_nothing_unasked_after_a_restart(hive_of, tmp_path, is_killed):
+def test_it_waits_for_a_free_terminal_and_starts_nothing_unasked_after_a_restart(
+    hive_of, tmp_path, is_killed
+):
     with serve(tmp_path, OCTOGENT_MAX_TERMINAL_SESSIONS="1") as server:
         hive = hive_of("First", "Second", server=server)
         first, second = hive.start()

@@ -101,7 +101,9 @@ def _claim(project: Project, worker: Worker) -> None:
             store.update(worker.taskId, {"status": "in_progress"}, Caller("agent", cli_of(worker).label))
 
 
-def _let_go(project: Project, task_id: str, problem: str, report: Json | None = None, may_go_on: bool = False) -> None:
+def _let_go(
+    project: Project, task_id: str, problem: str, report: Json | None = None, may_go_on: bool = False
+) -> None:
     store = project.service(TaskStore)
     with store.transaction(), records.editing(project) as workers:
         worker = workers[task_id]

@@ -13,6 +13,7 @@ import { Select } from '../settings/fields';
 import { ModeChoice } from '../settings/ModeChoice';
 import { useProviders } from '../settings/providers';
 import type { Mode } from '../state/agents';
+import { Words } from './parts';
 
 type Start = Required<Input<'swarms.start'>>;
 type Agent = Start['agentProvider'];
@@ -60,7 +61,7 @@ function TodoChoice({ todos, chosen, onChange }: ListProps) {
         {todos.map(([, { key, text }]) => (
           <label key={key} class="at-choice">
             <input type="checkbox" checked={chosen.has(key)} onChange={() => toggle(key)} />
-            {text}
+            <Words text={text} />
           </label>
         ))}
       </div>
@@ -119,8 +120,16 @@ export function SwarmDialog({ tentacleId, todos, solo, onClose }: Props) {
     <>
       <Dialog title={title} onClose={onClose}>
         <Form class="at-run-options" label={title} onSubmit={submit}>
-          {solo ? <p class="at-plain">{first?.[1].text}</p> : <TodoChoice todos={offered} chosen={keys} onChange={setKeys} />}
-          {todos.length > MAX_ITEMS && <p class="at-hint">A swarm takes {MAX_ITEMS} todos. The rest can go to the next.</p>}
+          {solo ? (
+            <p>
+              <Words text={first?.[1].text ?? ''} />
+            </p>
+          ) : (
+            <TodoChoice todos={offered} chosen={keys} onChange={setKeys} />
+          )}
+          {todos.length > MAX_ITEMS && (
+            <p class="at-hint">A swarm takes {MAX_ITEMS} todos. The rest can go to the next.</p>
+          )}
           <div class="at-swarm-fields">
             <Select label="Agent" value={agent} options={AGENT_OPTIONS} onChange={setAgent} />
             <Select<Workspace>
@@ -133,14 +142,22 @@ export function SwarmDialog({ tentacleId, todos, solo, onClose }: Props) {
               hint={WORKSPACES[place]}
               onChange={setPlace}
             />
-            {!solo && place === 'worktree' && <Select label="At once" value={atOnce} options={AT_ONCE} onChange={setAtOnce} />}
+            {!solo && place === 'worktree' && (
+              <Select label="At once" value={atOnce} options={AT_ONCE} onChange={setAtOnce} />
+            )}
           </div>
           {provider?.hint && (
             <Callout tone="attention">
               <Markdown text={provider.hint} />
             </Callout>
           )}
-          <ModeChoice value={mode} without="plan" scope={solo ? 'this todo' : 'this swarm'} onChange={setMode} onAsking={setUndecided} />
+          <ModeChoice
+            value={mode}
+            without="plan"
+            scope={solo ? 'this todo' : 'this swarm'}
+            onChange={setMode}
+            onAsking={setUndecided}
+          />
           <Failure title="Not started" error={action.error} />
           <div class="at-buttons">
             <Button quiet onClick={onClose}>

@@ -3,6 +3,7 @@ import { showTerminal } from '../agents/opening';
 import { useView } from '../common/context';
 import { Button, Callout, Spinner } from '../common/controls';
 import { useAction } from '../common/hooks';
+import { Words } from './parts';
 import { isActive, WORKER_STATES } from './swarming';
 
 function WorkerButtons({ worker }: { worker: ShownWorker }) {
@@ -24,7 +25,9 @@ function WorkerButtons({ worker }: { worker: ShownWorker }) {
         <Button icon="log" title="Show its terminal" quiet onClick={() => showTerminal(view, terminalId)} />
       )}
       {isActive(worker) && <Button icon="pause" title="Stop this worker" quiet busy={action.busy} onClick={stop} />}
-      {state === 'paused' && <Button icon="play" title="Resume this worker" quiet busy={action.busy} onClick={resume} />}
+      {state === 'paused' && (
+        <Button icon="play" title="Resume this worker" quiet busy={action.busy} onClick={resume} />
+      )}
     </>
   );
 }
@@ -41,7 +44,7 @@ export function WorkerRow({ worker }: { worker: ShownWorker }) {
           {label}
         </span>
         <span class="at-grow">
-          {todoText}
+          <Words text={todoText} />
           {detail && <span class="at-hint">{detail}</span>}
         </span>
       </span>

@@ -3,6 +3,7 @@ import type { PlacedTodo } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Form } from '../common/controls';
 import { StatusBadge } from '../common/labels';
+import { Words } from './parts';
 import { SolveButton } from './SolveButton';
 
 const DEEPEST_INDENT = 5;
@@ -20,10 +21,6 @@ interface Props {
   rewording: Rewording | undefined;
   onRewording: (rewording: Rewording | undefined) => void;
   reload: () => void;
-}
-
-function Words({ text }: { text: string }) {
-  return <span>{text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}</span>;
 }
 
 export function TodoRow({ tentacleId, index, todo, rewording, onRewording, reload }: Props) {

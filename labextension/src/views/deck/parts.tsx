@@ -62,3 +62,8 @@ export function ColorChoice({ value, onChange }: { value: string | null; onChang
     </div>
   );
 }
+
+/** A todo's text, with its code spans. */
+export function Words({ text }: { text: string }) {
+  return <span>{text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}</span>;
+}

@@ -16,7 +16,7 @@ type State = ShownWorker['state'];
 export const WORKER_STATES: Record<State, { label: string; tone: Tone }> = {
   accepted: { label: 'Accepted', tone: 'success' },
   review: { label: 'To review', tone: 'review' },
-  blocked: { label: 'Blocked', tone: 'attention' },
+  blocked: { label: 'Blocked', tone: 'danger' },
   waiting: { label: 'Waiting for you', tone: 'attention' },
   working: { label: 'Working', tone: 'active' },
   starting: { label: 'Starting', tone: 'active' },
