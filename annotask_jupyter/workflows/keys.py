@@ -28,10 +28,10 @@ class RunKeys:
         self._calls: dict[str, Call] = {}
 
     @contextmanager
-    def issued(self, caller: Caller) -> Iterator[str]:
+    def issued(self, caller: Caller, place: Project | None = None) -> Iterator[str]:
         """The key of a task that has a worktree opens that worktree's files, and never the user's."""
         task_id = caller.run and caller.run.task_id
-        place = self._project.place_of(task_id) if task_id else self._project
+        place = place or (self._project.place_of(task_id) if task_id else self._project)
         self._calls[key := RUN_PREFIX + secrets.token_hex(24)] = Call(place, caller)
         try:
             yield key

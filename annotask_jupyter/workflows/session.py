@@ -76,7 +76,8 @@ class Session:
         return replace(server, url=public).address("", self.project.main.root, **query)
 
     def goes_to_server(self, declared: Operation) -> bool:
-        if self._run_key and declared.writes:
+        # Only the server knows which worktree a terminal's key opens.
+        if self._run_key and (declared.writes or (declared.route and "OCTOGENT_SESSION_ID" in os.environ)):
             return True
         # Without a run's key, the server would take the call to be about the user's own folder.
         prefers = (declared.runs_code or declared.prefers_server) and (

@@ -2,22 +2,18 @@
 
 import json
 import threading
+from pathlib import Path
 
 import pytest
 
 from tests.agents.model import Fail, Hang, Reply, call
-from tests.terminals.agents import agent_server
+from tests.support.notebooks import NB
 from tests.terminals.client import Screen, open_socket
+from tests.terminals.stand_in import commit_notebook
 
 PROMPT = "--help me to rename the checkout button; $(touch injected) is only text"
 OPTIONS = [{"label": label, "description": label} for label in ("Pay", "Buy")]
 QUESTION = {"question": "Which word?", "header": "Word", "multiSelect": False, "options": OPTIONS}
-
-
-@pytest.fixture(scope="module")
-def served():
-    with agent_server() as running:
-        yield running
 
 
 def states_heard(events, last):
@@ -112,7 +108,8 @@ def test_a_message_waits_for_a_draft_and_after_an_interruption(served):
     with served.project() as crew:
         private = served.sandbox.home / "private.txt"
         served.sandbox.configure(private.name, "Not for the model")
-        crew.model.script(Hang(), Fail(400, "No such thing"))
+        crew.model.script(Hang())
+        crew.model.otherwise = Fail(400, "No such thing")
         terminal = crew.start()
         crew.wait_for_state(terminal, "idle")
         crew.type(terminal, "x")
@@ -145,3 +142,28 @@ def test_a_session_that_is_gone_is_no_dead_end(served):
         crew.post(terminal, "resume")
         crew.wait_for_state(terminal, "idle")
         assert len(crew.model.requests) == 1
+
+
+@pytest.mark.full
+def test_in_a_new_worktree_it_waits_for_trust_and_then_edits_only_there(served):
+    with served.project(trusted=False) as crew:
+        commit_notebook(crew.root)
+        crew.model.script(crew.asks.ours("annotask_edit_cell", path=NB, cell_id="a", source="x = 2"))
+        terminal = crew.start(initialPrompt="Set x to two", workspaceMode="worktree")
+        crew.wait_for_state(terminal, "waiting_for_user")
+        assert crew.model.requests == []
+        crew.trust(terminal)
+        crew.wait_for_state(terminal, "idle")
+        assert crew.model.requests[-1].text.count("Set x to two") == 1
+        assert "x = 2" in Path(crew.snapshot(terminal)["folder"], NB).read_text()
+        assert "x = 1" in (crew.root / NB).read_text()
+
+
+@pytest.mark.full
+def test_in_plan_mode_it_reports_its_states_and_has_no_tool_that_writes(served):
+    with served.project() as crew:
+        terminal = crew.start(initialPrompt="Make a plan", permissionMode="plan")
+        crew.wait_for_state(terminal, "idle")
+        tools = crew.model.requests[0].tools
+        assert "mcp__annotask__annotask_send_to_channel" in tools
+        assert "mcp__annotask__annotask_edit_cell" not in tools

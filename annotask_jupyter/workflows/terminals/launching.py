@@ -13,6 +13,7 @@ from annotask_jupyter.agents.clis.base import Cli, past_proxies
 from annotask_jupyter.agents.provider import KEY_VARIABLE, Turn
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.operations import Caller, Mode, RunRights
+from annotask_jupyter.core.place import Place
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.core.redaction import secrets_in
 from annotask_jupyter.terminals.hook_pipe import HookPipe
@@ -23,6 +24,7 @@ from annotask_jupyter.terminals.scrollback import plain
 from annotask_jupyter.terminals.tracking import Signs
 from annotask_jupyter.workflows import keys
 from annotask_jupyter.workflows.hosting import Hosting
+from annotask_jupyter.workflows.isolation import places
 from annotask_jupyter.workflows.remote import URL_VARIABLE
 from annotask_jupyter.workflows.runs.choosing import check_cap
 
@@ -48,14 +50,14 @@ def launch(project: Project, record: Record, stack: ExitStack) -> Program:
             "conflict", f"{record.terminalId}'s folder is gone: {record.folder}. Make a new terminal."
         )
     cli = _cli(record.agentProvider)
-    place = project.place_of(record.taskId) if record.taskId else project
+    place = _place(project, record, stack)
     rights = RunRights(record.permissionMode == "plan", record.taskId)
     caller = Caller("agent", cli.label if cli else record.terminalId, run=rights, terminal=record.terminalId)
-    key = stack.enter_context(project.service(keys.RunKeys).issued(caller))
+    key = stack.enter_context(project.service(keys.RunKeys).issued(caller, place))
     rights.secrets = (*secrets_in(os.environ), key)
     stack.callback(_stop_work, rights)
     environment = {
-        "ANNOTASK_ROOT": str(place.root),
+        "ANNOTASK_ROOT": str(place.root if isinstance(place, Place) and place.task_id else project.root),
         KEY_VARIABLE: key,
         URL_VARIABLE: project.service(Hosting).local_url(),
     }
@@ -69,6 +71,18 @@ def launch(project: Project, record: Record, stack: ExitStack) -> Program:
     signs = Signs(cli.announces_start, cli.is_working, cli.hook_in)
     follow = partial(project.service(Hooks).follow, signs=signs, prompt=record.prompt, pipe=pipe)
     return Program([program, *arguments], past_proxies(turn) | own | environment, follow)
+
+
+def _place(project: Project, record: Record, stack: ExitStack) -> Project:
+    """Whose files and kernels its key opens. From a worktree, they are never those of the user's folder."""
+    if record.taskId or not record.worktreeId:
+        return project.place_of(record.taskId) if record.taskId else project
+    if of_task := places.with_id(project, record.worktreeId):
+        return of_task
+    place = stack.enter_context(closing(Place(project, Path(record.folder), record.worktreeId, task_id="")))
+    for install in project.service(places.Places).on_open:
+        install(place)
+    return place
 
 
 def _stop_work(rights: RunRights) -> None:
