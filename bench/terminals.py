@@ -126,6 +126,15 @@ def _crowded(server: Server, typist: Shell, stack: ExitStack) -> None:
     reader.join()
 
 
+def _hooks(server: Server, terminal: Shell) -> None:
+    """An agent waits for each of its hooks."""
+    path = f"/__annotask/api/hooks/post-tool-use?octogent_session={terminal.path.split('/')[-2]}"
+    small, large = ({"tool_name": "Read", "tool_response": "x" * size} for size in (100, 500_000))
+    times = medians(lambda: server.request("POST", path, small), lambda: server.request("POST", path, large))
+    report("A hook", times[0])
+    report("A hook with 500 kB of a tool's output", times[1])
+
+
 def run() -> None:
     with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as server, ExitStack() as stack:
         Path(folder, "log").write_text(f"{LINE}\n" * (FLOOD_BYTES // (len(LINE) + 1)))
@@ -137,4 +146,5 @@ def run() -> None:
             shell.expect(b"ready")
         times = medians(ours.echo, theirs.echo, repeats=1000)
         report("An echo, beside Jupyter's terminal", times[0], times[1], "1x")
+        _hooks(server, ours)
         _crowded(server, ours, stack)

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -93,7 +94,12 @@ class Projects:
         await asyncio.to_thread(self._open_abandoned)
 
     async def stop(self) -> None:
-        await asyncio.gather(*(asyncio.to_thread(self._close, project) for project in self._open.values()))
+        # Not on the loop's own threads: closing waits for work that needs them, and there are only a few.
+        loop, projects = asyncio.get_running_loop(), list(self._open.values())
+        with ThreadPoolExecutor(len(projects) or 1) as threads:
+            closings = [loop.run_in_executor(threads, self._close, project) for project in projects]
+            await asyncio.gather(*closings, return_exceptions=True)
+        await asyncio.gather(*closings)
 
     def _open_abandoned(self) -> None:
         """Opening a project closes out the runs that a killed server left in it."""

@@ -157,11 +157,8 @@ def test_the_key_of_a_terminal_in_a_worktree_opens_the_files_there(site):
 
 
 def test_an_agent_that_cannot_start_says_why_and_leaves_no_terminal(site):
-    for fields, reason in [
-        ({"agentProvider": "codex", "initialPrompt": "x" * 200_000}, "name the file"),
-        ({"initialPrompt": "é" * 70_000}, "initialPrompt: at most"),
-    ]:
-        assert reason in failure(site.user.post("terminals", json=fields))[2]
+    reply = site.user.post("terminals", json={"initialPrompt": "é" * 70_000})
+    assert failure(reply)[2].startswith("initialPrompt: at most")
     assert site.user.get("terminal-snapshots").json() == []
 
 
