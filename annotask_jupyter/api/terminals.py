@@ -16,6 +16,8 @@ from annotask_jupyter.workflows.session import Session
 _POLL_SECONDS = 0.1
 # An agent takes an Enter that follows other input at once for a part of a paste.
 _ENTER_SECONDS = 0.25
+# How long an agent may take to report that it has been given something. Some input starts no turn at all.
+_REACTION_SECONDS = 5
 _RESTING: tuple[AgentState, ...] = ("idle", "waiting_for_permission", "waiting_for_user")
 
 
@@ -78,6 +80,8 @@ class Terminals:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._unread: dict[str, Unread] = {}
+        self._entered: dict[str, tuple[str, float]] = {}
+        """An agent's status when we last pressed Enter, and the time."""
 
     def create(self, agentProvider: AgentProvider = "claude-code", **fields: Any) -> TerminalResult:
         """Start an agent, or a `"shell"`. `fields` are those of `POST api/terminals`."""
@@ -110,6 +114,7 @@ class Terminals:
         if text:
             self._call("send", terminal, data=f"\x1b[200~{plain(text)}\x1b[201~" if "\n" in text else text)
             time.sleep(_ENTER_SECONDS)
+        self._entered[id_of(terminal)] = self.get(terminal).status, time.monotonic()
         self._call("send", terminal, data="\r")
 
     def interrupt(self, terminal: Terminal | str) -> None:
@@ -136,7 +141,9 @@ class Terminals:
     ) -> TerminalResult:
         """Wait until it ends, or its agent is in one of `states`: by default, is idle or asks something."""
         began = time.monotonic()
-        while (now := self.get(terminal)).state == "live" and now.status not in (states or _RESTING):
+        while (now := self.get(terminal)).state == "live":
+            if not self._is_about_to_react(now, began) and now.status in (states or _RESTING):
+                break
             if timeout is not None and time.monotonic() - began >= timeout:
                 raise TimeoutError(f"After {timeout} s, {now.id} is still {now.status}.")
             time.sleep(_POLL_SECONDS)
@@ -175,6 +182,17 @@ class Terminals:
             return self.list()._repr_html_()
         except AnnotaskError:
             return None
+
+    def _is_about_to_react(self, now: TerminalResult, began: float) -> bool:
+        """Just after input or a message, the state is still that of the turn before."""
+        status, entered = self._entered.get(now.id, ("", 0))
+        if status == now.status and time.monotonic() - entered < _REACTION_SECONDS:
+            return True
+        self._entered.pop(now.id, None)
+        if now.status != "idle" or time.monotonic() - began >= _REACTION_SECONDS:
+            return False
+        messages = self._session.call("channels.list", terminal_id=now.id)["messages"]
+        return not all(one["delivered"] for one in messages) or self.get(now).status != "idle"
 
     def _call(self, action: str, terminal: Terminal | str, **arguments: Any) -> Any:
         return self._session.call(f"terminals.{action}", terminal_id=id_of(terminal), **arguments)

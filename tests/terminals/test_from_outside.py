@@ -64,6 +64,7 @@ def test_python_drives_a_shell(wb):
         shell.expect("red=42", timeout=0)
     assert "red=42\nred=49" in shell.read()
     assert "\x1b[31mred" in shell.read(raw=True)
+    assert "application/vnd.jupyter.widget-view+json" in str(shell._repr_mimebundle_())
     assert "&lt;b&gt;build" in wb.terminals._repr_html_()
 
     wb.terminals.resize(shell, 77, 20)

@@ -35,6 +35,10 @@ def test_an_agent_drafts_a_prompt_and_is_typed_to(served):
         crew.answer(agent.id)
         agent.expect("Saved it.", timeout=60)
         assert wb.prompts.fill("look", it="this") == "At this"
+        wb.terminals.wait(agent, "idle", timeout=60)
+        wb.channels.send(agent, "Thank you")
+        wb.terminals.wait(agent, timeout=60)
+        assert "Thank you" in crew.model.requests[-1].text
 
 
 def test_a_swarm_gets_the_users_prompt(served):
