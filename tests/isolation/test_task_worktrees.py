@@ -8,6 +8,7 @@ import pytest
 
 from annotask_jupyter.review import snapshots
 from annotask_jupyter.workflows import renames
+from annotask_jupyter.workflows.isolation import setup
 from tests.support import notebooks
 from tests.support.projects import Desk, changed_lines, codes, numbered, paths, refused
 from tests.support.worktrees import done_in_worktree, files, folder_of, isolated_task, tidied, worktree_round
@@ -200,3 +201,14 @@ def test_it_follows_a_file_that_the_user_renames_in_jupyter(desk):
     desk.accept(task)
     tidied(desk)
     assert (desk.read("moved.txt"), recovered(desk)) == (numbered(20, n1="agent"), [])
+
+
+def test_set_up_runs_once_and_what_it_does_never_lands(desk):
+    setup.confirm(desk.project, setup.Setup(command="echo ran >> b.txt; echo made > made.txt"))
+    task = done_in_worktree(desk, {"a.txt": numbered(20, n1="agent")})
+    desk.user("isolation.create", task_id=task)
+    assert (folder_of(desk, task) / "b.txt").read_text() == numbered(20) + "ran\n"
+    assert (paths(desk.review(task)), codes(desk.review(task))) == (["a.txt"], [])
+    desk.accept(task)
+    tidied(desk)
+    assert (desk.git("status", "--porcelain"), recovered(desk)) == (" M a.txt\n", [])

@@ -91,7 +91,7 @@ def set_up(place: Project, task_id: str, stop: Event | None = None) -> None:
     """Run the project's set-up step, between rounds. What it does to the files is never the task's work."""
     from annotask_jupyter.workflows.isolation import setup
 
-    if not setup.confirmed(place.main) or (setup.prepared(place.main, place.root).setup and not again):
+    if not setup.confirmed(place.main):
         return
     before = snapshot_of(place)
     try:

@@ -117,7 +117,7 @@ def why_not(project: Project, task: Json) -> str | None:
 
 def isolate(project: Project, task_id: str, stop: threading.Event | None = None) -> Project:
     """The task's worktree, made and set up if need be. It can take long: do not hold the project's lock."""
-    from annotask_jupyter.workflows.isolation import ending, filling, updating
+    from annotask_jupyter.workflows.isolation import ending, filling, setup, updating
 
     project = project.main
     project.service(TaskStore).get(task_id)
@@ -128,7 +128,7 @@ def isolate(project: Project, task_id: str, stop: threading.Event | None = None)
             place = _make(project, task_id)
         else:
             updating.refresh(place, task_id)
-    if project.service(TaskStore).get(task_id).status != "in_progress":
+    if project.service(TaskStore).get(task_id).status != "in_progress" and not setup.prepared(place).setup:
         filling.set_up(place, task_id, stop=stop)
     return place
 
