@@ -5,7 +5,7 @@ from itertools import cycle
 
 from annotask_jupyter.workflows.session import Session
 from bench.servers import Server, running
-from bench.timing import medians, report
+from bench.timing import Work, medians, report
 
 TENTACLES = "/__annotask/api/deck/tentacles"
 
@@ -22,7 +22,7 @@ def _seed(server: Server, tentacles: int, todos: int) -> None:
 
 def _measure(server: Server, size: str) -> None:
     ticks, session = cycle((True, False)), Session(server.root)
-    works = {
+    works: dict[str, Work] = {
         "Listing the deck over HTTP": partial(server.request, "GET", TENTACLES),
         "The Deck page's list": partial(server.request, "GET", f"{TENTACLES}?brief=1"),
         "Listing the deck from Python": partial(session.call, "deck.list"),

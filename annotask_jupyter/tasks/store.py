@@ -163,6 +163,7 @@ class TaskStore:
             task |= authors.decided(task, "reopened", caller)
             entry = self._put(task | {"status": status, "updatedAt": now_ms()})
             self._project.service(Archive).discard(task_id)
+            self.after_write(entry.task(), "reopened")
             return entry
 
     def remove(self, task_id: str, caller: Caller) -> None:

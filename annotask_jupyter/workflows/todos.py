@@ -77,10 +77,10 @@ def _place(project: Project, tentacle_id: str, task_id: str, items: list[todos.T
 def follow(project: Project, task: Json, event: str) -> None:
     """After a write to a task, which has landed and must not look failed."""
     try:
-        if event == "accepted" and (tentacle_id := tentacle_of(project, task["id"])):
+        if event in ("accepted", "reopened") and (tentacle_id := tentacle_of(project, task["id"])):
             with todos.editing(project, tentacle_id) as file:
                 if (index := _place(project, tentacle_id, task["id"], file.items)) is not None:
-                    file.tick(index, True)
+                    file.tick(index, event == "accepted")
     except (AnnotaskError, OSError) as error:
         logging.getLogger(__name__).warning("Cannot tick the todo of %s: %s", task["id"], error)
 

@@ -39,6 +39,8 @@ def test_a_todo_becomes_one_task_which_ticks_it_when_accepted(desk):
     assert shop(desk)["status"] == "idle"
     with refused("validation_failed", "done already"):
         change(desk, "todoToTask", 2)
+    desk.user("tasks.reopen", task_id=task_id)
+    assert (todos(desk)[2], shop(desk)["todos"][2]["taskId"]) == (("b", False), task_id)
 
 
 def test_a_task_stays_with_its_todo_through_our_own_edits(desk):
