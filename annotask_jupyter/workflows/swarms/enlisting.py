@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from annotask_jupyter.agents import clis, settings
+from annotask_jupyter.agents import settings
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.operations import Call
 from annotask_jupyter.core.project import Project
@@ -19,20 +19,16 @@ from annotask_jupyter.workflows.swarms.holds import Holds
 from annotask_jupyter.workflows.swarms.model import (
     MAX_ITEMS,
     USUAL_WORKERS,
-    AgentChoice,
     Solve,
     StartSwarm,
     Steer,
 )
 from annotask_jupyter.workflows.swarms.records import Worker
+from annotask_jupyter.workflows.terminals.launching import check_ready
 from annotask_jupyter.workflows.todos import task_from_todo
 
 TAKEN_UP_FROM = ("pending", "denied", "blocked")
 _BUSY = {"review": "is in review", "needs_info": "waits for your answer"}
-
-
-def cli_of(choice: AgentChoice) -> clis.Cli:
-    return clis.BY_PROGRAM[choice.agentProvider.removesuffix("-code")]
 
 
 def swarm(call: Call, args: StartSwarm) -> list[Worker]:
@@ -88,10 +84,9 @@ def resume(project: Project, args: Steer) -> None:
 
 
 def _check_ready(project: Project, args: StartSwarm | Solve) -> None:
-    check_cap(args.permissionMode, "permissionMode: this mode")
     if args.workspaceMode == "worktree":
         worktrees.check_repository(project)
-    cli_of(args).locate()
+    check_ready(args.agentProvider, args.permissionMode)
 
 
 def _busy(project: Project, tentacle_id: str, file: todos.TodoFile) -> dict[int, str]:
@@ -99,9 +94,10 @@ def _busy(project: Project, tentacle_id: str, file: todos.TodoFile) -> dict[int,
     entries, found = project.service(TaskStore).read().entries, {}
     record, workers = deck_records.read(project).of(tentacle_id), records.read(project)
     for index, task_id in links.open_tasks(project, record, file.items).items():
+        status = str(entries[task_id].status)
         if (worker := workers.get(task_id)) and worker.is_active:
             found[index] = f"is with {worker.terminalId}"
-        elif (status := entries[task_id].status) not in TAKEN_UP_FROM:
+        elif status not in TAKEN_UP_FROM:
             found[index] = _BUSY.get(status, "is with another agent")
         elif run_records.is_running(project, task_id):
             found[index] = "is being run"
@@ -151,7 +147,7 @@ def _enlist(
         for old in list(workers.values()):
             if limit and old.tentacleId == tentacle_id and old.phase == "accepted":
                 del workers[old.taskId]
-        taken = terminal_records.read(project).keys()
+        taken = set(terminal_records.read(project))
         taken |= {one.terminalId for one in workers.values() if one.phase != "accepted"}
         for index, task in zip(indices, tasks, strict=True):
             stem = records.name_in(tentacle_id, f"{'swarm' if limit else 'todo'}-{index}")

@@ -1,5 +1,6 @@
 """The beginning and the end of a worker's time on its task. Its agent runs only while the round is open."""
 
+from annotask_jupyter.agents.clis import BY_PROGRAM
 from annotask_jupyter.core.errors import AnnotaskError, explained
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import now_ms
@@ -12,7 +13,6 @@ from annotask_jupyter.terminals.model import Reason, Record
 from annotask_jupyter.workflows.isolation import places
 from annotask_jupyter.workflows.runs.handing_back import hand_back, release
 from annotask_jupyter.workflows.swarms import briefs, records
-from annotask_jupyter.workflows.swarms.enlisting import cli_of
 from annotask_jupyter.workflows.swarms.holds import Holds
 from annotask_jupyter.workflows.swarms.records import Worker
 from annotask_jupyter.workflows.swarms.standing import Standing
@@ -98,7 +98,7 @@ def _claim(project: Project, worker: Worker) -> None:
         if was == "in_progress":
             project.on_agent_touch(worker.taskId)
         else:
-            store.update(worker.taskId, {"status": "in_progress"}, Caller("agent", cli_of(worker).label))
+            store.update(worker.taskId, {"status": "in_progress"}, Caller("agent", _label(worker)))
 
 
 def _let_go(
@@ -110,7 +110,7 @@ def _let_go(
         if worker.wantedFrom and may_go_on:
             worker.phase = "queued"
             return
-        label = cli_of(worker).label
+        label = _label(worker)
         has_worked = worker.phase == "working" and (report or _status(store, task_id) in FOR_THE_REVIEWER)
         if report and not worker.wantedFrom:
             hand_back(project, task_id, label, report)
@@ -124,6 +124,10 @@ def _let_go(
         project.service(Holds).release(task_id)
 
 
+def _label(worker: Worker) -> str:
+    return BY_PROGRAM[worker.agentProvider.removesuffix("-code")].label
+
+
 def _status(store: TaskStore, task_id: str) -> str | None:
     entry = store.read().entries.get(task_id)
     return entry.status if entry else None
@@ -135,7 +139,7 @@ def _cause(worker: Worker, ended: Record | None) -> str:
     if ended.lifecycleState != "exited":
         return "Its terminal was stopped."
     how = f"on signal {ended.exitSignal}" if ended.exitSignal else f"with code {ended.exitCode}"
-    return f"{cli_of(worker).label} exited {how} before it reported. Its terminal shows what it last wrote."
+    return f"{_label(worker)} exited {how} before it reported. Its terminal shows what it last wrote."
 
 
 async def _discard(project: Project, terminal: Record | None) -> None:
