@@ -28,8 +28,8 @@ def run() -> None:
             "The Prompts page's data": lambda server: server.request("GET", f"{API}/prompt-library"),
         }
         for name, work in works.items():
-            times = medians(partial(work, large), partial(work, small), repeats=20)
-            report(f"{name}, 1,000 templates beside 10", *times[:2])
+            many, few = medians(partial(work, large), partial(work, small), repeats=20)
+            report(f"{name}, 1,000 templates beside 10", many, few)
 
         with Workbench(small.root) as wb:
             shell, numbers = wb.terminals.create("shell"), count()

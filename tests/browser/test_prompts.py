@@ -66,3 +66,17 @@ def test_a_built_in_is_replaced_copied_and_restored_in_a_narrow_dark_view(studio
     expect(editor).to_have_value(original)
     studio.button("Ask an agent").click()
     expect(page.get_by_role("region", name="The prompt")).to_contain_text("the file mine.md")
+
+
+@pytest.mark.full
+def test_a_prompt_is_saved_by_keyboard_in_lab(studio, page):
+    studio.open_lab()
+    expect(page.locator(".jp-BreadCrumbs")).to_contain_text(studio.name)
+    page.locator(".jp-LauncherCard", has_text="Annotask").click()
+    page.locator(".at-rail").get_by_role("button", name="Prompts").click()
+    page.get_by_role("button", name="swarm-worker").click()
+    editor = page.get_by_label("Text of the template")
+    editor.fill("Mine: {{todoItemText}}")
+    editor.press("Control+s")
+    expect(page.get_by_role("button", name="swarm-worker Your version")).to_be_visible()
+    assert (studio.root / ".annotask/prompts/swarm-worker.md").read_text() == "Mine: {{todoItemText}}"
