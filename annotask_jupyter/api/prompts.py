@@ -44,13 +44,18 @@ class Prompts:
     def delete(self, name: str) -> None:
         self._call("prompts.delete", prompt_id=name)
 
+    def proposal(self, name: str) -> Text | None:
+        """What an agent has proposed for it. Save that to accept it."""
+        found = (one["proposal"] for one in self._call("prompts.library") if one["name"] == name)
+        return Text(text) if (text := next(found, None)) else None
+
     def fill(self, name: str, /, **variables: object) -> Text:
         """The text that an agent would get. A placeholder with no value stays."""
         values = {variable: str(value) for variable, value in variables.items()}
         return Text(self._call("prompts.preview", content=self.get(name).content, variables=values)["prompt"])
 
     def __repr__(self) -> str:
-        return "<Prompts: list, get, save, delete, fill>"
+        return "<Prompts: list, get, save, delete, fill, proposal>"
 
     def _repr_html_(self) -> str:
         return self.list()._repr_html_()

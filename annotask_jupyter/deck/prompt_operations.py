@@ -5,7 +5,7 @@ from pydantic import Field
 from annotask_jupyter.core.errors import AnnotaskError, explained
 from annotask_jupyter.core.models import Empty, Model, Ok, OpenModel
 from annotask_jupyter.core.names import Name
-from annotask_jupyter.core.operations import Call, octogent_route, operation
+from annotask_jupyter.core.operations import Call, Tool, octogent_route, operation
 from annotask_jupyter.deck import prompts
 from annotask_jupyter.deck.prompts import Prompt, PromptName
 
@@ -40,6 +40,11 @@ class SavePrompt(PromptRef):
     """The text that your edit began from, empty for a new prompt. If it has changed, the answer is 409."""
 
 
+class ProposePrompt(PromptRef):
+    content: str = Field(min_length=1, max_length=100_000)
+    """The whole template, as Markdown."""
+
+
 class PreviewPrompt(Model):
     content: str
     variables: dict[str, str] = Field(default_factory=dict)
@@ -60,6 +65,8 @@ class LibraryPrompt(Prompt):
     variables: list[str]
     builtinContent: str | None = None
     """The built-in text that this prompt of the user's hides."""
+    proposal: str | None = None
+    """A text that an agent has proposed for it."""
     problem: str | None = None
     """Why its file cannot be read."""
 
@@ -75,11 +82,12 @@ def library(call: Call, args: Empty) -> list[LibraryPrompt]:
     """Every template with its text and variables."""
     own, builtins, found = prompts.own_files(call.project), prompts.builtins(), []
     for one in prompts.listed(call.project):
-        content, problem = "", None
+        content, proposal, problem = "", None, None
         try:
             content = (
                 prompts.read(call.project, own[one.name]) if one.name in own else builtins.get(one.name, "")
             )
+            proposal = prompts.proposal(call.project, one.name)
         except (AnnotaskError, OSError) as error:
             problem = explained(error).message
         found.append(
@@ -89,6 +97,7 @@ def library(call: Call, args: Empty) -> list[LibraryPrompt]:
                 content=content,
                 variables=prompts.variables_in(content),
                 builtinContent=builtins.get(one.name) if one.source == "user" else None,
+                proposal=proposal,
                 problem=problem,
             )
         )
@@ -136,4 +145,23 @@ def delete(call: Call, args: PromptRef) -> Ok:
     return Ok()
 
 
-OPERATIONS = (list_prompts, library, get_prompt, preview, create, save, delete)
+@operation(
+    "prompts.propose",
+    access="agent",
+    route=octogent_route("PUT", f"{_ONE}/proposal"),
+    tool=Tool("annotask_propose_prompt", renamed={"prompt_id": "name"}),
+)
+def propose(call: Call, args: ProposePrompt) -> Ok:
+    """Propose the text of a prompt template. The user accepts or dismisses it on the Prompts page."""
+    prompts.propose(call.project, args.prompt_id, args.content)
+    return Ok()
+
+
+@operation("prompts.dismiss", access="user", route=octogent_route("DELETE", f"{_ONE}/proposal", 204))
+def dismiss(call: Call, args: PromptRef) -> Ok:
+    """Drop an agent's proposal. Saving its text as the template drops it too."""
+    prompts.dismiss(call.project, args.prompt_id)
+    return Ok()
+
+
+OPERATIONS = (list_prompts, library, get_prompt, preview, create, save, delete, propose, dismiss)

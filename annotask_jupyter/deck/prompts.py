@@ -88,6 +88,8 @@ def save(project: Project, name: str, content: str, expected: str | None = None)
         paths.inside(project.main.root, str(path.parent), "name")
         documents.write_bytes(path, content.encode())
         saved = get(project, name)
+        if proposal(project, name) == saved.content:
+            dismiss(project, name)
     project.events.emit(CHANGED)
     return saved
 
@@ -99,6 +101,31 @@ def delete(project: Project, name: str) -> None:
     paths.inside(project.main.root, str(path.parent), "name")
     with project.lock():
         project.remove(path)
+        dismiss(project, name)
+
+
+def _proposal_file(project: Project, name: str) -> Path:
+    folder = prompt_defaults.prompts_folder(project) / "proposed"
+    return paths.inside(project.main.root, str(folder), "name") / f"{name}.md"
+
+
+def proposal(project: Project, name: str) -> str | None:
+    return read(project, file) if (file := _proposal_file(project, name)).is_file() else None
+
+
+def propose(project: Project, name: str, content: str) -> None:
+    """An agent's text is used only once the user saves it: it may later go to an agent with more rights."""
+    if not find(project, name):
+        save(project, name, "", expected="")  # so that the library has a place to show it
+    with project.lock():
+        documents.write_bytes(_proposal_file(project, name), content.encode())
+    project.events.emit(CHANGED)
+
+
+def dismiss(project: Project, name: str) -> None:
+    if (file := _proposal_file(project, name)).is_file():
+        with project.lock():
+            project.remove(file)
     project.events.emit(CHANGED)
 
 
@@ -106,10 +133,17 @@ def variables_in(content: str) -> list[str]:
     return list(dict.fromkeys(_PLACEHOLDER.findall(content)))
 
 
+def _default(project: Project, name: str, given: Mapping[str, str]) -> str | None:
+    if name == "promptContent":
+        found = find(project, given.get("promptName", ""))
+        return found.content.strip() if found else ""
+    return prompt_defaults.value(project, name, given)
+
+
 def values_for(project: Project, content: str, variables: Mapping[str, str]) -> dict[str, str]:
     """What each placeholder of `content` becomes. One with no value is left out."""
     found = {
-        name: variables[name] if name in variables else prompt_defaults.value(project, name, variables)
+        name: variables[name] if name in variables else _default(project, name, variables)
         for name in variables_in(content)
     }
     return {name: value for name, value in found.items() if value is not None}
@@ -134,7 +168,7 @@ def filled(project: Project, name: str, variables: Mapping[str, str]) -> str:
 
 
 def announce_edits(project: Project) -> None:
-    """An agent that drafts a prompt writes its file."""
+    """The library follows its files, whoever writes them."""
 
     def on_event(name: str, path: str) -> None:
         if name == "file:changed":

@@ -65,7 +65,14 @@ def test_a_built_in_is_replaced_copied_and_restored_in_a_narrow_dark_view(studio
     expect(page.get_by_role("heading", name="mine")).to_be_visible()
     expect(editor).to_have_value(original)
     studio.button("Ask an agent").click()
-    expect(page.get_by_role("region", name="The prompt")).to_contain_text("the file mine.md")
+    expect(page.get_by_role("region", name="The prompt")).to_contain_text("Its name is mine.")
+    studio.button("Cancel").click()
+    studio.tool("annotask_propose_prompt", name="mine", content="An agent's text")
+    expect(page.locator(".at-callout pre")).to_have_text("An agent's text")
+    assert_accessible(page)
+    studio.button("Use it").click()
+    expect(editor).to_have_value("An agent's text")
+    expect(page.get_by_text("An agent proposes")).to_be_hidden()
 
 
 @pytest.mark.full

@@ -119,9 +119,22 @@ def test_a_link_out_of_the_project_is_not_read_and_hides_no_other_prompt(desk, t
     assert (tmp_path / "outside.md").read_text() == "private"
 
 
-def test_an_agent_cannot_save_a_prompt(desk):
+def test_an_agents_text_is_used_only_once_the_user_saves_it(desk):
+    def proposals():
+        return {one["name"]: one["proposal"] for one in desk.user("prompts.library") if one["proposal"]}
+
     with refused("forbidden"):
-        desk.agent("prompts.save", prompt_id="swarm-worker", content="x")
+        desk.agent("prompts.save", prompt_id="sandbox-init", content="x")
+    for name in ("sandbox-init", "new", "unwanted", "deleted"):
+        desk.agent("prompts.propose", prompt_id=name, content="An agent's")
+    assert prompts.filled(desk.project, "sandbox-init", {}) == prompts.builtins()["sandbox-init"]
+    assert (prompts.filled(desk.project, "new", {}), len(proposals())) == ("", 4)
+    save(desk, "sandbox-init", "An agent's")
+    save(desk, "new", "Something else")
+    desk.user("prompts.dismiss", prompt_id="unwanted")
+    desk.user("prompts.delete", prompt_id="deleted")
+    save(desk, "deleted", "Again")
+    assert proposals() == {"new": "An agent's"}
 
 
 def test_the_python_api_keeps_and_fills_prompts(root):

@@ -3,7 +3,6 @@
 import pytest
 
 from annotask_jupyter import Workbench
-from tests.agents.model import call
 from tests.cli.program import Cli
 from tests.support.server import wait_for
 from tests.terminals.agents import agent_server
@@ -19,23 +18,19 @@ def served():
 
 def test_an_agent_drafts_a_prompt_and_is_typed_to(served):
     with served.project() as crew, Workbench(crew.root) as wb:
-        file = crew.root / ".annotask/prompts/look.md"
-        crew.model.script(
-            "What is it for?", call("Write", file_path=str(file), content="At {{it}}"), "Saved it."
-        )
+        wb.prompts.save("look", "My first try")
+        proposing = crew.asks.ours("annotask_propose_prompt", name="look", content="At {{it}}")
+        crew.model.script("What is it for?", proposing, "Proposed.")
         agent = wb.terminals.create(
             promptTemplate="meta-prompt-generator", promptVariables={"promptName": "look"}
         )
         agent.expect("What is it for?", timeout=120)
-        assert f"look.md in {file.parent}" in crew.model.requests[0].text
+        assert "My first try" in crew.model.requests[0].text
         assert wb.terminals.wait(agent, "idle", timeout=60).status == "idle"
         agent.send("To look.\nNothing more.")
-        assert wb.terminals.wait(agent, timeout=60).status == "waiting_for_permission"
+        assert wb.terminals.wait(agent, timeout=60).status == "idle"
         assert "To look.\nNothing more." in crew.model.requests[1].text
-        crew.answer(agent.id)
-        agent.expect("Saved it.", timeout=60)
-        assert wb.prompts.fill("look", it="this") == "At this"
-        wb.terminals.wait(agent, "idle", timeout=60)
+        assert (wb.prompts.proposal("look"), wb.prompts.fill("look")) == ("At {{it}}", "My first try")
         wb.channels.send(agent, "Thank you")
         wb.terminals.wait(agent, timeout=60)
         assert "Thank you" in crew.model.requests[-1].text

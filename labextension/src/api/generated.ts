@@ -1843,6 +1843,8 @@ export interface LibraryPrompt {
   variables: string[];
   /** The built-in text that this prompt of the user's hides. */
   builtinContent?: string | null;
+  /** A text that an agent has proposed for it. */
+  proposal?: string | null;
   /** Why its file cannot be read. */
   problem?: string | null;
 }
@@ -2385,6 +2387,12 @@ export interface PropEdge {
   to_file?: string | null;
   prop_name: string;
   source_expr: string;
+}
+
+export interface ProposePrompt {
+  prompt_id: string;
+  /** The whole template, as Markdown. */
+  content: string;
 }
 
 export interface ProviderState {
@@ -4023,6 +4031,8 @@ export interface Operations {
   "prompts.create": { input: CreatePrompt; output: PromptName };
   "prompts.save": { input: SavePrompt; output: Prompt };
   "prompts.delete": { input: PromptRef; output: Ok };
+  "prompts.propose": { input: ProposePrompt; output: Ok };
+  "prompts.dismiss": { input: PromptRef; output: Ok };
   "ui_state.get": { input: Empty; output: UiState };
   "ui_state.update": { input: UiState; output: UiState };
   "init.state": { input: Empty; output: InitState };
@@ -4237,6 +4247,8 @@ export const routes = {
   "prompts.create": { method: "POST", path: "api/prompts" },
   "prompts.save": { method: "PUT", path: "api/prompts/{prompt_id}" },
   "prompts.delete": { method: "DELETE", path: "api/prompts/{prompt_id}" },
+  "prompts.propose": { method: "PUT", path: "api/prompts/{prompt_id}/proposal" },
+  "prompts.dismiss": { method: "DELETE", path: "api/prompts/{prompt_id}/proposal" },
   "ui_state.get": { method: "GET", path: "api/ui-state" },
   "ui_state.update": { method: "PATCH", path: "api/ui-state" },
   "init.state": { method: "GET", path: "api/init/state" },

@@ -4,6 +4,7 @@ import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button, Callout, Dialog, Failure, Section } from '../common/controls';
 import { useAction, useDraft, useRemote } from '../common/hooks';
+import { Proposal } from './Proposal';
 import { useEdit } from './useEdit';
 import { asked, Variables } from './Variables';
 
@@ -80,6 +81,7 @@ export function PromptDetail({ prompt, onChanged, onStart, onDraft, onCopy }: Pr
     <>
       <div class="at-detail-body" tabIndex={-1}>
         <Failure title="Its file cannot be read" error={prompt.problem} />
+        <Proposal prompt={prompt} onChanged={onChanged} />
         {edit.isOvertaken && !busy ? (
           <Callout
             tone="attention"

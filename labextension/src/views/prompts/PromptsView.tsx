@@ -15,11 +15,12 @@ import { useHasEdit } from './useEdit';
 
 addStyles(css);
 
-function Badge({ prompt: { name, source, builtinContent } }: { prompt: LibraryPrompt }) {
-  if (useHasEdit(name))
+function Badge({ prompt: { name, source, builtinContent, proposal } }: { prompt: LibraryPrompt }) {
+  const hasEdit = useHasEdit(name);
+  if (hasEdit || proposal != null)
     return (
       <span class="at-badge" data-tone="attention">
-        Unsaved
+        {hasEdit ? 'Unsaved' : 'Proposal'}
       </span>
     );
   if (source === 'builtin') return <span class="at-hint">Built in</span>;
