@@ -12,7 +12,7 @@ from tests.support.server import JupyterServer
 
 
 @contextmanager
-def scratch_lab():
+def scratch_lab(*args, **options):
     """A browser, and a server that sees none of the user's own Jupyter folders."""
     expect.set_options(timeout=60_000)
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
@@ -21,5 +21,5 @@ def scratch_lab():
         )
         root, browser = Path(scratch, "root"), launch_chromium(playwright)
         root.mkdir()
-        with JupyterServer(root) as server:
+        with JupyterServer(root, *args, **options) as server:
             yield browser, server

@@ -177,7 +177,7 @@ def test_after_jupyter_has_crashed_one_click_resumes_a_terminal(root, page):
         run(column(page, "Work"), "echo back$((1+1))", "back2")
 
 
-@pytest.mark.parametrize("over_comm", [True, pytest.param(False, marks=pytest.mark.full)])
+@pytest.mark.parametrize("over_comm", [False, pytest.param(True, marks=pytest.mark.full)])
 def test_terminal_panel_is_a_live_terminal_in_a_notebook(studio, page, over_comm):
     source = f"import annotask_jupyter.widgets as w\nw.TerminalPanel(terminal={new_shell(studio, 'Work')!r})"
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}

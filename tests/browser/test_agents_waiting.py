@@ -14,7 +14,8 @@ from tests.terminals.agents import agent_server
 
 COUNT_TONES = """{
   const { start } = OscillatorNode.prototype;
-  OscillatorNode.prototype.start = function (at) { window.tones = (window.tones ?? 0) + 1; start.call(this, at); };
+  window.tones = 0;
+  OscillatorNode.prototype.start = function (at) { window.tones += 1; start.call(this, at); };
 }"""
 
 

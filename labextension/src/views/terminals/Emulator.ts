@@ -5,7 +5,7 @@ import styles from '@xterm/xterm/css/xterm.css';
 import { addStyles } from '../styles';
 import { themeOf } from './colors';
 import type { Link } from './link';
-import { strictDocument } from './strictDocument';
+import { openWithStrictStyles } from './strictStyles';
 
 addStyles(styles);
 
@@ -14,10 +14,6 @@ const SCROLLBACK_LINES = 10_000;
 const [FEWEST_COLUMNS, FEWEST_ROWS, MOST] = [20, 10, 1000];
 const ESCAPE = '\x1b';
 const IS_MAC = /Mac|iP/.test(navigator.platform);
-
-interface Internals {
-  _core: { _renderService: { _renderer: { value: { _rowFactory: { _document: Document } } } } };
-}
 
 interface Options {
   /** Shift+Enter then starts a line, as the agents' own prompts expect. */
@@ -36,10 +32,8 @@ export class Emulator {
     private readonly element: HTMLElement,
     private readonly options: Options,
   ) {
-    const strict = strictDocument(element);
     const { fontFamily, fontSize } = getComputedStyle(element);
     const terminal = (this.terminal = new Terminal({
-      documentOverride: strict.document,
       fontFamily,
       fontSize: parseFloat(fontSize) || undefined,
       minimumContrastRatio: 4.5,
@@ -47,9 +41,7 @@ export class Emulator {
       theme: themeOf(element),
     }));
     terminal.loadAddon(this.fitter);
-    terminal.open(element);
-    // The one part that does not heed `documentOverride`. It sets the 24-bit colours.
-    (terminal as unknown as Internals)._core._renderService._renderer.value._rowFactory._document = strict.document;
+    const dropStyles = openWithStrictStyles(terminal, element);
     terminal.attachCustomKeyEventHandler((event) => this.isForProgram(event));
     // Old output may hold questions to the terminal, whose answers would now be typed into the program.
     terminal.onData((data) => (this.replays && data.startsWith(ESCAPE)) || this.link?.type(data));
@@ -64,7 +56,7 @@ export class Emulator {
     this.dispose = () => {
       sizes.disconnect();
       terminal.dispose();
-      strict.release();
+      dropStyles();
     };
   }
 
