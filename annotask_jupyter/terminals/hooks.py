@@ -110,7 +110,7 @@ class Hooks:
         del self._trackers[terminal.id]
         if tracker.never_began:
             return {"prompt": tracker.prompt}
-        if tracker.lost_its_session and not terminal.ending:
+        if tracker.lost_its_session and not terminal.ending and terminal.pty.exited.result().code:
             terminal.show("\r\n[That session is gone. Resume again to begin a new one.]")
             return {"agentSession": ""}
         return {}

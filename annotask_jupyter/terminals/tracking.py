@@ -15,7 +15,7 @@ Hook = tuple[str, Json]
 _ASKING_TOOLS = ("AskUserQuestion", "ExitPlanMode", "ask_user", "question")
 _TITLE = re.compile(r"\x1b\][02];([^\x07\x1b]{0,300})[\x07\x1b]")
 # A CLI moves the cursor in place of printing spaces, so these are matched against text that has none.
-_TRUST_QUESTION = re.compile(r"trustthisfolder|trustthefilesin", re.IGNORECASE)
+_TRUST_QUESTION = re.compile(r"trustthis(folder|repository)|trustthefilesin", re.IGNORECASE)
 _NO_SESSION = re.compile(r"no(conversation|(saved)?session)|sessionnotfound", re.IGNORECASE)
 _SCREEN_CHARACTERS, _TITLE_CHARACTERS = 4000, 310
 _OPENING_QUIET_SECONDS, _SETTLE_SECONDS, _INTERRUPT_SECONDS = 3.0, 0.7, 0.5

@@ -29,6 +29,7 @@ def test_it_takes_its_prompt_once_shows_each_state_and_gets_a_message(served):
         served.project(trusted=False) as crew,
         open_socket(crew, "terminal-events/ws", None, {"max_queue": None}) as events,
     ):
+        commit_notebook(crew.root)
         model, thinking = crew.model, threading.Event()
         model.script(
             Reply(["Let me see.", thinking], calls=crew.asks.command("node -e 'console.log(6*7)'").calls),
@@ -37,10 +38,10 @@ def test_it_takes_its_prompt_once_shows_each_state_and_gets_a_message(served):
             crew.asks.ours("annotask_send_to_channel", to="terminal-2", content="Thanks"),
             "I have answered.",
         )
-        terminal = crew.start(initialPrompt=PROMPT)
+        terminal = crew.start(initialPrompt=PROMPT, workspaceMode="worktree")
         shell = crew.start(agentProvider="shell")
         crew.wait_for_state(terminal, "waiting_for_user")
-        crew.wait_for_text(terminal, "Trust this folder?")
+        crew.wait_for_text(terminal, "Trust this repository?")
         crew.send(terminal, "The tests \x1b[201~\x03are red.\r\n/clear")
         assert crew.user.post(f"channels/{terminal}/deliver").status_code == 409
         assert (model.requests, crew.delivered(terminal)) == ([], [False])
@@ -81,13 +82,14 @@ def test_it_takes_its_prompt_once_shows_each_state_and_gets_a_message(served):
         assert model.requests[-1].text.count(PROMPT) == 1
         assert "Welcome back" in model.requests[-1].text
 
+        assert {path.name for path in Path(crew.snapshot(terminal)["folder"]).iterdir()} == {".git", NB}
         crew.user.delete(f"terminals/{terminal}").raise_for_status()
         working, idle = ("processing", None), ("idle", None)
         assert states_heard(events, "terminal-deleted")[:9] == [
             *(("waiting_for_user", None), working, ("waiting_for_permission", "Bash"), working),
             *(("waiting_for_user", None), working, idle, working, idle),
         ]
-        assert {path.name for path in crew.root.iterdir()} == {".git", ".annotask"}
+        assert {path.name for path in crew.root.iterdir()} == {".git", ".annotask", NB}
         assert (served.sandbox.home / ".claude/settings.json").read_text() == "{}\n"
 
 
@@ -145,7 +147,7 @@ def test_a_session_that_is_gone_is_no_dead_end(served):
 
 
 @pytest.mark.full
-def test_in_a_new_worktree_it_waits_for_trust_and_then_edits_only_there(served):
+def test_in_a_worktree_our_tools_edit_only_there(served):
     with served.project(trusted=False) as crew:
         commit_notebook(crew.root)
         crew.model.script(crew.asks.ours("annotask_edit_cell", path=NB, cell_id="a", source="x = 2"))

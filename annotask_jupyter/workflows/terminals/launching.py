@@ -63,7 +63,10 @@ def launch(project: Project, record: Record, stack: ExitStack) -> Program:
     }
     if not cli:
         return Program([os.environ.get("SHELL") or shutil.which("bash") or "/bin/sh", "-i"], environment)
-    scratch = stack.enter_context(TemporaryDirectory(prefix="annotask-terminal-", ignore_cleanup_errors=True))
+    # Not in /tmp, where another agent's sandbox may write, and so forge a hook or change a plugin.
+    scratch = stack.enter_context(
+        TemporaryDirectory(prefix="annotask-terminal-", dir=project.private, ignore_cleanup_errors=True)
+    )
     turn = _turn(project, record, cli, Path(scratch))
     program = cli.locate_for(turn.mode)
     arguments, own = cli.in_terminal(turn, is_for_task=bool(record.taskId))
