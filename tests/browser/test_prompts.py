@@ -67,7 +67,7 @@ def test_a_built_in_is_replaced_copied_and_restored_in_a_narrow_dark_view(studio
     studio.button("Ask an agent").click()
     expect(page.get_by_role("region", name="The prompt")).to_contain_text("Its name is mine.")
     studio.button("Cancel").click()
-    studio.tool("annotask_propose_prompt", name="mine", content="An agent's text")
+    studio.user.put("prompts/mine/proposal", json={"content": "An agent's text"}).raise_for_status()
     expect(page.locator(".at-callout pre")).to_have_text("An agent's text")
     assert_accessible(page)
     studio.button("Use it").click()
