@@ -1,0 +1,156 @@
+"""Tasks in worktrees, as the reviewer meets them."""
+
+import sys
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.agents.connecting import KEY, connect
+from tests.agents.model import ScriptedModel
+from tests.browser.designing import assert_accessible
+from tests.browser.running import expect_badge, fix_typo
+from tests.browser.studio import FIXED, HOME, TYPO
+from tests.support import notebooks
+from tests.support.projects import Desk
+from tests.support.worktrees import done_in_worktree, folder_of
+
+
+def shot(page, name):  # SHOT
+    page.screenshot(path=f"/tmp/scratch/try/{name}.png")  # SHOT
+
+
+@pytest.fixture
+def desk(studio):
+    with closing(Desk(studio.root)) as opened:
+        opened.write(".gitignore", "guide.json\n.env\ndist/\n")
+        opened.write(".env", "MODE=mine")
+        opened.write("dist/bundle.js", "")
+        opened.commit_all()
+        yield opened
+
+
+def test_run_all_in_parallel_then_try_it_meet_a_conflict_and_accept(studio, page, desk):
+    studio.open_app()
+    task = studio.pin(studio.app.locator("h1"), "Fix the typo")
+    with ScriptedModel(key=KEY) as model:
+        connect(studio.user, model)
+        model.script(fix_typo(), "It says trail now.")
+        page.get_by_label("In parallel").check()
+        studio.button("Run all").click()
+        # The app cannot start without this file, which git ignores.
+        expect(page.get_by_label("guide.json")).to_have_value("copy")
+        page.get_by_label("guide.json").select_option("link")
+        shot(page, "1-setup")  # SHOT
+        studio.button("Confirm and run").click()
+        expect(studio.row("Fix the typo")).to_contain_text("To review")
+    studio.row("Fix the typo").click()
+    studio.assert_only_the_target_differs(task)
+    expect(studio.app.locator("h1")).to_have_text(TYPO)
+    shot(page, "2-card")  # SHOT
+
+    studio.button("Try it").click()
+    expect(page.frame_locator(".at-trial iframe").locator("h1")).to_have_text(FIXED)
+    shot(page, "3-try")  # SHOT
+    studio.button("Close").click()
+
+    studio.edit(HOME, TYPO, "Find your next walk")
+    studio.button("Accept").click()
+    expect(page.get_by_text("It conflicts with your folder")).to_be_visible()
+    shot(page, "4-conflict")  # SHOT
+    expect_badge(page, "To review")
+    studio.button("Use the task's lines").click()
+    expect(page.get_by_role("group", name=HOME)).to_contain_text("Find your next walk")
+    assert "Find your next walk" in studio.read(HOME)
+    studio.button("Accept").click()
+    expect(studio.app.locator("h1")).to_have_text(FIXED)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_one_run_a_failed_set_up_and_an_app_that_cannot_start(studio, page, desk, scheme):
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": 1024, "height": 768})
+    task = studio.create("Fix the typo", file=HOME, line=7, route="/")
+    with ScriptedModel(key=KEY) as model:
+        connect(studio.user, model)
+        model.script(fix_typo(), "It says trail now.")
+        studio.open_shell(task=task["id"])
+        studio.button("Options for this run").click()
+        page.get_by_label("In a worktree").check()
+        shot(page, f"5-options-{scheme}")  # SHOT
+        page.get_by_role("dialog").get_by_role("button", name="Run", exact=True).click()
+        page.get_by_label("guide.json").select_option("skip")
+        page.get_by_label("Then run").fill("echo no network; exit 3")
+        assert_accessible(page)
+        studio.button("Confirm and run").click()
+        expect_badge(page, "To review")
+    expect(page.get_by_role("region", name="Worktree")).to_contain_text("failed with exit code 3")
+    expect(page.get_by_text("The app is not running in the worktree")).to_be_visible()
+    assert_accessible(page)
+    shot(page, f"6-failed-{scheme}")  # SHOT
+
+    page.keyboard.press("y")
+    page.get_by_label("Command, run in the worktree").fill(f"{sys.executable} app.py")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("log", name="App log")).to_contain_text("guide.json")
+    expect(page.get_by_role("dialog")).to_contain_text("The app failed")
+    assert_accessible(page)
+    shot(page, f"7-appfailed-{scheme}")  # SHOT
+    page.keyboard.press("Escape")
+
+    studio.button("Set up again").click()
+    page.get_by_label("guide.json").select_option("copy")
+    page.get_by_label("Then run").fill("")
+    studio.button("Confirm and set up").click()
+    expect(page.get_by_text("The set-up did not finish")).to_be_hidden()
+    studio.button("Try it").click()
+    expect(page.frame_locator(".at-trial iframe").locator("h1")).to_have_text(FIXED)
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    expect(page.get_by_role("img", name="After", exact=True)).to_be_visible()
+
+    (folder_of(desk, task["id"]) / "notes.txt").write_text("by hand")
+    studio.edit(HOME, TYPO, "Find your next walk")
+    page.reload()
+    expect(studio.button("Include")).to_be_visible()
+    assert_accessible(page)
+    shot(page, f"8-strays-{scheme}")  # SHOT
+    studio.button("Include").click()
+    expect(page.get_by_role("group", name="notes.txt")).to_contain_text("by hand")
+    studio.user.patch("agent/settings", json={"changes": {"providerId": None}})
+    studio.button("Keep mine, and send it back").click()
+    expect(page.get_by_text("Sent back, with your newer files.")).to_be_visible()
+    assert "clashed" in desk.task(task["id"])["feedback"]
+
+
+def test_in_lab_its_files_open_and_its_notebook_runs_there(studio, page, desk):
+    notebooks.save(desk, "print(open('a.txt').read())")
+    desk.write("a.txt", "from my folder")
+    task = done_in_worktree(desk, {"a.txt": "from the worktree"}, file=notebooks.NB)
+    studio.open_lab(annotask="open", task=task)
+    annotask = page.get_by_role("tab", name=f"Annotask: {studio.name}")
+    studio.button("Open files").click()
+    page.locator("#annotask-worktree .jp-DirListing-item", has_text="a.txt").dblclick()
+    editor = page.locator(".jp-FileEditor .cm-content")
+    expect(editor).to_have_text("from the worktree")
+    editor.click()
+    page.keyboard.press("Control+End")
+    page.keyboard.type(", by hand")
+    page.keyboard.press("Control+s")
+    annotask.click()
+    expect(page.get_by_role("group", name="a.txt")).to_contain_text("by hand")
+    assert desk.read("a.txt") == "from my folder"
+    shot(page, "9-lab")  # SHOT
+
+    studio.button("Try it").click()
+    expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
+    page.locator(".jp-Notebook .cm-content").click()
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".jp-OutputArea-output")).to_have_text("from the worktree, by hand")
+    shot(page, "10-notebook")  # SHOT
+    page.keyboard.press("Control+s")
+    annotask.click()
+    expect(page.get_by_role("group", name=notebooks.NB).first).to_be_visible()
+    studio.button("Accept").click()
+    expect(page.locator("[data-annotask-worktree], #annotask-worktree")).to_have_count(0)
+    assert desk.read("a.txt") == "from the worktree, by hand"
