@@ -1,6 +1,7 @@
 """A task's way through a worktree, beside the git commands that carry uncommitted work there and back."""
 
 import secrets
+import subprocess
 import tempfile
 import time
 from contextlib import closing
@@ -53,7 +54,32 @@ def _measure(root: Path, files: int) -> None:
         report("Accept it", median(times["tasks.update"]))
 
 
+def _measure_setup(root: Path, files: int) -> None:
+    make_repository(root, 100)
+    for number in range(files):
+        (package := root / f"node_modules/p{number // 20}").mkdir(parents=True, exist_ok=True)
+        (package / f"{number}.js").write_text(secrets.token_hex(2000))
+    with closing(Session(root)) as session:
+
+        def ours() -> float:
+            session.call("isolation.confirm_setup")
+            task = session.call("tasks.create", type="annotation", description="Bench")["id"]
+            session.call("isolation.create", task_id=task)
+            session.call("isolation.confirm_setup", suggested=True)
+            began = time.perf_counter()
+            session.call("isolation.set_up", task_id=task)
+            return time.perf_counter() - began
+
+        def by_hand() -> float:
+            began = time.perf_counter()
+            subprocess.run(["cp", "-a", "node_modules", f"../{secrets.token_hex(4)}"], cwd=root, check=True)
+            return time.perf_counter() - began
+
+        report(f"Set a worktree up with {files:,} files of packages, beside cp", *medians(ours, by_hand, repeats=3))
+
+
 def run() -> None:
     for files in (100, 5000):
         with tempfile.TemporaryDirectory() as folder:
             _measure(Path(folder, "project"), files)
+            _measure_setup(Path(folder, "with-packages"), files)

@@ -9,6 +9,8 @@ from annotask_jupyter.agents.settings import AgentSettings
 from annotask_jupyter.api.results import html_table
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.workflows.isolation.omissions import How
+from annotask_jupyter.workflows.isolation.trial_operations import SetupOffer
 from annotask_jupyter.workflows.session import Session
 
 _POLL_SECONDS = 0.1
@@ -54,6 +56,12 @@ class RunResults(list[RunResult]):
 class SettingsResult(AgentSettings):
     def _repr_html_(self) -> str:
         return html_table(self)
+
+
+class SetupResult(SetupOffer):
+    def _repr_html_(self) -> str:
+        rows = [(one.path, one.how) for one in self.omitted] + [(self.command, "run")] * bool(self.command)
+        return html_table(rows, ("what", "confirmed" if self.isConfirmed else "suggested"))
 
 
 def _checked(choices: Chosen) -> Json:
@@ -115,8 +123,19 @@ class Runs:
         )
         return SettingsResult.model_validate(found)
 
+    def worktree_setup(self) -> SetupResult:
+        """What a worktree would lack, and how it gets each thing: as confirmed, or until then as suggested."""
+        return SetupResult.model_validate(self._call("isolation.setup"))
+
+    def confirm_setup(
+        self, paths: dict[str, How] | None = None, command: str = "", *, suggested: bool = False
+    ) -> SetupResult:
+        """Say what each new worktree gets. With `suggested`, the suggestions fill in what is not given."""
+        chosen = self._call("isolation.confirm_setup", paths=paths or {}, command=command, suggested=suggested)
+        return SetupResult.model_validate(chosen)
+
     def __repr__(self) -> str:
-        return "<Runs: start, all, list, stop, wait, settings>"
+        return "<Runs: start, all, list, stop, wait, settings, worktree_setup, confirm_setup>"
 
     def _repr_html_(self) -> str | None:
         try:

@@ -13,7 +13,7 @@ from tests.browser.running import expect_badge, fix_typo
 from tests.browser.studio import FIXED, HOME, TYPO
 from tests.support import notebooks
 from tests.support.projects import Desk
-from tests.support.worktrees import done_in_worktree, folder_of
+from tests.support.worktrees import done_in_worktree, folder_of, isolated_task, worktree_round
 
 
 def shot(page, name):  # SHOT
@@ -61,6 +61,7 @@ def test_run_all_in_parallel_then_try_it_meet_a_conflict_and_accept(studio, page
     expect_badge(page, "To review")
     studio.button("Use the task's lines").click()
     expect(page.get_by_role("group", name=HOME)).to_contain_text("Find your next walk")
+    expect(page.get_by_text("Nothing was applied")).to_be_hidden()
     assert "Find your next walk" in studio.read(HOME)
     studio.button("Accept").click()
     expect(studio.app.locator("h1")).to_have_text(FIXED)
@@ -117,12 +118,21 @@ def test_one_run_a_failed_set_up_and_an_app_that_cannot_start(studio, page, desk
     shot(page, f"8-strays-{scheme}")  # SHOT
     studio.button("Include").click()
     expect(page.get_by_role("group", name="notes.txt")).to_contain_text("by hand")
-    studio.user.patch("agent/settings", json={"changes": {"providerId": None}})
-    studio.button("Keep mine, and send it back").click()
-    expect(page.get_by_text("Sent back, with your newer files.")).to_be_visible()
-    assert "clashed" in desk.task(task["id"])["feedback"]
+    with ScriptedModel(key=KEY) as model:
+        connect(studio.user, model)
+        model.script("Your wording is better.")
+        studio.button("Keep mine, and send it back").click()
+        expect(page.get_by_text("Your last feedback")).to_be_visible()
+    assert "clashed" in str(model.requests[0].body)
+    expect(page.get_by_text("It conflicts with your folder")).to_be_hidden()
+
+    studio.button("Settings").click()
+    expect(page.get_by_role("region", name="Worktrees")).to_contain_text("Copies .env, guide.json.")
+    page.get_by_role("region", name="Worktrees").scroll_into_view_if_needed()  # SHOT
+    shot(page, f"11-settings-{scheme}")  # SHOT
 
 
+@pytest.mark.full
 def test_in_lab_its_files_open_and_its_notebook_runs_there(studio, page, desk):
     notebooks.save(desk, "print(open('a.txt').read())")
     desk.write("a.txt", "from my folder")
@@ -154,3 +164,23 @@ def test_in_lab_its_files_open_and_its_notebook_runs_there(studio, page, desk):
     studio.button("Accept").click()
     expect(page.locator("[data-annotask-worktree], #annotask-worktree")).to_have_count(0)
     assert desk.read("a.txt") == "from the worktree, by hand"
+
+
+@pytest.mark.full
+def test_beside_the_users_own_notebook_which_follows_an_accept(analyst, page):
+    analyst.write("price = 1")
+    with closing(Desk(analyst.root)) as desk:
+        desk.commit_all()
+        [cell_id] = analyst.ids()
+        task = isolated_task(desk, file=notebooks.NB, cell={"id": cell_id})
+        with worktree_round(desk, task) as there:
+            there.agent("notebooks.edit", path=notebooks.NB, cell_id=cell_id, source="price = 2")
+    analyst.open_lab(annotask="open", task=task)
+    shown = page.locator(".jp-NotebookPanel:visible .cm-content")
+    analyst.button("Try it").click()
+    expect(shown).to_have_text("price = 2")
+    shot(page, "12-beside")  # SHOT
+    assert analyst.sources() == ["price = 1"]
+    analyst.button("Accept").click()
+    expect(page.locator("[data-annotask-worktree]")).to_have_count(0)
+    expect(shown).to_have_text("price = 2")

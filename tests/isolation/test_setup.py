@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from annotask_jupyter import Workbench
 from annotask_jupyter.core import redirection
 from annotask_jupyter.workflows.isolation.omissions import COPIED_BYTES
 from tests.support import notebooks
@@ -44,7 +45,8 @@ def test_it_suggests_a_way_for_each_thing_and_does_nothing_until_confirmed(desk)
     }
     assert (offer["isConfirmed"], offer["command"], offer["unavailable"]) == (False, "", None)
     assert not (desk.root / ".annotask").exists()
-    assert not (folder_of(desk, isolated_task(desk)) / ".env").exists()
+    assert not (folder_of(desk, task := isolated_task(desk)) / ".env").exists()
+    assert not desk.user("isolation.readiness", task_id=task)["isCurrent"]
 
     desk.write("uv.lock", "")
     offer = desk.user("isolation.setup")
@@ -107,6 +109,13 @@ def test_deleting_the_task_ends_its_set_up_command(desk):
         wait_for(lambda: not psutil.pid_exists(pid), "the command to end")
     tidied(desk)
     assert not folder.exists()
+
+
+def test_from_python(desk):
+    runs = Workbench(desk.root).runs
+    assert not runs.worktree_setup().isConfirmed
+    assert "tables/*.csv" in runs.confirm_setup({"data": "link"}, suggested=True)._repr_html_()
+    assert (folder_of(desk, isolated_task(desk)) / "data").is_symlink()
 
 
 def test_bad_input(desk, tmp_path):

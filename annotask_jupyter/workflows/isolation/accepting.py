@@ -73,7 +73,7 @@ def _conclude(main: Project, isolation: Isolation) -> None:
             landing.restate(history, begun.steps, begun.held_by)
             for round_ in history.rounds:
                 round_.folders = begun.folders if round_ is history.rounds[-1] else []
-            histories.save(task_id, history, "round")
+            histories.save(task_id, history, "accept")
         isolation.state, left = "closing", {}
     else:
         left = landing.write(main, begun, backwards=True)

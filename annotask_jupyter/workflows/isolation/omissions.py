@@ -53,6 +53,10 @@ def omitted(project: Project) -> list[str]:
     return sorted({*left_out, *(path for path in large if not path.lower().endswith(".ipynb"))})
 
 
+def any_needed(project: Project) -> bool:
+    return any(_kind(project.root, path) != "output" for path in omitted(project))
+
+
 def pattern_of(path: str) -> str:
     name = PurePosixPath(path)
     return str(name.with_name(f"*{name.suffix}"))
@@ -67,8 +71,9 @@ def survey(project: Project, chosen: Mapping[str, How] | None) -> list[Omission]
     found, alike, known = [], defaultdict(list), chosen or {}
     for path in omitted(project):
         kind = _kind(project.root, path)
-        is_plain = kind in ("data", "output") and PurePosixPath(path).suffix and path not in known
-        alike[pattern_of(path) if is_plain else path, kind].append(path)
+        has_ending = bool(PurePosixPath(path).suffix)
+        is_plain = kind in ("data", "output") if has_ending else kind == "data" and "/" in path
+        alike[pattern_of(path) if is_plain and path not in known else path, kind].append(path)
     for (pattern, kind), members in alike.items():
         is_group = len(members) > _LISTED_APART or pattern in known
         for name, group in [(pattern, members)] if is_group else [(path, [path]) for path in members]:

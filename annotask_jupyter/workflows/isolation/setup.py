@@ -11,7 +11,7 @@ from pydantic import Field
 
 from annotask_jupyter.core import documents, redirection
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.core.models import Model
+from annotask_jupyter.core.models import Model, now_ms
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.core.redaction import secrets_in
 from annotask_jupyter.review.history import Check
@@ -37,6 +37,7 @@ class Prepared(Model):
     """What was carried out. Null if nothing had been confirmed, or if it was cut short."""
     problems: list[str] = Field(default_factory=list)
     command: Check | None = None
+    at: int = 0
 
 
 class _Preparing:
@@ -85,7 +86,7 @@ def prepare(place: Project, stop: threading.Event | None = None) -> None:
             done = Prepared(problems=list(_bring_paths(place, setup))[:_PROBLEMS_KEPT])
             if command := setup.command.strip():
                 done.command = _run(place, command, should_stop)
-            done.setup = None if should_stop() else setup
+            done.setup, done.at = None if should_stop() else setup, now_ms()
             with place.lock():
                 documents.write_json(place.state / _FILE, done)
     finally:

@@ -10,6 +10,7 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.review import isolated
 from annotask_jupyter.review.history import Histories
+from annotask_jupyter.workflows.isolation import setup
 
 MAX_COPIES = 4
 
@@ -50,10 +51,11 @@ class Trial:
             self._stop(self._copies())
 
     def _version_of(self, task_id: str) -> object:
-        """Many apps read their code once, so a round, an undo or an update needs a new start."""
+        """Many apps read their code once, so a round, an undo, an update or a set-up needs a new start."""
         isolation = isolated.load(self._place, task_id)
         history = self._place.service(Histories).load(task_id)
-        return isolation and isolation.origin, [(step.path, step.after) for step in history.standing()]
+        changes = [(step.path, step.after) for step in history.standing()]
+        return isolation and isolation.origin, changes, setup.prepared(self._place).at
 
     def _moved(self, request: StartApp) -> StartApp:
         root, worktree = self._place.main.root, self._place.root

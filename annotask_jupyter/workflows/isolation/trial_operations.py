@@ -33,7 +33,7 @@ class ConfirmSetup(Setup):
 class Readiness(Model):
     isUnderWay: bool
     isCurrent: bool
-    """Whether the worktree had the set-up that is confirmed now."""
+    """Whether the worktree had the set-up that is confirmed now, or else needs none."""
     problems: list[str]
     command: Check | None
 
@@ -77,10 +77,10 @@ def _worktree(call: Call, task_id: str) -> Project:
 
 
 def _readiness(place: Project) -> Readiness:
-    done = setup.prepared(place)
+    done, chosen = setup.prepared(place), setup.confirmed(place)
     return Readiness(
         isUnderWay=setup.is_under_way(place),
-        isCurrent=done.setup == setup.confirmed(place),
+        isCurrent=done.setup == chosen if chosen else not omissions.any_needed(place.main),
         problems=done.problems,
         command=done.command,
     )

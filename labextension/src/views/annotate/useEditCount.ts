@@ -22,6 +22,8 @@ export function useEditCount(hot: { readonly current: boolean }): number {
     if (event !== 'review:updated') return;
     const { taskId, reason } = data as { taskId: string; reason: string };
     if (reason === 'picture' || reason === 'recheck') return;
+    // Until Accept, nothing in a worktree changes the user's own app.
+    if (reason !== 'accept' && workspace.tasks.get(taskId)?.worktree) return;
     const wasHot = hot.current;
     if (reason !== 'round' && !wasHot) add();
     client.call('review.get', { task_id: taskId }).then(

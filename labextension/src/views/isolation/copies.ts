@@ -26,6 +26,6 @@ export async function runningCopy(client: Client, task: Task, signal: AbortSigna
     app = (await client.call('apps.list', { taskId: task.id })).apps.at(-1);
   }
   if (app?.state === 'running') return app;
-  if (app) throw new Error(`In the worktree: ${app.error ?? 'The app has stopped.'} Try it shows its log.`);
+  if (app) throw new Error(`In the worktree: ${app.error ?? 'The app has stopped.'} Press Try it for its log.`);
   throw new Error(`The app is not running in the worktree. Press Try it, and ${purpose}.`);
 }

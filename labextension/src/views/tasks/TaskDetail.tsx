@@ -111,6 +111,8 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
   const [editing, setEditing] = useState(false);
   const [step, setStep] = useState<Step | null>(null);
   const [conflicted, setConflicted] = useState<Outcome | null>(null);
+  // Each clears the refusal of an Accept, which it has answered.
+  const [updates, setUpdates] = useState(0);
   const { id, status } = task;
   const worktree = worktreeOf(task);
   const reviewChanged = aboutTask('review:updated', id);
@@ -144,6 +146,10 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
       setConflicted(outcome.conflicts?.length ? outcome : null);
       loaded.reload();
     };
+  const onWorktreeChanged = (): void => {
+    setUpdates(updates + 1);
+    loaded.reload();
+  };
   const [index, total] = [browser.index.value, browser.visible.value.length];
   const reviewed = review && review.rounds.length > 0;
 
@@ -199,7 +205,7 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
         </Guard>
         {worktree && (
           <Guard>
-            <WorktreeCard task={task} worktree={worktree} review={review} onChanged={loaded.reload} />
+            <WorktreeCard task={task} worktree={worktree} review={review} onChanged={onWorktreeChanged} />
           </Guard>
         )}
         <Failure title="The review cannot be read" error={loaded.error} retry={loaded.reload} />
@@ -240,6 +246,7 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
       {conflicted && <Conflicts outcome={conflicted} onDismiss={() => setConflicted(null)} />}
       {browser.held.value && <HeldNotice task={task} browser={browser} />}
       <Actions
+        key={updates}
         task={task}
         review={review}
         seen={loaded.data?.status === status || Boolean(loaded.error)}
