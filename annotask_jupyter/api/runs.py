@@ -131,7 +131,9 @@ class Runs:
         self, paths: dict[str, How] | None = None, command: str = "", *, suggested: bool = False
     ) -> SetupResult:
         """Say what each new worktree gets. With `suggested`, the suggestions fill in what is not given."""
-        chosen = self._call("isolation.confirm_setup", paths=paths or {}, command=command, suggested=suggested)
+        chosen = self._call(
+            "isolation.confirm_setup", paths=paths or {}, command=command, suggested=suggested
+        )
         return SetupResult.model_validate(chosen)
 
     def __repr__(self) -> str:

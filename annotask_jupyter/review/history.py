@@ -18,7 +18,9 @@ from annotask_jupyter.review.verdicts import Recheck
 from annotask_jupyter.tasks.files import ChangeFeed, task_file
 
 Doubt = Literal["overlap", "git", "mixed", "before_agent"]
-Action = Literal["round", "accept", "progress", "revert", "redo", "keep", "picture", "verify", "check", "recheck"]
+Action = Literal[
+    "round", "accept", "progress", "revert", "redo", "keep", "picture", "verify", "check", "recheck"
+]
 # Rounds count from 1, so a step "undone" after round 0 is never standing and never redone.
 SUPERSEDED = 0
 

@@ -84,7 +84,9 @@ def test_a_failure_is_shown_and_the_set_up_can_be_run_again(desk):
     assert (command["state"], command["exitCode"], command["output"]) == ("failed", 3, "no network")
 
     (folder_of(desk, task) / ".env").write_text("MODE=theirs\n")
-    offer = desk.user("isolation.confirm_setup", paths={".env": "copy", "data": "link"}, command="ls data > seen")
+    offer = desk.user(
+        "isolation.confirm_setup", paths={".env": "copy", "data": "link"}, command="ls data > seen"
+    )
     assert (choices(offer)["data"], choices(offer)["node_modules"]) == ("link", "skip")
     assert not desk.user("isolation.readiness", task_id=task)["isCurrent"]
     ready = desk.user("isolation.set_up", task_id=task)

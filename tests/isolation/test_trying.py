@@ -108,7 +108,9 @@ def test_the_drive_serves_one_worktree_and_a_save_joins_its_task(site, tmp_path)
     assert [reply.status_code for reply in refusals] == [404, 404, 404, 403, 400, 404, 403, 403]
     assert user.get(f"{site.server.url}api/contents/{site.name}/.env").status_code == 404
 
-    user.put(f"{drive}/é 1.txt", json={"type": "file", "format": "text", "content": "by hand"}).raise_for_status()
+    user.put(
+        f"{drive}/é 1.txt", json={"type": "file", "format": "text", "content": "by hand"}
+    ).raise_for_status()
     user.post(f"{drive}/é 1.txt/checkpoints").raise_for_status()
     user.patch(f"{drive}/é 1.txt", json={"path": f"{folder.name}/é 2.txt"}).raise_for_status()
     assert paths(desk.review(task)) == ["a.txt", "é 2.txt"]

@@ -29,7 +29,9 @@ function SetupState({ task, onSetUp }: { task: Task; onSetUp: () => void }) {
   if (data?.isUnderWay) return <Callout tone="active" busy title="Setting the worktree up…" />;
   const failed = data?.command?.state === 'passed' ? null : data?.command;
   if (!data || (!failed && data.problems.length === 0 && data.isCurrent)) return null;
-  const button = task.status !== 'in_progress' && <Button onClick={onSetUp}>{data.isCurrent ? 'Set up again' : 'Set it up'}</Button>;
+  const button = task.status !== 'in_progress' && (
+    <Button onClick={onSetUp}>{data.isCurrent ? 'Set up again' : 'Set it up'}</Button>
+  );
   if (!failed && data.problems.length === 0) {
     return (
       <Callout tone="neutral" action={button}>
