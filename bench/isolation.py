@@ -75,10 +75,8 @@ def _measure_setup(root: Path, files: int) -> None:
             subprocess.run(["cp", "-a", "node_modules", f"../{secrets.token_hex(4)}"], cwd=root, check=True)
             return time.perf_counter() - began
 
-        report(
-            f"Set a worktree up with {files:,} files of packages, beside cp",
-            *medians(ours, by_hand, repeats=3),
-        )
+        own, theirs = medians(ours, by_hand, repeats=3)
+        report(f"Set a worktree up with {files:,} files of packages, beside cp", own, theirs)
 
 
 def run() -> None:

@@ -124,7 +124,7 @@ class Runs:
         return SettingsResult.model_validate(found)
 
     def worktree_setup(self) -> SetupResult:
-        """What a worktree would lack, and how it gets each thing: as confirmed, or until then as suggested."""
+        """What a worktree would lack, and how it gets each thing: as confirmed, or else as suggested."""
         return SetupResult.model_validate(self._call("isolation.setup"))
 
     def confirm_setup(

@@ -52,7 +52,7 @@ class _Files(AsyncLargeFileManager):
         self._top = Path(self.root_dir, place.worktree_id)
 
     def _get_os_path(self, path: str) -> str:
-        found: str = os.path.normpath(super()._get_os_path(path))
+        found: str = os.path.normpath(super()._get_os_path(path))  # type: ignore[no-untyped-call]
         if not Path(found).is_relative_to(self._top):
             raise web.HTTPError(404, "%s is outside the worktree", path)
         return found
@@ -65,19 +65,19 @@ class _Files(AsyncLargeFileManager):
 
     async def save(self, model: Any, path: str = "") -> Any:
         async with self._users_edit(path):
-            return await super().save(model, path)
+            return await super().save(model, path)  # type: ignore[no-untyped-call]
 
     async def delete_file(self, path: str) -> None:
         async with self._users_edit(path):
-            await super().delete_file(path)
+            await super().delete_file(path)  # type: ignore[no-untyped-call]
 
     async def rename_file(self, old_path: str, new_path: str) -> None:
         async with self._users_edit(old_path, new_path):
-            await super().rename_file(old_path, new_path)
+            await super().rename_file(old_path, new_path)  # type: ignore[no-untyped-call]
 
     async def restore_checkpoint(self, checkpoint_id: str, path: str) -> None:
         async with self._users_edit(path):
-            await super().restore_checkpoint(checkpoint_id, path)
+            await super().restore_checkpoint(checkpoint_id, path)  # type: ignore[no-untyped-call]
 
     @asynccontextmanager
     async def _users_edit(self, *paths: str) -> AsyncIterator[None]:

@@ -8,16 +8,14 @@ from playwright.sync_api import expect
 
 from tests.agents.connecting import KEY, connect
 from tests.agents.model import ScriptedModel
+from tests.browser.analyst import EXPOSE_APP, Analyst
 from tests.browser.designing import assert_accessible
 from tests.browser.running import expect_badge, fix_typo
 from tests.browser.studio import FIXED, HOME, TYPO
 from tests.support import notebooks
 from tests.support.projects import Desk
+from tests.support.server import JupyterServer
 from tests.support.worktrees import done_in_worktree, folder_of, isolated_task, worktree_round
-
-
-def shot(page, name):  # SHOT
-    page.screenshot(path=f"/tmp/scratch/try/{name}.png")  # SHOT
 
 
 @pytest.fixture
@@ -41,23 +39,19 @@ def test_run_all_in_parallel_then_try_it_meet_a_conflict_and_accept(studio, page
         # The app cannot start without this file, which git ignores.
         expect(page.get_by_label("guide.json")).to_have_value("copy")
         page.get_by_label("guide.json").select_option("link")
-        shot(page, "1-setup")  # SHOT
         studio.button("Confirm and run").click()
         expect(studio.row("Fix the typo")).to_contain_text("To review")
     studio.row("Fix the typo").click()
     studio.assert_only_the_target_differs(task)
     expect(studio.app.locator("h1")).to_have_text(TYPO)
-    shot(page, "2-card")  # SHOT
 
     studio.button("Try it").click()
     expect(page.frame_locator(".at-trial iframe").locator("h1")).to_have_text(FIXED)
-    shot(page, "3-try")  # SHOT
     studio.button("Close").click()
 
     studio.edit(HOME, TYPO, "Find your next walk")
     studio.button("Accept").click()
     expect(page.get_by_text("It conflicts with your folder")).to_be_visible()
-    shot(page, "4-conflict")  # SHOT
     expect_badge(page, "To review")
     studio.button("Use the task's lines").click()
     expect(page.get_by_role("group", name=HOME)).to_contain_text("Find your next walk")
@@ -79,7 +73,6 @@ def test_one_run_a_failed_set_up_and_an_app_that_cannot_start(studio, page, desk
         studio.open_shell(task=task["id"])
         studio.button("Options for this run").click()
         page.get_by_label("In a worktree").check()
-        shot(page, f"5-options-{scheme}")  # SHOT
         page.get_by_role("dialog").get_by_role("button", name="Run", exact=True).click()
         page.get_by_label("guide.json").select_option("skip")
         page.get_by_label("Then run").fill("echo no network; exit 3")
@@ -89,7 +82,6 @@ def test_one_run_a_failed_set_up_and_an_app_that_cannot_start(studio, page, desk
     expect(page.get_by_role("region", name="Worktree")).to_contain_text("failed with exit code 3")
     expect(page.get_by_text("The app is not running in the worktree")).to_be_visible()
     assert_accessible(page)
-    shot(page, f"6-failed-{scheme}")  # SHOT
 
     page.keyboard.press("y")
     page.get_by_label("Command, run in the worktree").fill(f"{sys.executable} app.py")
@@ -97,7 +89,6 @@ def test_one_run_a_failed_set_up_and_an_app_that_cannot_start(studio, page, desk
     expect(page.get_by_role("log", name="App log")).to_contain_text("guide.json")
     expect(page.get_by_role("dialog")).to_contain_text("The app failed")
     assert_accessible(page)
-    shot(page, f"7-appfailed-{scheme}")  # SHOT
     page.keyboard.press("Escape")
 
     studio.button("Set up again").click()
@@ -115,7 +106,6 @@ def test_one_run_a_failed_set_up_and_an_app_that_cannot_start(studio, page, desk
     page.reload()
     expect(studio.button("Include")).to_be_visible()
     assert_accessible(page)
-    shot(page, f"8-strays-{scheme}")  # SHOT
     studio.button("Include").click()
     expect(page.get_by_role("group", name="notes.txt")).to_contain_text("by hand")
     with ScriptedModel(key=KEY) as model:
@@ -128,8 +118,6 @@ def test_one_run_a_failed_set_up_and_an_app_that_cannot_start(studio, page, desk
 
     studio.button("Settings").click()
     expect(page.get_by_role("region", name="Worktrees")).to_contain_text("Copies .env, guide.json.")
-    page.get_by_role("region", name="Worktrees").scroll_into_view_if_needed()  # SHOT
-    shot(page, f"11-settings-{scheme}")  # SHOT
 
 
 @pytest.mark.full
@@ -150,14 +138,12 @@ def test_in_lab_its_files_open_and_its_notebook_runs_there(studio, page, desk):
     annotask.click()
     expect(page.get_by_role("group", name="a.txt")).to_contain_text("by hand")
     assert desk.read("a.txt") == "from my folder"
-    shot(page, "9-lab")  # SHOT
 
     studio.button("Try it").click()
     expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
     page.locator(".jp-Notebook .cm-content").click()
     page.keyboard.press("Control+Enter")
     expect(page.locator(".jp-OutputArea-output")).to_have_text("from the worktree, by hand")
-    shot(page, "10-notebook")  # SHOT
     page.keyboard.press("Control+s")
     annotask.click()
     expect(page.get_by_role("group", name=notebooks.NB).first).to_be_visible()
@@ -166,21 +152,37 @@ def test_in_lab_its_files_open_and_its_notebook_runs_there(studio, page, desk):
     assert desk.read("a.txt") == "from the worktree, by hand"
 
 
-@pytest.mark.full
-def test_beside_the_users_own_notebook_which_follows_an_accept(analyst, page):
+def try_beside_the_users_own_notebook(analyst, page):
+    def set_price(price):
+        with worktree_round(desk, task) as there:
+            there.agent("notebooks.edit", path=notebooks.NB, cell_id="a", source=f"price = {price}")
+
     analyst.write("price = 1")
+    shown = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .cm-content")
     with closing(Desk(analyst.root)) as desk:
         desk.commit_all()
-        [cell_id] = analyst.ids()
-        task = isolated_task(desk, file=notebooks.NB, cell={"id": cell_id})
-        with worktree_round(desk, task) as there:
-            there.agent("notebooks.edit", path=notebooks.NB, cell_id=cell_id, source="price = 2")
-    analyst.open_lab(annotask="open", task=task)
-    shown = page.locator(".jp-NotebookPanel:visible .cm-content")
-    analyst.button("Try it").click()
-    expect(shown).to_have_text("price = 2")
-    shot(page, "12-beside")  # SHOT
+        task = isolated_task(desk, file=notebooks.NB, cell={"id": "a"})
+        set_price(2)
+        analyst.open_lab(annotask="open", task=task)
+        expect(shown).to_have_text(["price = 1"])
+        analyst.button("Try it").click()
+        expect(shown).to_have_text(["price = 2"])
+        page.wait_for_function("() => jupyterapp.shell.currentWidget.context.model.dirty")  # by its kernel
+        desk.deny(task)
+        set_price(3)
+    expect(shown).to_have_text(["price = 3"])
     assert analyst.sources() == ["price = 1"]
     analyst.button("Accept").click()
     expect(page.locator("[data-annotask-worktree]")).to_have_count(0)
-    expect(shown).to_have_text("price = 2")
+    expect(shown).to_have_text(["price = 3"])
+
+
+@pytest.mark.full
+def test_a_notebook_follows_its_worktree_and_the_users_own_follows_the_accept(analyst, page):
+    try_beside_the_users_own_notebook(analyst, page)
+
+
+@pytest.mark.full
+def test_the_same_with_collaboration(collaboration, root, page):
+    with JupyterServer(root, *EXPOSE_APP, app="lab") as server:
+        try_beside_the_users_own_notebook(Analyst(server, page, "shared 1"), page)

@@ -3875,7 +3875,7 @@ export interface annotask_jupyter__review__operations__Readiness {
 
 export interface annotask_jupyter__workflows__isolation__trial_operations__Readiness {
   isUnderWay: boolean;
-  /** Whether the worktree had the set-up that is confirmed now. */
+  /** Whether the worktree had the set-up that is confirmed now, or else needs none. */
   isCurrent: boolean;
   problems: string[];
   command: Check | null;

@@ -96,7 +96,7 @@ export class LabHost {
     private readonly services: Services,
   ) {
     this.projects = new Projects(app.serviceManager.serverSettings);
-    this.worktrees = new Worktrees(app, services.browsers);
+    this.worktrees = new Worktrees(app, services.browsers, services.baselineOf);
     this.taskPanel = new TaskPanel(app.shell, (project) => this.hostFor(project));
   }
 

@@ -11,6 +11,10 @@ export function isOnServerDisk(contents: Contents.IManager, path: string): boole
 export class WorktreeDrive extends Drive {
   constructor(serverSettings: ServerConnection.ISettings) {
     super({ name: WORKTREE_DRIVE, apiEndpoint: '__annotask/worktree-files', serverSettings });
+    // With jupyter-collaboration, every document asks for its provider, which knows the server's own files alone.
+    const { contentProviderRegistry: providers } = this;
+    const find = providers.getProvider.bind(providers);
+    providers.getProvider = () => find();
   }
 
   /** Jupyter's `files/` would give the user's own file. A blob would have Jupyter's origin, where scripts could run. */

@@ -10,6 +10,7 @@ import { fileWatchers } from '../views/state/workspace';
 import { WORKTREE_DRIVE } from './drives';
 import { openInEditor } from './editor';
 import { worktreeIcon } from './icons';
+import { cellsOf, type Baseline } from './notebook/Baseline';
 
 function isGone(error: unknown): boolean {
   return error instanceof ServerConnection.ResponseError && error.response.status === 404;
@@ -22,6 +23,7 @@ export class Worktrees {
   constructor(
     private readonly app: JupyterFrontEnd,
     private readonly browsers: IFileBrowserFactory | null,
+    private readonly baselineOf: (panel: NotebookPanel) => Baseline,
   ) {
     const refresh = (): void => void (this.refreshed = this.refreshed.then(() => this.refresh()));
     fileWatchers.add(refresh);
@@ -77,6 +79,14 @@ export class Worktrees {
     for (const { title } of this.documents()) title.dataset = { ...title.dataset, 'annotask-worktree': 'true' };
   }
 
+  /** To Lab, a notebook is unsaved as soon as its kernel starts. */
+  private hasUnsavedText(widget: IDocumentWidget): boolean {
+    if (!widget.context.model.dirty) return false;
+    if (!widget.hasClass('jp-NotebookPanel')) return true;
+    const { version, context } = this.baselineOf(widget as NotebookPanel);
+    return JSON.stringify(version?.cells) !== JSON.stringify(cellsOf(context.model));
+  }
+
   /** Unsaved text is never replaced, nor closed. Text editors are refreshed with the user's own. */
   private async refresh(): Promise<void> {
     const { contents } = this.app.serviceManager;
@@ -84,10 +94,10 @@ export class Worktrees {
       const { context } = widget;
       if (!context.isReady) return;
       const onDisk = await contents.get(context.path, { content: false }).catch((error) => {
-        if (isGone(error) && !context.model.dirty) widget.dispose();
+        if (isGone(error) && !this.hasUnsavedText(widget)) widget.dispose();
       });
       const isOld = onDisk?.type === 'notebook' && onDisk.last_modified !== context.contentsModel?.last_modified;
-      if (isOld && !context.model.dirty) await context.revert();
+      if (isOld && !this.hasUnsavedText(widget)) await context.revert();
     };
     const closeBrowser = async (browser: FileBrowser): Promise<void> => {
       const [top = ''] = browser.model.path.split('/');

@@ -33,7 +33,7 @@ export function SetupSummary() {
       <Failure error={error} retry={reload} />
       {data && (
         <div class="at-verify-offer">
-          <span>{data.unavailable ?? summaryOf(data)}</span>
+          <span class="at-grow">{data.unavailable ?? summaryOf(data)}</span>
           {!data.unavailable && <Button onClick={() => setOpen(true)}>Change the set-up</Button>}
         </div>
       )}
