@@ -81,13 +81,14 @@ def list_prompts(call: Call, args: Empty) -> PromptList:
 def library(call: Call, args: Empty) -> list[LibraryPrompt]:
     """Every template with its text and variables."""
     own, builtins, found = prompts.own_files(call.project), prompts.builtins(), []
+    proposed = prompts.proposal_files(call.project)
     for one in prompts.listed(call.project):
         content, proposal, problem = "", None, None
         try:
             content = (
                 prompts.read(call.project, own[one.name]) if one.name in own else builtins.get(one.name, "")
             )
-            proposal = prompts.proposal(call.project, one.name)
+            proposal = prompts.read(call.project, proposed[one.name]) if one.name in proposed else None
         except (AnnotaskError, OSError) as error:
             problem = explained(error).message
         found.append(

@@ -18,6 +18,7 @@ from annotask_jupyter.deck import prompt_defaults, tentacles
 MAX_FILLED_CHARACTERS = 1024 * 1024
 CHANGED = "prompts:updated"
 _BUILTIN_FOLDER = Path(__file__).with_name("builtin_prompts")
+_PROPOSED = "proposed"
 _PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
 _NEW_NAME = re.compile(r"\w[\w.-]*")
 
@@ -88,7 +89,7 @@ def save(project: Project, name: str, content: str, expected: str | None = None)
         paths.inside(project.main.root, str(path.parent), "name")
         documents.write_bytes(path, content.encode())
         saved = get(project, name)
-        if proposal(project, name) == saved.content:
+        if (file := proposal_files(project).get(name)) and read(project, file) == saved.content:
             dismiss(project, name)
     project.events.emit(CHANGED)
     return saved
@@ -104,13 +105,13 @@ def delete(project: Project, name: str) -> None:
         dismiss(project, name)
 
 
+def proposal_files(project: Project) -> dict[str, Path]:
+    return _files(prompt_defaults.prompts_folder(project) / _PROPOSED)
+
+
 def _proposal_file(project: Project, name: str) -> Path:
-    folder = prompt_defaults.prompts_folder(project) / "proposed"
+    folder = prompt_defaults.prompts_folder(project) / _PROPOSED
     return paths.inside(project.main.root, str(folder), "name") / f"{name}.md"
-
-
-def proposal(project: Project, name: str) -> str | None:
-    return read(project, file) if (file := _proposal_file(project, name)).is_file() else None
 
 
 def propose(project: Project, name: str, content: str) -> None:
