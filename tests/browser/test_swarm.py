@@ -1,5 +1,6 @@
 """A swarm of the real Claude Code, started and reviewed in the browser."""
 
+import json
 import re
 from urllib.parse import urlencode
 
@@ -18,7 +19,7 @@ TODOS = {
 }
 FEEDBACK = "Make it twenty-five"
 # Each worker is a CLI that has to start, and three do so at once.
-WORK_MS = 120_000
+WORK_MS = 50_000
 
 
 def source(*lines):
@@ -44,6 +45,10 @@ def as_workers(crew):
 @pytest.fixture
 def crew():
     with agent_server() as served, served.project() as opened:
+        # As for a real user, Claude Code has been told to trust the project, but not its worktrees.
+        known = json.loads((served.sandbox.home / ".claude.json").read_text())
+        known["projects"] = {str(opened.root): known["projects"][str(opened.root)]}
+        served.sandbox.configure(".claude.json", json.dumps(known))
         opened.model.otherwise = as_workers(opened)
         yield opened
 

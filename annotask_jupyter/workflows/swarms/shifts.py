@@ -29,7 +29,7 @@ async def begin(project: Project, now: Standing) -> None:
         make = places.isolate if worker.workspaceMode == "worktree" else places.place_of
         place = await project.in_thread(make, project, worker.taskId)
         old = now.terminal
-        resumes = bool(old and worker.claimedAt and old.agentSession and old.folder == str(place.root))
+        resumes = _can_resume(worker, old, place)
         if not (prompt := await project.in_thread(_take_up, project, place, worker.taskId, resumes)):
             return
         if resumes:
@@ -66,6 +66,13 @@ async def retire(project: Project, now: Standing) -> None:
     """Its task is accepted or deleted."""
     await _discard(project, now.terminal)
     await project.in_thread(_close_record, project, now.worker.taskId)
+
+
+def _can_resume(worker: Worker, terminal: Record | None, place: Project) -> bool:
+    """Otherwise it begins a new conversation, and is told of the earlier rounds."""
+    if worker.agentProvider == "opencode":  # it drops a prompt that comes with a session
+        return False
+    return bool(terminal and worker.claimedAt and terminal.agentSession and terminal.folder == str(place.root))
 
 
 def _terminal_for(worker: Worker, prompt: str) -> CreateTerminal:
