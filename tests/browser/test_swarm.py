@@ -19,7 +19,7 @@ TODOS = {
 }
 FEEDBACK = "Make it twenty-five"
 # Each worker is a CLI that has to start, and three do so at once.
-WORK_MS = 50_000
+WORK_MS = 120_000
 
 
 def source(*lines):
