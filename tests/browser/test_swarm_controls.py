@@ -60,5 +60,7 @@ def test_each_state_is_shown_with_its_way_on(page, tmp_path):
         page.get_by_role("navigation").get_by_text("Deck", exact=True).click()
         page.locator(".at-todo", has_text="Sign requests").get_by_title("Open its task").click()
         expect(card).to_contain_text("-swarm-1: queued")
+        expect(card).to_contain_text("The key is in the vault")
+        expect(card.get_by_role("button", name="Run", exact=True)).to_be_hidden()
         card.get_by_role("button", name="Show its terminal").click()
         expect(page.locator(".xterm")).to_be_visible()

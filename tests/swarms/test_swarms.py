@@ -96,6 +96,7 @@ def test_items_past_the_limit_wait_and_done_and_blocked_free_a_place(hive_of):
     assert hive.desk.read("late.txt") == "short\n"
     assert hive.todo_file.read_text() == "- [x] First\n- [x] Old\n- [ ] Second\n"
     assert list(hive.terminals) == [second["terminalId"]]
+    assert hive.task(first)["createdBy"] == {"role": "user"}
     assert hive.user.get("runs").json()["runs"] == []
 
 
@@ -224,6 +225,14 @@ def test_two_workers_on_one_line_conflict_and_lose_nothing(hive_of):
     hive.wait_until("accepted", "review")
     assert (hive.desk.read("app.txt"), (players[1].folder / "app.txt").read_text()) == ("first\n", "second\n")
     assert hive.todo_file.read_text() == "- [x] First\n- [ ] Second\n"
+
+    hive.user.post(f"tasks/{workers[1]['taskId']}/worktree/update", json={}).raise_for_status()
+    again = hive.player(workers[1])
+    assert ("clashed" in again.prompt, (again.folder / "app.txt").read_text()) == (True, "first\n")
+    again.report(app="first\nsecond\n")
+    hive.wait_until("accepted", "review")
+    hive.update(workers[1], status="accepted").raise_for_status()
+    assert hive.desk.read("app.txt") == "first\nsecond\n"
 
 
 @FULL

@@ -42,7 +42,7 @@ def swarm(call: Call, args: StartSwarm) -> list[Worker]:
             raise AnnotaskError("conflict", f"{message} Wait for it, or stop it.")
         file = todos.load(project, args.tentacle_id)
         usual = USUAL_WORKERS if args.workspaceMode == "worktree" else settings.read(project).sideBySide
-        return _enlist(project, args, file, _selected(call, args, file), args.maxWorkers or usual)
+        return _enlist(call, args, file, _selected(call, args, file), args.maxWorkers or usual)
 
 
 def solo(call: Call, args: Solve) -> Worker:
@@ -56,7 +56,7 @@ def solo(call: Call, args: Solve) -> Worker:
         if reason := _busy(project, args.tentacle_id, file).get(args.itemIndex):
             raise AnnotaskError("conflict", f"itemIndex: “{todo.text[:80]}” {reason}")
         _check_ready(project, args)
-        return _enlist(project, args, file, [args.itemIndex], None)[0]
+        return _enlist(call, args, file, [args.itemIndex], None)[0]
 
 
 def steered(workers: dict[str, Worker], args: Steer) -> list[Worker]:
@@ -137,10 +137,11 @@ def _check_size(indices: range | list[int]) -> None:
 
 
 def _enlist(
-    project: Project, args: StartSwarm | Solve, file: todos.TodoFile, indices: list[int], limit: int | None
+    call: Call, args: StartSwarm | Solve, file: todos.TodoFile, indices: list[int], limit: int | None
 ) -> list[Worker]:
-    tentacle_id, enlisted = args.tentacle_id, []
-    tasks = [task_from_todo(project, tentacle_id, index) for index in indices]
+    """The tasks are held before the lock is given up, so no automatic run takes them."""
+    project, tentacle_id, enlisted = call.project, args.tentacle_id, []
+    tasks = [task_from_todo(project, tentacle_id, index, call.caller) for index in indices]
     if [one.key for one in todos.read(project, tentacle_id)] != [one.key for one in file.items]:
         raise AnnotaskError("conflict", "todo.md changed as the swarm was starting. Start it again.")
     with records.editing(project) as workers:

@@ -72,7 +72,9 @@ def _can_resume(worker: Worker, terminal: Record | None, place: Project) -> bool
     """Otherwise it begins a new conversation, and is told of the earlier rounds."""
     if worker.agentProvider == "opencode":  # it drops a prompt that comes with a session
         return False
-    return bool(terminal and worker.claimedAt and terminal.agentSession and terminal.folder == str(place.root))
+    return bool(
+        terminal and worker.claimedAt and terminal.agentSession and terminal.folder == str(place.root)
+    )
 
 
 def _terminal_for(worker: Worker, prompt: str) -> CreateTerminal:

@@ -4,7 +4,7 @@ import { useView } from '../common/context';
 import { Button, Failure, Section } from '../common/controls';
 import { useAction, useRemote } from '../common/hooks';
 import { SwarmDialog } from './SwarmDialog';
-import { isActive, isFree, isSwarmChange, WORKER_STATES } from './swarming';
+import { isAtWork, isFree, isSwarmChange, WORKER_STATES } from './swarming';
 import { WorkerRow } from './SwarmWorker';
 
 function Progress({ workers }: { workers: ShownWorker[] }) {
@@ -32,7 +32,7 @@ export function SwarmControls({ tentacle: { tentacleId, todos } }: { tentacle: T
   const which = { tentacle_id: tentacleId };
   const loaded = useRemote(() => client.call('swarms.get', which), [tentacleId], isSwarmChange);
   const workers = loaded.data?.workers ?? [];
-  const taken = new Set(workers.filter(isActive).map(({ taskId }) => taskId));
+  const taken = new Set(workers.filter(isAtWork).map(({ taskId }) => taskId));
   const free = [...todos.entries()].filter(([, todo]) => isFree(workspace, todo) && !taken.has(todo.taskId ?? ''));
   const steer = (name: 'swarms.stop' | 'swarms.resume') => (): void => action.run(() => client.call(name, which));
   const buttons = (

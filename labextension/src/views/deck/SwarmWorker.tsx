@@ -4,7 +4,7 @@ import { useView } from '../common/context';
 import { Button, Callout, Spinner } from '../common/controls';
 import { useAction } from '../common/hooks';
 import { Words } from './parts';
-import { isActive, WORKER_STATES } from './swarming';
+import { isAtWork, WORKER_STATES } from './swarming';
 
 function WorkerButtons({ worker }: { worker: ShownWorker }) {
   const view = useView();
@@ -24,7 +24,7 @@ function WorkerButtons({ worker }: { worker: ShownWorker }) {
       {hasTerminal && (
         <Button icon="log" title="Show its terminal" quiet onClick={() => showTerminal(view, terminalId)} />
       )}
-      {isActive(worker) && <Button icon="pause" title="Stop this worker" quiet busy={action.busy} onClick={stop} />}
+      {isAtWork(worker) && <Button icon="pause" title="Stop this worker" quiet busy={action.busy} onClick={stop} />}
       {state === 'paused' && (
         <Button icon="play" title="Resume this worker" quiet busy={action.busy} onClick={resume} />
       )}
@@ -71,7 +71,7 @@ export function WorkerNotice({ worker }: { worker: ShownWorker }) {
         </span>
       }
     >
-      {worker.detail}
+      {worker.detail || (worker.state === 'queued' ? 'It starts when a place is free.' : 'It works in a terminal.')}
     </Callout>
   );
 }

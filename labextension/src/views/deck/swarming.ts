@@ -25,7 +25,7 @@ export const WORKER_STATES: Record<State, { label: string; tone: Tone }> = {
   queued: { label: 'Queued', tone: 'neutral' },
 };
 
-export function isActive({ state }: ShownWorker): boolean {
+export function isAtWork({ state }: ShownWorker): boolean {
   return ['queued', 'starting', 'working', 'waiting'].includes(state);
 }
 
@@ -39,10 +39,10 @@ export function isSwarmChange({ event }: ServerEvent): boolean {
   return event === 'swarm:updated';
 }
 
-/** The worker of a task that came from a todo. A host with no server has none. */
-export function useWorker({ id, context }: Task): ShownWorker | undefined {
+/** The worker that a task was given to. A host with no server has none. */
+export function useWorker({ id }: Task): ShownWorker | undefined {
   const { client } = useView();
-  const load = async (): Promise<ShownWorker | null> =>
-    context?.tentacleId ? (await client.call('swarms.workerOf', { task_id: id })).worker : null;
-  return useRemote(load, [id], isSwarmChange).data ?? undefined;
+  return (
+    useRemote(() => client.call('swarms.workerOf', { task_id: id }), [id], isSwarmChange).data?.worker ?? undefined
+  );
 }

@@ -24,10 +24,12 @@ export function choicesToGoOn(view: View, run: Run): Choices {
   return { ...chosen, ...agent, mode };
 }
 
-/** After a denial or an answer. With auto-run on, the server has done it. */
+/** After a denial or an answer. With auto-run on, or for a swarm's worker, the server has done it. */
 export async function runAgain(view: View, taskId: string): Promise<void> {
   const { runs, agentSettings } = view.workspace;
   if (agentSettings.now.peek()?.autoRun) return;
+  const found = await view.client.call('swarms.workerOf', { task_id: taskId }).catch(() => undefined);
+  if (found?.worker?.takesFeedback) return;
   const run = runs.of(taskId);
   await startRun(view, taskId, run ? choicesToGoOn(view, run) : {}).catch((error) =>
     view.notices.failed('The run did not start', error),

@@ -3,6 +3,7 @@ import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button, Failure } from '../common/controls';
 import { useAction } from '../common/hooks';
+import { isAtWork, useWorker } from '../deck/swarming';
 import { DeleteForm, DenyForm, UndoForm } from '../review/forms';
 import { everythingOwn, type UndoChoice } from '../review/undo';
 import { canRun, RunButtons } from '../runs/RunButtons';
@@ -37,6 +38,7 @@ export function Actions({ task, review, seen, watching, browser, step, onStep, o
   const { client, notices } = useView();
   const action = useAction();
   const { run } = watching;
+  const worker = useWorker(task);
   const status = task.archivedAt ? 'archived' : isActive(run?.state) ? 'running' : task.status;
   const close = (): void => onStep(null);
   /** Goes on to the next review, unless the reviewer has already gone elsewhere. */
@@ -77,7 +79,8 @@ export function Actions({ task, review, seen, watching, browser, step, onStep, o
   const undo =
     status !== 'running' && canUndo(task, review) && (() => onStep({ kind: 'undo', choice: everythingOwn(review) }));
   const showEvidence = status === 'review' && watching.on && (() => watching.set(false));
-  const runs = canRun(task, run);
+  const hasWorker = worker && isAtWork(worker);
+  const runs = !hasWorker && canRun(task, run);
   const held = browser.held.value;
   const free = !step && !held;
   useCommands('This task', [
@@ -115,7 +118,9 @@ export function Actions({ task, review, seen, watching, browser, step, onStep, o
             Undo
           </Button>
         )}
-        <span class="at-hint at-grow">{status === 'in_progress' && 'Agent gone? Release the task for another.'}</span>
+        <span class="at-hint at-grow">
+          {status === 'in_progress' && !hasWorker && 'Agent gone? Release the task for another.'}
+        </span>
         {status === 'in_progress' && (
           <Button busy={action.busy} onClick={() => setStatus('pending', 'Released.')}>
             Release

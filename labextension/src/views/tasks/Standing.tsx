@@ -3,16 +3,13 @@ import { useView } from '../common/context';
 import { Callout } from '../common/controls';
 import { Markdown, Quote } from '../common/Markdown';
 import { denierOf } from '../common/people';
-import { isActive, useWorker } from '../deck/swarming';
+import { isAtWork, useWorker } from '../deck/swarming';
 import { WorkerNotice } from '../deck/SwarmWorker';
 
-/** Why the task is where it is. */
-export function Standing({ task }: { task: Task }) {
+function Reason({ task, hasWorker }: { task: Task; hasWorker: boolean }) {
   const { status, blocked_reason: reason, feedback, archivedAt } = task;
   const hasRun = useView().workspace.runs.states.value.has(task.id);
-  const worker = useWorker(task);
   if (archivedAt) return null;
-  if (worker && (isActive(worker) || worker.state === 'paused')) return <WorkerNotice worker={worker} />;
   if (status === 'blocked') {
     return (
       <Callout tone="attention" title="The agent is blocked">
@@ -24,6 +21,18 @@ export function Standing({ task }: { task: Task }) {
     const denier = denierOf(task);
     return <Quote tone="danger" title={denier ? `Feedback from ${denier}` : 'Your feedback'} text={feedback} />;
   }
-  if (status !== 'pending' || hasRun) return null;
+  if (status !== 'pending' || hasRun || hasWorker) return null;
   return <p class="at-hint">Waiting for an agent. Press Run, or leave it for one that you have connected.</p>;
+}
+
+/** Why the task is where it is. */
+export function Standing({ task }: { task: Task }) {
+  const worker = useWorker(task);
+  const hasWorker = worker !== undefined && (isAtWork(worker) || worker.state === 'paused');
+  return (
+    <>
+      {hasWorker && <WorkerNotice worker={worker} />}
+      <Reason task={task} hasWorker={hasWorker} />
+    </>
+  );
 }
