@@ -130,7 +130,9 @@ def _hooks(server: Server, terminal: Shell) -> None:
     """An agent waits for each of its hooks."""
     path = f"/__annotask/api/hooks/post-tool-use?octogent_session={terminal.path.split('/')[-2]}"
     small, large = ({"tool_name": "Read", "tool_response": "x" * size} for size in (100, 500_000))
-    times = medians(lambda: server.request("POST", path, small), lambda: server.request("POST", path, large))
+    times = medians(
+        lambda: server.request("POST", path, small), lambda: server.request("POST", path, large), repeats=100
+    )
     report("A hook", times[0])
     report("A hook with 500 kB of a tool's output", times[1])
 

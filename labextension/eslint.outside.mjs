@@ -1,4 +1,4 @@
-// For the JavaScript outside this folder: the Node hooks and the tests' apps.
+// For the JavaScript outside this folder: the Node hooks, opencode's plugin and the tests' apps.
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
@@ -13,6 +13,10 @@ export default defineConfig(
     languageOptions: {
       globals: readonly('__dirname clearTimeout console process setImmediate setTimeout URLSearchParams'),
     },
+  },
+  {
+    files: ['annotask_jupyter/agents/clis/*.js'],
+    languageOptions: { globals: readonly('AbortSignal fetch process') },
   },
   {
     files: ['tests/**/*.{js,jsx,tsx}'],

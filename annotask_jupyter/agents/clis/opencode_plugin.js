@@ -8,13 +8,13 @@ export const Annotask = async (_context, { url, keyVariable }) => {
       method: 'POST',
       headers: { Authorization: `Bearer ${process.env[keyVariable]}` },
       body: JSON.stringify({ ...whose, ...fields }),
-      signal: AbortSignal.timeout(5000)
+      signal: AbortSignal.timeout(5000),
     });
     sending = sending.then(() => fetch(url + name, request())).catch(() => {});
   };
   return {
     'chat.message': async ({ sessionID }, { parts }) => {
-      const prompt = parts.find(part => part.type === 'text')?.text;
+      const prompt = parts.find((part) => part.type === 'text')?.text;
       if (!subagents.has(sessionID)) report('user-prompt-submit', sessionID, { prompt });
     },
     'tool.execute.after': async ({ sessionID, tool, args }) =>
@@ -26,6 +26,6 @@ export const Annotask = async (_context, { url, keyVariable }) => {
       if (type === 'permission.asked') report('permission-request', session, { tool_name: properties.permission });
       if (type === 'question.asked') report('permission-request', session, { tool_name: 'question' });
       if (type === 'permission.replied' || type === 'question.replied') report('pre-tool-use', session);
-    }
+    },
   };
 };
