@@ -41,7 +41,7 @@ def _measure(root: Path, files: int) -> None:
         _wait_for(server, "working", WORKERS)
         name = f"Queue {TODOS} todos and start {WORKERS} workers, {files:,} files, beside git worktree add"
         report(name, 1000 * (time.perf_counter() - began), 1000 * by_hand)
-        report("Read that swarm", *medians(partial(_api, server, "GET", f"{TENTACLE}/swarm"), repeats=20))
+        report("Read that swarm", medians(partial(_api, server, "GET", f"{TENTACLE}/swarm"), repeats=20)[0])
 
         began, worker = time.perf_counter(), first["terminalId"]
         _api(server, "POST", "channels/bench-swarm-parent/messages", content="DONE", fromTerminalId=worker)
