@@ -31,6 +31,7 @@ TOOLS = {
         "tick_todo",
     ),
     "send_to_channel",
+    "propose_prompt",
 }
 
 
