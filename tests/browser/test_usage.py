@@ -14,7 +14,7 @@ def report(studio, task, provider, **usage):
 
 
 def test_the_usage_page_follows_the_ledger_and_reads_by_keyboard(studio, page):
-    studio.open_shell(page="usage")
+    studio.open_shell(page="activity", tab="Runs")
     expect(page.get_by_text("No tokens used yet")).to_be_visible()
     old = {"ts": int(time.time() - 40 * 86_400) * 1000, "scope": "init", "inputTokens": 7, "outputTokens": 1}
     (studio.root / ".annotask/usage.jsonl").write_text(json.dumps(old) + "\nnot an entry\n")
@@ -74,5 +74,6 @@ def test_usage_is_a_tab_of_the_workbench_in_a_notebook(studio, page):
     expect(page.get_by_text("| Idle")).to_be_visible()
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
     page.locator(".jp-OutputArea").get_by_role("tab", name="Usage").click()
+    page.locator(".jp-OutputArea").get_by_role("tab", name="Runs").click()
     expect(page.get_by_role("table", name="Tokens by task")).to_contain_text("1,234")
     expect(page.locator(".at-usage-chart rect[data-series]")).to_have_count(2)

@@ -50,7 +50,11 @@ export const PAGES = {
     icon: 'prompt',
     load: async () => (await import('../prompts/PromptsView')).PromptsView,
   },
-  usage: { label: 'Usage', icon: 'chart', load: async () => (await import('../usage/UsageView')).UsageView },
+  activity: {
+    label: 'Activity',
+    icon: 'chart',
+    load: async () => (await import('../activity/ActivityView')).ActivityView,
+  },
   init: {
     label: 'Set up',
     icon: 'palette',

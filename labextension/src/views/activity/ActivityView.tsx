@@ -1,0 +1,11 @@
+import { Tabs, type TabList } from '../workbench/Tabs';
+import { USAGE_TABS } from './UsageTabs';
+
+const TABS: TabList = {
+  ...USAGE_TABS,
+};
+
+/** What the agents did and cost. */
+export function ActivityView() {
+  return <Tabs label="Activity" tabs={TABS} />;
+}
