@@ -158,7 +158,7 @@ def try_beside_the_users_own_notebook(analyst, page):
             there.agent("notebooks.edit", path=notebooks.NB, cell_id="a", source=f"price = {price}")
 
     analyst.write("price = 1")
-    shown = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .cm-content")
+    shown = page.locator(".jp-NotebookPanel .cm-content")
     with closing(Desk(analyst.root)) as desk:
         desk.commit_all()
         task = isolated_task(desk, file=notebooks.NB, cell={"id": "a"})
@@ -166,11 +166,11 @@ def try_beside_the_users_own_notebook(analyst, page):
         analyst.open_lab(annotask="open", task=task)
         expect(shown).to_have_text(["price = 1"])
         analyst.button("Try it").click()
-        expect(shown).to_have_text(["price = 2"])
+        expect(shown).to_have_text(["price = 1", "price = 2"])
         page.wait_for_function("() => jupyterapp.shell.currentWidget.context.model.dirty")  # by its kernel
         desk.deny(task)
         set_price(3)
-    expect(shown).to_have_text(["price = 3"])
+    expect(shown).to_have_text(["price = 1", "price = 3"])
     assert analyst.sources() == ["price = 1"]
     analyst.button("Accept").click()
     expect(page.locator("[data-annotask-worktree]")).to_have_count(0)
