@@ -260,3 +260,15 @@ def test_it_waits_for_a_free_terminal_and_starts_nothing_unasked_after_a_restart
         hive.player(second).report()
         hive.wait_until("review", "review")
         assert hive.changed(first) == ["after.txt", "before.txt"]
+
+
+@FULL
+def test_a_worker_that_is_stopped_during_its_set_up_starts_no_agent(hive_of, tmp_path):
+    hive = hive_of("First")
+    command = f"while [ ! -e '{tmp_path}/go' ]; do sleep 0.1; done"
+    hive.desk.user("isolation.confirm_setup", command=command)
+    hive.start()
+    assert [one["state"] for one in hive.post("swarm/stop").json()["workers"]] == ["starting"]
+    (tmp_path / "go").touch()
+    hive.wait_until("paused")
+    assert hive.terminals == {}

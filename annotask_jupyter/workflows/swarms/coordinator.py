@@ -163,7 +163,7 @@ class Coordinator:
             elif key in ours and self._may_start(now, at_work[now.worker.tentacleId]):
                 at_work[now.worker.tentacleId] += bool(now.worker.limit)
                 self._starting.add(key)
-                self._take(key, partial(shifts.begin, self._project, now))
+                self._take(key, partial(shifts.begin, self._project, now, self._halts))
         if any(now.worker.is_active and key not in ours for key, now in known.items()):
             self._look_later()  # another server has it, and may die
         self._announce()

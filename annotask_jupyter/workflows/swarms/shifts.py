@@ -1,5 +1,7 @@
 """The beginning and the end of a worker's time on its task. Its agent runs only while the round is open."""
 
+from collections.abc import Container
+
 from annotask_jupyter.agents.clis import BY_PROGRAM
 from annotask_jupyter.core.errors import AnnotaskError, explained
 from annotask_jupyter.core.jsonio import Json
@@ -22,12 +24,14 @@ FOR_THE_REVIEWER = ("review", "needs_info", "blocked")
 _TITLE_CHARACTERS = 60
 
 
-async def begin(project: Project, now: Standing) -> None:
+async def begin(project: Project, now: Standing, halted: Container[str]) -> None:
     """A worker that cannot start is paused, with the reason."""
     worker, terminals = now.worker, project.service(Terminals)
     try:
         make = places.isolate if worker.workspaceMode == "worktree" else places.place_of
         place = await project.in_thread(make, project, worker.taskId)
+        if worker.taskId in halted:  # while its worktree was set up
+            return
         old = now.terminal
         resumes = _can_resume(worker, old, place)
         if not (prompt := await project.in_thread(_take_up, project, place, worker.taskId, resumes)):
