@@ -44,11 +44,13 @@ def _measure(root: Path, files: int) -> None:
             git(root, "branch", "-d", "by-hand")
 
         name = f"Make and delete a worktree terminal, {files:,} files, beside git worktree"
-        report(name, *medians(ours, by_hand, repeats=5))
+        own, theirs = medians(ours, by_hand, repeats=5)
+        report(name, own, theirs)
         create("kept")
         time.sleep(1)  # or git takes every file for just written
         status = partial(server.request, "GET", f"{API}/tentacles/kept/git/status")
-        report("Its status, beside git status", *medians(status, partial(git, root, "status"), repeats=20))
+        own, theirs = medians(status, partial(git, root, "status"), repeats=20)
+        report("Its status, beside git status", own, theirs)
 
 
 def run() -> None:
