@@ -1,5 +1,6 @@
 // A Vite plugin with one module, through which the palette gets a component and the app's own copy of its framework.
 'use strict';
+const { Buffer } = require('node:buffer');
 const { join, relative, sep } = require('node:path');
 
 const ADDRESS = '/@annotask/render?';
