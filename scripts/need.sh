@@ -4,6 +4,8 @@ set -eu
 
 has() { command -v "$1" >/dev/null 2>&1; }
 
+has_chromium() { has chromium-headless-shell || has chromium; }
+
 missing() {
     echo "Missing: $1. Install the system package '$2', then run make again." >&2
     exit 1
@@ -30,9 +32,9 @@ node)
     node -e 'process.exit(+(parseInt(process.versions.node) < 20))' || missing "Node.js 20 or newer" nodejs
     ;;
 chromium-package)
-    has chromium || install_as_root chromium || true
+    has_chromium || install_as_root chromium-headless-shell || install_as_root chromium || true
     ;;
 chromium)
-    has chromium || playwright install chromium || missing Chromium chromium
+    has_chromium || playwright install chromium || missing Chromium chromium
     ;;
 esac
