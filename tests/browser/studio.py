@@ -31,11 +31,14 @@ SWITCHED_OFF = (
 )
 
 
+def system_chromium() -> str | None:
+    """The headless shell uses a fifth less CPU. With neither, Playwright takes the one that it installed."""
+    return shutil.which("chromium-headless-shell") or shutil.which("chromium")
+
+
 def launch_chromium(playwright: Playwright) -> Browser:
-    """The system's, or else the one that Playwright installed. The headless shell uses a fifth less CPU."""
     switch = f"--disable-features={','.join(SWITCHED_OFF)}"
-    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-    return playwright.chromium.launch(executable_path=program, args=[switch])
+    return playwright.chromium.launch(executable_path=system_chromium(), args=[switch])
 
 
 class Studio:

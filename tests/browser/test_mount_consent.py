@@ -1,7 +1,5 @@
 """What the reviewer is asked and told when the browser cannot reach an app's own port."""
 
-import shutil
-
 import pytest
 from playwright.sync_api import expect
 
@@ -50,7 +48,7 @@ def test_another_program_on_the_port_is_not_taken_for_the_app(studio):
 
 @pytest.mark.full
 def test_plain_http_on_another_host_is_explained(browser, root):
-    options = {"executable_path": shutil.which("chromium")}
+    options = {"executable_path": system_chromium()}
     remote = browser.browser_type.launch(args=["--host-resolver-rules=MAP hub.test 127.0.0.1"], **options)
     with JupyterServer(root, "--ServerApp.local_hostnames=hub.test") as server:
         studio = Studio(server, remote.new_page(), "trails")
