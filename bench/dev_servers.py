@@ -20,6 +20,7 @@ from annotask_jupyter.apps.environment import app_environment
 from annotask_jupyter.apps.log import Log
 from annotask_jupyter.apps.process import ProcessGroup
 from bench.timing import TURNS, report
+from tests.browser.studio import launch_chromium
 
 APPS = Path(__file__).parents[1] / "tests/browser/frameworks/js_apps"
 COMMANDS = {"Vite": "vite", "webpack": "webpack serve --mode development"}
@@ -127,6 +128,6 @@ def installed_packages() -> Iterator[Path]:
 
 def run() -> None:
     with installed_packages() as packages, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch_chromium(playwright)
         for case in CASES:
             _compare(browser, packages, *case)

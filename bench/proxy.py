@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -24,6 +23,7 @@ from playwright.sync_api import sync_playwright
 from annotask_jupyter.apps.ports import answering
 from bench.servers import Server, running
 from bench.timing import medians, report
+from tests.browser.studio import system_chromium
 
 MODULES = 500
 CONNECTIONS = 6
@@ -191,7 +191,7 @@ def _load_page(vite: Way, way: Way) -> float:
 @cache
 def _chromium() -> str:
     with sync_playwright() as playwright:
-        return shutil.which("chromium") or playwright.chromium.executable_path
+        return system_chromium() or playwright.chromium.executable_path
 
 
 def _download(way: Way) -> None:

@@ -6,8 +6,7 @@ import tempfile
 import threading
 import time
 from pathlib import Path
-
-import aiohttp
+from typing import TYPE_CHECKING
 
 from annotask_jupyter.apps.manager import Apps
 from annotask_jupyter.apps.ports import Address
@@ -18,6 +17,9 @@ from annotask_jupyter.codebase.schemas.catalog import Schemas
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.project import Project
+
+if TYPE_CHECKING:
+    import aiohttp
 
 UPDATED = "schemas:updated"
 OPENAPI_PATHS = (
@@ -83,6 +85,8 @@ class _AskedApp:
             self._thread.join(max(0, self._asked_at + WAIT_SECONDS - time.monotonic()))
 
     def _ask(self, searches: bool) -> None:
+        import aiohttp  # slow, and most servers never show an app
+
         before = self.facts
         try:
             asyncio.run(self._ask_paths(searches))
@@ -97,6 +101,8 @@ class _AskedApp:
             self._events.emit(UPDATED, {"port": self.address.port})
 
     async def _ask_paths(self, searches: bool) -> None:
+        import aiohttp
+
         async with aiohttp.ClientSession(
             f"http://{self.address.authority}",
             headers={
@@ -113,7 +119,7 @@ class _AskedApp:
                     if self._keep(path, await self._fetch(session, path)):
                         break
 
-    async def _fetch(self, session: aiohttp.ClientSession, path: str) -> bytes:
+    async def _fetch(self, session: "aiohttp.ClientSession", path: str) -> bytes:
         """Empty for anything but a plain answer. It stops just past the size limit."""
         method, sent = ("POST", _introspection()) if path in GRAPHQL_PATHS else ("GET", None)
         async with session.request(method, path, json=sent, allow_redirects=False) as response:

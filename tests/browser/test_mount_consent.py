@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.mounts import close_ports
 from tests.browser.shop import Shop
-from tests.browser.studio import FIXED, HOME, TYPO, Studio
+from tests.browser.studio import FIXED, HOME, TYPO, Studio, system_chromium
 from tests.support.ports import free_port
 from tests.support.server import JupyterServer
 
