@@ -1,4 +1,4 @@
-"""The layout of the Agents view, kept with the project so that every window and host shows the same."""
+"""What the interface shows, and how wide. The project keeps it, so every window and host is the same."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -30,6 +30,7 @@ class UiState(Model):
     isBottomTelemetryVisible: bool | None = None
     isCodexUsageVisible: bool | None = None
     isClaudeUsageVisible: bool | None = None
+    isCommitsVisible: bool | None = None
     isCodexUsageSectionExpanded: bool | None = None
     isClaudeUsageSectionExpanded: bool | None = None
     activePrimaryNav: Annotated[int, Field(ge=1)] | None = None
@@ -78,6 +79,7 @@ def update_state(call: Call, args: UiState) -> Stored[UiState]:
     with call.project.lock():
         state = _current(call.project, args)
         documents.write_json(_file(call.project), state)
+        call.project.events.emit("ui-state:updated", state)
     return Stored(jsonio.encode(state))
 
 

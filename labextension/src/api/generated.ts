@@ -3501,6 +3501,7 @@ export interface UiState {
   isBottomTelemetryVisible?: boolean | null;
   isCodexUsageVisible?: boolean | null;
   isClaudeUsageVisible?: boolean | null;
+  isCommitsVisible?: boolean | null;
   isCodexUsageSectionExpanded?: boolean | null;
   isClaudeUsageSectionExpanded?: boolean | null;
   activePrimaryNav?: number | null;

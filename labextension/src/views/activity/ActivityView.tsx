@@ -1,7 +1,7 @@
 import { Tabs, type TabList } from '../workbench/Tabs';
 import { USAGE_TABS } from './UsageTabs';
 
-const TABS: TabList = {
+export const TABS: TabList = {
   ...USAGE_TABS,
 };
 

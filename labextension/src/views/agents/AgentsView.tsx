@@ -11,7 +11,6 @@ import { Columns, type Column } from './Columns';
 import { Graph } from './Graph';
 import { isSame, Layout } from './layout';
 import { NewTerminalDialog, type NewTerminal } from './NewTerminalDialog';
-import { useCompletionSound } from './sounds';
 import { Toolbar } from './Toolbar';
 import type { Make } from './upkeep';
 import { useTentacles } from './useTentacles';
@@ -53,7 +52,6 @@ export function AgentsView() {
   const { width } = useSize(whole);
   const isNarrow = width < NARROW_WIDTH;
   useLayoutEffect(() => void layout.load(), []);
-  useCompletionSound(layout);
   // Its id may be given to another.
   useServerEvents(
     ({ event, data }) =>

@@ -11,7 +11,6 @@ import { onDemand } from '../common/onDemand';
 import { hasEnded, isWaiting } from '../state/terminals';
 import { standingOf } from '../terminals/words';
 import type { Layout } from './layout';
-import { play, SOUNDS, type Sound } from './sounds';
 import type { Make } from './upkeep';
 
 const WorktreesDialog = onDemand(async () => (await import('../worktrees/WorktreesDialog')).WorktreesDialog);
@@ -58,7 +57,7 @@ interface Props {
 }
 
 export function Toolbar({ terminals, layout, make, children }: Props) {
-  const { client } = useView();
+  const { client, go } = useView();
   const [dialog, setDialog] = useState<'prune' | 'stop' | 'worktrees'>();
   const onClose = (): void => setDialog(undefined);
   const [waiting, ended] = [terminals.filter(isWaiting), terminals.filter(hasEnded)];
@@ -77,14 +76,6 @@ export function Toolbar({ terminals, layout, make, children }: Props) {
     { title: 'Prune the ended terminals', run: prune },
     { title: 'List the worktrees', run: () => setDialog('worktrees') },
   ]);
-  const sounds = (Object.keys(SOUNDS) as Sound[]).map((sound) => ({
-    label: `Sound: ${SOUNDS[sound].label}`,
-    checked: sound === layout.now.value.terminalCompletionSound,
-    run() {
-      layout.change({ terminalCompletionSound: sound });
-      play(sound);
-    },
-  }));
   const stop = ({ terminalId }: Terminal) => client.call('terminals.stop', { terminal_id: terminalId });
   return (
     <div class="at-toolbar at-agents-bar">
@@ -114,7 +105,7 @@ export function Toolbar({ terminals, layout, make, children }: Props) {
             stopAll && { label: 'Stop all…', icon: 'stop', run: stopAll },
             prune && { label: 'Prune the ended…', icon: 'trash', run: prune },
           ],
-          sounds,
+          [{ label: 'Choose the sound…', icon: 'settings', run: () => go?.('settings', { tab: 'Interface' }) }],
         ]}
       />
       {dialog === 'worktrees' && <WorktreesDialog onClose={onClose} />}

@@ -1,6 +1,5 @@
 /** Which columns are open, and how wide. The server keeps it, for every window and host. */
 import { signal } from '@preact/signals';
-import type { UiState } from '../../api/generated';
 import type { View } from '../common/context';
 
 const SAVE_MS = 300;
@@ -11,7 +10,6 @@ const DEFAULTS = {
   canvasOpenTerminalIds: [] as string[],
   canvasOpenTentacleIds: [] as string[],
   terminalWidths: {} as Record<string, number>,
-  terminalCompletionSound: 'soft-chime' as NonNullable<UiState['terminalCompletionSound']>,
 };
 
 export type LayoutState = typeof DEFAULTS;

@@ -2,9 +2,9 @@
 import { useSignalEffect } from '@preact/signals';
 import { useRef } from 'preact/hooks';
 import { useView } from '../common/context';
-import type { Layout, LayoutState } from './layout';
+import type { Chosen } from '../state/preferences';
 
-export type Sound = LayoutState['terminalCompletionSound'];
+export type Sound = Chosen['terminalCompletionSound'];
 
 /** Each note is a pitch in hertz, and its start and length in seconds. */
 export const SOUNDS: Record<Sound, { label: string; wave: OscillatorType; notes: [number, number, number][] }> = {
@@ -56,8 +56,8 @@ export function play(sound: Sound): void {
 }
 
 /** The terminal that you are typing in makes none. */
-export function useCompletionSound(layout: Layout): void {
-  const { terminals } = useView().workspace;
+export function useCompletionSound(): void {
+  const { preferences, terminals } = useView().workspace;
   const working = useRef(new Set<string>());
   useSignalEffect(() => {
     const all = terminals.all.value ?? [];
@@ -65,7 +65,8 @@ export function useCompletionSound(layout: Layout): void {
       .peek()
       .find(({ element }) => document.hasFocus() && element.matches(':focus-within'));
     const idle = all.filter((one) => one.agentRuntimeState === 'idle' && one.terminalId !== inUse?.terminalId);
-    if (idle.some(({ terminalId }) => working.current.has(terminalId))) play(layout.now.peek().terminalCompletionSound);
+    if (idle.some(({ terminalId }) => working.current.has(terminalId)))
+      play(preferences.now.peek().terminalCompletionSound);
     working.current = new Set(all.filter((one) => one.agentRuntimeState === 'processing').map((one) => one.terminalId));
   });
 }

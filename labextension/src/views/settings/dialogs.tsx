@@ -5,7 +5,7 @@ import { Button, Dialog } from '../common/controls';
 import { onDemand } from '../common/onDemand';
 
 const ProviderList = onDemand(async () => (await import('./ProviderList')).ProviderList);
-const AllSettings = onDemand(async () => (await import('./SettingsView')).AllSettings);
+const AgentSettings = onDemand(async () => (await import('./AgentSettings')).AgentSettings);
 
 interface Props {
   /** What the reviewer was about to do. */
@@ -49,7 +49,7 @@ export function SettingsButton() {
       <Button icon="settings" title="Agent settings" quiet onClick={() => (go ? go('settings') : setOpen(true))} />
       {open && (
         <Dialog title="Settings" onClose={() => setOpen(false)}>
-          <AllSettings />
+          <AgentSettings />
         </Dialog>
       )}
     </>

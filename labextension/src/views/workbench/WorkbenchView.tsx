@@ -1,5 +1,6 @@
 import { signal, useSignal, useSignalEffect, type Signal } from '@preact/signals';
 import { useRef, useState } from 'preact/hooks';
+import { useCompletionSound } from '../agents/sounds';
 import { AnnotateView } from '../annotate/AnnotateView';
 import { Highlights } from '../app/highlights';
 import { CommandDialogs } from '../commands/CommandDialogs';
@@ -7,9 +8,10 @@ import { useView, ViewContext } from '../common/context';
 import { useSize } from '../common/hooks';
 import { Guard } from '../common/ViewFrame';
 import type { Place } from '../host';
-import { isPage, PAGE_NAMES, PAGES, tabsOf, type Page, type PageName } from './pages';
+import { isPage, namedTabsOf, PAGE_NAMES, PAGES, tabsOf, type Page, type PageName } from './pages';
 import { Rail } from './Rail';
 import { Lazy, Showing } from './Showing';
+import { StatusStrip } from './StatusStrip';
 import { chooseTab, chosenTab } from './Tabs';
 
 /** Below this, the navigation goes above the page. */
@@ -76,10 +78,12 @@ export function WorkbenchView() {
     turnTo(current.peek(), asked.tab);
   });
   useSignalEffect(() => {
-    const [page, tabs] = [current.value, tabsOf(current.value)];
+    const [page, tabs] = [current.value, namedTabsOf(current.value)];
     const tab = tabs && chosenTab(drafts, PAGES[page].label, tabs);
     outer.host.remember?.({ ...spot.value, page: page === 'annotate' ? undefined : page, tab });
   });
+
+  useCompletionSound();
 
   const whole = useRef<HTMLDivElement>(null);
   const { width } = useSize(whole);
@@ -92,6 +96,7 @@ export function WorkbenchView() {
             <PageFrame key={name} name={name} current={current} />
           ))}
         </div>
+        <StatusStrip />
         <CommandDialogs />
       </ViewContext.Provider>
     </div>

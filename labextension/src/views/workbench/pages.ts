@@ -1,5 +1,6 @@
 /** The workbench's pages, in the order of its navigation. Each but Annotate loads when it is first opened. */
 import type { ComponentType } from 'preact';
+import { TABS as ACTIVITY_TABS } from '../activity/ActivityView';
 import type { IconName } from '../common/icons';
 import type { TabList } from './Tabs';
 
@@ -9,18 +10,20 @@ export interface Page {
   load?: () => Promise<ComponentType>;
   /** In place of `load`: the page shows Annotate's app, beside a pane with these tabs. */
   tabs?: TabList;
-  /** It goes at the bottom of the navigation. */
-  minor?: boolean;
+  /** It begins the navigation's group of this name. */
+  begins?: string;
 }
 
 export const PAGES = {
   annotate: {
     label: 'Annotate',
     icon: 'pin',
+    begins: 'Review',
   },
   design: {
     label: 'Design',
     icon: 'blocks',
+    begins: 'Your app',
     tabs: {
       Tokens: async () => (await import('../tokens/TokensView')).TokensView,
       Inspector: async () => (await import('../inspector/InspectorView')).InspectorView,
@@ -43,7 +46,12 @@ export const PAGES = {
       Data: async () => (await import('../data/DataView')).DataView,
     },
   },
-  agents: { label: 'Agents', icon: 'graph', load: async () => (await import('../agents/AgentsView')).AgentsView },
+  agents: {
+    label: 'Agents',
+    icon: 'graph',
+    begins: 'Parallel work',
+    load: async () => (await import('../agents/AgentsView')).AgentsView,
+  },
   deck: { label: 'Deck', icon: 'octopus', load: async () => (await import('../deck/DeckView')).DeckView },
   prompts: {
     label: 'Prompts',
@@ -53,18 +61,18 @@ export const PAGES = {
   activity: {
     label: 'Activity',
     icon: 'chart',
+    begins: 'Insights',
     load: async () => (await import('../activity/ActivityView')).ActivityView,
   },
   init: {
     label: 'Set up',
     icon: 'palette',
-    minor: true,
+    begins: 'Project',
     load: async () => (await import('../init/InitView')).InitView,
   },
   settings: {
     label: 'Settings',
     icon: 'settings',
-    minor: true,
     load: async () => (await import('../settings/SettingsView')).SettingsView,
   },
 } satisfies Record<string, Page>;
@@ -79,4 +87,16 @@ export function isPage(name: string | undefined): name is PageName {
 
 export function tabsOf(name: PageName): TabList | undefined {
   return (PAGES[name] as Page).tabs;
+}
+
+/** The tabs that commands and the address can name: those beside the app, or a whole page's own. */
+export function namedTabsOf(name: PageName): TabList | undefined {
+  return name === 'activity' ? ACTIVITY_TABS : tabsOf(name);
+}
+
+export const GROUPS: { label: string; names: PageName[] }[] = [];
+for (const name of PAGE_NAMES) {
+  const { begins }: Page = PAGES[name];
+  if (begins) GROUPS.push({ label: begins, names: [] });
+  GROUPS.at(-1)?.names.push(name);
 }

@@ -1,0 +1,80 @@
+import type { Tone } from '../../bridge/protocol';
+import { useView } from '../common/context';
+import { Icon } from '../common/controls';
+import { plural } from '../common/format';
+import type { Place } from '../host';
+import { isActive } from '../state/runs';
+
+interface CountProps {
+  /** Oldest first. A click opens the next of them each time. */
+  places: Place[];
+  text: string;
+  tone: Tone;
+}
+
+function Count({ places, text, tone }: CountProps) {
+  const { go, place } = useView();
+  if (places.length === 0) return null;
+  const openNext = (): void => {
+    const at = places.findIndex(
+      ({ task, terminal }) => task === place?.value.task && terminal === place?.value.terminal,
+    );
+    const next = places[(at + 1) % places.length];
+    go?.(next?.terminal ? 'agents' : 'annotate', next);
+  };
+  return (
+    <button type="button" class="at-chip-link at-strip-count" data-tone={tone} onClick={openNext}>
+      {text}
+    </button>
+  );
+}
+
+/** What needs the reviewer, and what is under way. All of it is known already, so it asks the server nothing. */
+function Counts() {
+  const { offline, runs, tasks, terminals } = useView().workspace;
+  const [review, stuck, working]: [Place[], Place[], Place[]] = [[], [], []];
+  for (const task of tasks.sorted.value) {
+    const [{ group }, run] = [tasks.standing(task), runs.states.value.get(task.id)];
+    if (group === 'review') review.push({ task: task.id });
+    else if (group === 'waiting') stuck.push({ task: task.id });
+    else if (run !== 'queued' && (isActive(run) || task.status === 'in_progress')) working.push({ task: task.id });
+  }
+  const waiting = terminals.waiting.value.map(({ terminalId }) => ({ terminal: terminalId }));
+  const busy = (terminals.all.value ?? [])
+    .filter(({ agentRuntimeState }) => agentRuntimeState === 'processing')
+    .map(({ terminalId }) => ({ terminal: terminalId }));
+  if (offline.value) return <span class="at-strip-note">Not connected</span>;
+  const isQuiet = [review, stuck, working, waiting, busy].every(({ length }) => length === 0);
+  return (
+    <>
+      {isQuiet && tasks.loaded.value && <span class="at-strip-note">Nothing needs you</span>}
+      <Count places={review} tone="review" text={`${review.length} in review`} />
+      <Count places={stuck} tone="attention" text={`${plural(stuck.length, 'task')} held up`} />
+      <Count places={waiting} tone="attention" text={`${plural(waiting.length, 'agent')} waiting`} />
+      <Count places={working} tone="active" text={`${plural(working.length, 'task')} under way`} />
+      <Count places={busy} tone="active" text={`${plural(busy.length, 'agent')} running`} />
+    </>
+  );
+}
+
+/** One line under every page. */
+export function StatusStrip() {
+  const { go, workspace } = useView();
+  const chosen = workspace.preferences.now.value;
+  if (!chosen.isRuntimeStatusStripVisible) return null;
+  return (
+    <section class="at-strip" aria-label="Status strip">
+      <Counts />
+      <div class="at-strip-middle"></div>
+      <button
+        type="button"
+        class="at-chip-link"
+        title="Add plan limits or commits to this line, or hide it"
+        onClick={() => go?.('settings', { tab: 'Interface' })}
+      >
+        <Icon name="settings" />
+        Customise
+      </button>
+    </section>
+  );
+}
