@@ -86,11 +86,8 @@ class Terminals:
     def create(self, agentProvider: AgentProvider = "claude-code", **fields: Any) -> TerminalResult:
         """Start an agent, or a `"shell"`. `fields` are those of `POST api/terminals`."""
         refuse_unknown("terminals.create", fields)
-        made = self._result(self._session.call("terminals.create", agentProvider=agentProvider, **fields))
-        if made.lifecycleState != "registered":
-            return made
-        self._call("send", made, data="")  # it would otherwise wait for its first client
-        return self.get(made)
+        fields = {"agentProvider": agentProvider, "start": True} | fields
+        return self._result(self._session.call("terminals.create", **fields))
 
     def list(self) -> TerminalResults:
         """Oldest first."""

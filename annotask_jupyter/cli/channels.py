@@ -23,7 +23,13 @@ def _shown(found: Json) -> Answer:
 @channel.answering("send")
 @_ID
 @click.argument("text", nargs=-1, required=True)
-@click.option("--from", "sender", metavar="ID", help="Inside a terminal, the sender is always that terminal.")
+@click.option(
+    "--from",
+    "sender",
+    metavar="ID",
+    envvar="OCTOGENT_SESSION_ID",
+    help="Default: the terminal that you are in. An agent's is always its own.",
+)
 def send(options: Options, terminal_id: str, text: tuple[str, ...], sender: str | None) -> Answer:
     """Send a message to a terminal or a swarm. An agent gets it when it is idle."""
     fields = {"terminal_id": terminal_id, "content": " ".join(text), "fromTerminalId": sender}

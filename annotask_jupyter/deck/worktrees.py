@@ -158,7 +158,7 @@ def _starting_point(git: Git, base: str | None) -> tuple[str, str]:
     if place.code:
         reason = place.complaint
         if "not a git repository" in reason:
-            reason = f"{git.folder} is not in one. Run `git init` there and commit, or use the shared folder."
+            reason = f"{git.folder} is not in one. Run `git init` there and commit, or do without one."
         raise AnnotaskError("validation_failed", f"A worktree needs a git repository: {reason}")
     if not (start := git.commit_of(base or "HEAD")):
         no_commits = "A worktree starts from a commit, and this repository has none. Commit your files first."

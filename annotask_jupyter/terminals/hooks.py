@@ -41,7 +41,9 @@ def _changes(record: Record, name: str, payload: Json) -> dict[str, Any]:
     if name == "user-prompt-submit":
         changes["promptedAt"] = timestamp()
         title = name_from(record.autoRenamePromptContext or str(payload.get("prompt") or ""))
-        if record.nameOrigin == "generated" and title and not title.startswith(LABEL):
+        if record.awaitsBriefing:
+            changes["awaitsBriefing"] = False
+        elif record.nameOrigin == "generated" and title and not title.startswith(LABEL):
             changes |= {"tentacleName": title, "nameOrigin": "prompt"}
     session, known = str(payload.get("session_id") or ""), {one.id: one for one in record.sessions}
     if _SESSION_ID.fullmatch(session):

@@ -91,6 +91,8 @@ class Record(_Shared):
     """Each conversation that the terminal has held, oldest first."""
     autoRenamePromptContext: str = ""
     """What to take its name from, in place of the first prompt."""
+    awaitsBriefing: bool = False
+    """Its next prompt is the one that all of a tentacle's agents get, which makes no name."""
     mark: str = ""
     """Each process of the last start has it in its environment."""
     leader: ProcessId | None = None

@@ -24,8 +24,9 @@ class StandIn:
     def __init__(self, site, **fields):
         self.site = site
         self.id = site.user.post("terminals", json=fields).raise_for_status().json()["terminalId"]
-        self.type("echo key=$ANNOTASK_RUN_KEY';'\r" if fields.get("agentProvider") == "shell" else "")
-        self.key = wait_for(lambda: re.search(r"key=(atk\w+);", self.screen))[1]
+        self.type("")
+        if fields.get("agentProvider") != "shell":
+            self.key = wait_for(lambda: re.search(r"key=(atk\w+);", self.screen))[1]
 
     def post(self, path, **body):
         """With the terminal's own key."""

@@ -108,14 +108,14 @@ def test_expect_finds_a_text_that_arrives_a_character_at_a_time():
     assert Unread(read, "t").expect("ab c\nd!", 60) == "ab c\nd!"
 
 
-def test_in_a_terminal_the_command_line_has_that_terminals_rights(site, wb):
+def test_in_a_shell_terminal_the_command_line_acts_as_the_user(site, wb):
     cli = Cli(site.desk.root)
     other = cli("terminal", "create", "--provider=shell", "-n", "Two\x1b[2J", "--terminal-id=two").stdout
     assert other == "two\n"
     shell = wb.terminals.create("shell")
     program = shlex.quote(ANNOTASK)
-    shell.send(f"{program} channel send two all done --from=boss; {program} terminal kill two; echo code=$?")
-    assert "Only the reviewer" in shell.expect(re.compile(r"code=\d"), timeout=120)
+    shell.send(f"{program} channel send two all done; {program} terminal list; echo code=$?")
+    assert "registered" in shell.expect(re.compile(r"code=\d"), timeout=120)
     assert cli("channel", "list", "two").stdout == f"msg-1 from {shell.id}, waiting\n  all done\n"
     listed = cli("--root", str(site.desk.root), "terminal", "list").stdout.splitlines()
     assert listed[1].split() == ["two", "registered", "shell", "shared", r"Two\x1b[2J"]

@@ -11,6 +11,7 @@ from annotask_jupyter.agents.provider import Turn
 from annotask_jupyter.terminals import drafts, records
 from annotask_jupyter.terminals.channels import MAX_CHARACTERS, MAX_WAITING
 from annotask_jupyter.terminals.hooks import name_from
+from tests.cli.program import Cli
 from tests.support.notebooks import NB
 from tests.support.server import JupyterServer, failure, wait_for
 from tests.terminals.client import snapshot
@@ -63,6 +64,24 @@ def test_hooks_give_the_state_the_name_and_the_sessions(site):
     assert [(one.id, one.transcriptPath) for one in record.sessions] == [("one", "/one.jsonl"), ("two", "")]
 
 
+def test_a_tentacles_agent_is_named_by_the_prompt_after_its_briefing(site):
+    site.user.post("deck/tentacles", json={"name": "api"}).raise_for_status()
+    agent = StandIn(site, tentacleId="api", promptTemplate="tentacle-context-init")
+    for prompt, name in (("Get to know it", "Terminal 1"), ("Add paging", "Add paging")):
+        agent.hook("user-prompt-submit", prompt=prompt)
+        assert snapshot(site, agent.id)["tentacleName"] == name
+
+
+def test_with_an_agents_key_the_command_line_has_only_that_terminals_rights(site, monkeypatch):
+    agent, other = StandIn(site), StandIn(site)
+    monkeypatch.setenv("ANNOTASK_RUN_KEY", agent.key)
+    monkeypatch.setenv("ANNOTASK_URL", site.server.url.rstrip("/"))
+    cli = Cli(site.desk.root)
+    cli("channel", "send", other.id, "done", "--from=boss")
+    assert other.messages[0]["fromTerminalId"] == agent.id
+    assert "Only the reviewer" in cli("terminal", "kill", other.id, code=1).stderr
+
+
 def test_whose_hook_it_is(site):
     mine, other = StandIn(site, name="Mine"), StandIn(site, autoRenamePromptContext="From the context")
     mine.hook("user-prompt-submit", prompt="Hello", terminalId=other.id)
@@ -102,7 +121,7 @@ def test_the_button_delivers_where_no_signal_does_but_never_to_a_question_or_a_s
     agent.hook("notification", **PERMISSION)
     agent.tell("Two")
     shell.tell("touch ran")
-    shell.hook("stop")
+    site.user.post("hooks/stop", json={"terminalId": shell.id}).raise_for_status()
     for terminal, reason in ((agent, "Answer it first"), (shell, "is a shell")):
         assert reason in failure(site.user.post(f"channels/{terminal.id}/deliver"))[2]
         assert terminal.messages[-1]["delivered"] is False
@@ -159,6 +178,8 @@ def test_the_key_of_a_terminal_in_a_worktree_opens_the_files_there(site):
 def test_an_agent_that_cannot_start_says_why_and_leaves_no_terminal(site):
     reply = site.user.post("terminals", json={"initialPrompt": "é" * 70_000})
     assert failure(reply)[2].startswith("initialPrompt: at most")
+    missing = site.user.post("terminals", json={"agentProvider": "codex", "start": True})
+    assert "npm install" in failure(missing)[2]
     assert site.user.get("terminal-snapshots").json() == []
 
 

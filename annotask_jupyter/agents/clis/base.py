@@ -96,7 +96,7 @@ class Cli(ABC):
         raise AnnotaskError(
             "agent_not_ready",
             f"{self.label} is not on the PATH of Jupyter's server. "
-            f"Install it with `npm install -g {self.package}`, or choose another agent in Settings.",
+            f"Install it with `npm install -g {self.package}`, or choose another agent.",
         )
 
     def locate_for(self, mode: Mode) -> str:

@@ -49,10 +49,13 @@ def launch(project: Project, record: Record, stack: ExitStack) -> Program:
         raise AnnotaskError(
             "conflict", f"{record.terminalId}'s folder is gone: {record.folder}. Make a new terminal."
         )
-    cli = _cli(record.agentProvider)
+    if not (cli := _cli(record.agentProvider)):
+        # Only the user can open a shell, so it has no key and acts as the user, as Jupyter's own does.
+        shell = os.environ.get("SHELL") or shutil.which("bash") or "/bin/sh"
+        return Program([shell, "-i"], {"ANNOTASK_ROOT": str(project.root)})
     place = _place(project, record, stack)
     rights = RunRights(record.permissionMode == "plan", record.taskId)
-    caller = Caller("agent", cli.label if cli else record.terminalId, run=rights, terminal=record.terminalId)
+    caller = Caller("agent", cli.label, run=rights, terminal=record.terminalId)
     key = stack.enter_context(project.service(keys.RunKeys).issued(caller, place))
     rights.secrets = (*secrets_in(os.environ), key)
     stack.callback(_stop_work, rights)
@@ -61,8 +64,6 @@ def launch(project: Project, record: Record, stack: ExitStack) -> Program:
         KEY_VARIABLE: key,
         URL_VARIABLE: project.service(Hosting).local_url(),
     }
-    if not cli:
-        return Program([os.environ.get("SHELL") or shutil.which("bash") or "/bin/sh", "-i"], environment)
     # Not in /tmp, where another agent's sandbox may write, and so forge a hook or change a plugin.
     scratch = stack.enter_context(
         TemporaryDirectory(prefix="annotask-terminal-", dir=project.private, ignore_cleanup_errors=True)

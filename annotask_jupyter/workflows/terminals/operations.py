@@ -31,6 +31,7 @@ from annotask_jupyter.workflows.runs.choosing import check_cap
 from annotask_jupyter.workflows.terminals.git_operations import refuse_if_a_tasks
 
 MAX_CHILDREN, MAX_RECORDS = 9, 256
+_BRIEFING = "tentacle-context-init"
 
 
 class CreateTerminal(Model):
@@ -49,6 +50,8 @@ class CreateTerminal(Model):
     parentTerminalId: Name | None = None
     initialPrompt: str = ""
     """With one, the agent starts at once. Otherwise it starts with its first client."""
+    start: bool = False
+    """Start at once even without a prompt. One that cannot start is not kept."""
     promptTemplate: str = ""
     """The name of a prompt, which is used in place of `initialPrompt`."""
     promptVariables: dict[str, str] = Field(default_factory=dict)
@@ -140,6 +143,7 @@ def _register(project: Project, args: CreateTerminal, folder: Path | None, task_
             taskId=task_id,
             createdAt=timestamp(),
             prompt=prompt,
+            awaitsBriefing=args.promptTemplate == _BRIEFING,
             **args.model_dump(
                 include={"agentProvider", "permissionMode", "parentTerminalId", "autoRenamePromptContext"}
             ),
@@ -162,7 +166,8 @@ async def _make(
     record = await project.in_thread(_register, project, args, folder, task_id)
     project.events.emit("terminal-created", {"snapshot": terminals.shown(record)})
     try:
-        return await terminals.start(record.terminalId) if record.prompt else record, record.prompt
+        starts_now = args.start or record.prompt
+        return await terminals.start(record.terminalId) if starts_now else record, record.prompt
     except AnnotaskError:
         await terminals.end(record.terminalId, "operator_stop")
         await terminals.forget([record.terminalId])

@@ -922,6 +922,8 @@ export interface CreateTerminal {
   parentTerminalId?: string | null;
   /** With one, the agent starts at once. Otherwise it starts with its first client. */
   initialPrompt?: string;
+  /** Start at once even without a prompt. One that cannot start is not kept. */
+  start?: boolean;
   /** The name of a prompt, which is used in place of `initialPrompt`. */
   promptTemplate?: string;
   promptVariables?: Record<string, string>;

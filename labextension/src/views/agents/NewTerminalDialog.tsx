@@ -65,12 +65,14 @@ export function NewTerminalDialog({ promptTemplate, promptVariables = {}, onCrea
   const [workspaceMode, setWorkspaceMode] = useState<Terminal['workspaceMode']>('shared');
   const [mode, setMode] = useState<Mode>('default');
   const [isAsking, setAsking] = useState(false);
+  const [lacksTentacle, setLacksTentacle] = useState(false);
   const [name, setName] = useState(given.name ?? '');
   const [tentacleId, setTentacleId] = useState(given.tentacleId ?? '');
   const [text, setText] = useDraft('new-terminal');
   const [{ template, variables }, setTemplate] = useState({
     template: promptTemplate ?? (tentacleId && !text ? 'tentacle-context-init' : ''),
-    variables: promptVariables,
+    // The choice below may change the tentacle.
+    variables: Object.fromEntries(Object.entries(promptVariables).filter(([name]) => name !== 'tentacleId')),
   });
   const tentacles = useTentacles().data ?? [];
   const { run, busy, error } = useAction();
@@ -93,7 +95,7 @@ export function NewTerminalDialog({ promptTemplate, promptVariables = {}, onCrea
       workspaceMode,
       name: name.trim() || undefined,
       tentacleId: tentacleId || undefined,
-      ...(isAgent && { permissionMode: mode, ...prompt }),
+      ...(isAgent && { permissionMode: mode, start: true, ...prompt }),
     };
     const { terminalId } = await client.call('terminals.create', request);
     setUsual(program);
@@ -103,7 +105,7 @@ export function NewTerminalDialog({ promptTemplate, promptVariables = {}, onCrea
     if (onCreated) onCreated(terminalId);
     else showTerminal(view, terminalId);
   };
-  const isUndecided = isAgent && isAsking;
+  const isUndecided = isAgent && (isAsking || lacksTentacle);
   return (
     <Dialog title="New terminal" onClose={onClose}>
       <Form class="at-terminal-form" label="New terminal" onSubmit={() => isUndecided || run(create)}>
@@ -121,7 +123,7 @@ export function NewTerminalDialog({ promptTemplate, promptVariables = {}, onCrea
             <input
               ref={nameBox}
               class="at-input"
-              placeholder={isAgent ? 'From its first prompt' : 'Optional'}
+              placeholder={isAgent ? 'From what you ask it' : 'Optional'}
               maxLength={200}
               value={name}
               onInput={({ currentTarget }) => setName(currentTarget.value)}
@@ -146,7 +148,12 @@ export function NewTerminalDialog({ promptTemplate, promptVariables = {}, onCrea
           )}
         </div>
         <div class="at-terminal-agent" hidden={!isAgent}>
-          <PromptChoice value={{ template, variables, text }} tentacleId={tentacleId} onChange={setPrompt} />
+          <PromptChoice
+            value={{ template, variables, text }}
+            tentacleId={tentacleId}
+            onChange={setPrompt}
+            onLacksTentacle={setLacksTentacle}
+          />
           <details>
             <summary>
               Mode: <strong>{MODES[mode].label}</strong>

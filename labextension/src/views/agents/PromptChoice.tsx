@@ -1,6 +1,8 @@
+import { useLayoutEffect } from 'preact/hooks';
 import { useView } from '../common/context';
-import { Failure, TextArea } from '../common/controls';
+import { Callout, Failure, TextArea } from '../common/controls';
 import { useRemote } from '../common/hooks';
+import { isOfTentacle } from '../prompts/Variables';
 
 export interface FirstPrompt {
   /** Empty for the user's own `text`. */
@@ -13,13 +15,15 @@ interface Props {
   value: FirstPrompt;
   tentacleId: string;
   onChange: (value: FirstPrompt) => void;
+  /** Tells whether the template is about a tentacle, and none is chosen. */
+  onLacksTentacle: (lacks: boolean) => void;
 }
 
 /** Only the server knows it, once it has made the terminal. */
 const FILLED_LATER = 'terminalId';
 
 /** The user's own words, or a template with the variables that have no default. */
-export function PromptChoice({ value, tentacleId, onChange }: Props) {
+export function PromptChoice({ value, tentacleId, onChange, onLacksTentacle }: Props) {
   const { client } = useView();
   const { template, variables, text } = value;
   const library = useRemote(() => client.call('prompts.library', {}), []);
@@ -29,7 +33,10 @@ export function PromptChoice({ value, tentacleId, onChange }: Props) {
     content ? client.call('prompts.preview', { content, variables: { ...known, ...given } }) : undefined;
   const bare = useRemote(() => preview({}), [content, tentacleId]);
   const filled = useRemote(() => preview(variables), [content, tentacleId, JSON.stringify(variables)]);
-  const open = bare.data?.variables.filter(({ name, value }) => value === null && name !== FILLED_LATER) ?? [];
+  const unset = bare.data?.variables.filter(({ name, value }) => value === null && name !== FILLED_LATER) ?? [];
+  const open = unset.filter((one) => !isOfTentacle(one));
+  const lacksTentacle = !!template && !tentacleId && open.length < unset.length;
+  useLayoutEffect(() => onLacksTentacle(lacksTentacle), [lacksTentacle]);
   const names = library.data?.map(({ name }) => name) ?? [];
   return (
     <div class="at-stack">
@@ -54,6 +61,11 @@ export function PromptChoice({ value, tentacleId, onChange }: Props) {
           value={text}
           onChange={(text) => onChange({ ...value, text })}
         />
+      )}
+      {lacksTentacle && (
+        <Callout tone="attention">
+          This prompt is about a tentacle. Choose one above, or make one on the Deck page.
+        </Callout>
       )}
       {template && open.length > 0 && (
         <div class="at-terminal-pair">

@@ -28,9 +28,10 @@ function TentacleChoice({ value, onChange }: FieldProps) {
 /** A terminal gets its id only when it is made. */
 const SET_AT_START = 'terminalId';
 
+export const isOfTentacle = ({ name }: PromptVariable): boolean => /^tentacle(Id|Name|ContextPath)$/.test(name);
+
 /** The variables that take a value from the reviewer. Choosing a tentacle gives all that is known about it. */
 export function asked(variables: PromptVariable[]): PromptVariable[] {
-  const isOfTentacle = ({ name }: PromptVariable): boolean => /^tentacle(Id|Name|ContextPath)$/.test(name);
   const own = variables.filter((one) => !isOfTentacle(one) && one.name !== SET_AT_START);
   const ofTentacle = variables.filter(isOfTentacle);
   if (!ofTentacle.length) return own;

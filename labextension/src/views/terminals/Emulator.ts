@@ -48,12 +48,16 @@ export class Emulator {
     terminal.onResize(() => this.claimSize());
     // Of several clients, the one being used sets the size.
     terminal.textarea?.addEventListener('focus', () => this.claimSize());
-    // The style sheet gives colours a transition, so this hears of a new theme from any source.
+    // The style sheet gives colours a transition, so this hears of a new theme.
     element.addEventListener('transitionend', ({ target }) => target === element && this.paint());
+    // But Lab hides the page while it changes its theme, and what is hidden has no transition.
+    const themes = new MutationObserver(() => this.paint());
+    themes.observe(document.body, { attributeFilter: ['data-jp-theme-name'] });
     const sizes = new ResizeObserver(() => this.fit());
     sizes.observe(element);
     this.fit();
     this.dispose = () => {
+      themes.disconnect();
       sizes.disconnect();
       terminal.dispose();
       dropStyles();

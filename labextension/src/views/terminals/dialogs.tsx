@@ -73,7 +73,7 @@ export function DeleteDialog({ terminal, onWorktree, onClose }: Props & { onWork
       onClose();
     });
   return (
-    <Dialog title={`Delete ${terminal.tentacleName}?`} onClose={onClose}>
+    <Dialog title={`Delete “${terminal.tentacleName}”?`} onClose={onClose}>
       <div class="at-terminal-form">
         <p>
           {!hasEnded(terminal) && 'This stops its program. '}A deleted terminal cannot be resumed.

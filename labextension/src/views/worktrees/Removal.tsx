@@ -35,7 +35,7 @@ export function Removal({ worktree, refresh, onRemoved }: Props) {
     notices.done(`Removed ${worktreeId}.${recovered ? ' What it held is under Worktrees, as recovered work.' : ''}`);
     onRemoved();
   };
-  const terminals = terminalIds.length ? `, and deletes the ${plural(terminalIds.length, 'terminal')} in it` : '';
+  const terminals = terminalIds.length ? `, and deletes ${plural(terminalIds.length, 'terminal')} with it` : '';
   return (
     <Section title="Clean up">
       <Form
