@@ -10,6 +10,8 @@ from annotask_jupyter.api.components import Components
 from annotask_jupyter.api.data_sources import DataSources
 from annotask_jupyter.api.design import DesignSession, Wireframes
 from annotask_jupyter.api.endpoints import Endpoints
+from annotask_jupyter.api.github import GitHub
+from annotask_jupyter.api.limits import Limits
 from annotask_jupyter.api.notebooks import Notebooks
 from annotask_jupyter.api.prompts import Prompts
 from annotask_jupyter.api.runs import Runs
@@ -39,6 +41,8 @@ class Workbench:
         self.design_session = DesignSession(self._session)
         self.runs = Runs(self._session)
         self.usage = Usage(self._session)
+        self.limits = Limits(self._session)
+        self.github = GitHub(self._session)
         self.terminals = Terminals(self._session)
         self.channels = Channels(self._session)
         self.tentacles = Tentacles(self._session)

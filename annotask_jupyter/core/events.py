@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 Listener = Callable[[str, Any], None]
-INTERNAL = ("agent-hook", "file:changed", "store:created", "store:changed", "store:removed")
+INTERNAL = ("agent-hook", "claude-limits", "file:changed", "store:created", "store:changed", "store:removed")
 """These are for our own services, and reach no client."""
 
 

@@ -28,6 +28,11 @@ def run(*args: str, cwd: Path, stdin: bytes = b"") -> unattended.Done:
     return unattended.run(["gh", *args], cwd, stdin=stdin, env=_PLAIN, seconds=SECONDS)
 
 
+def needs_setting_up(done: unattended.Done) -> bool:
+    """Whether it failed for want of a login or a remote, and not through a fault."""
+    return done.code == _NOT_LOGGED_IN or any(sign in done.complaint for sign in _ADVICE)
+
+
 def failure(done: unattended.Done) -> AnnotaskError:
     said = done.complaint
     advice = next((advice for sign, advice in _ADVICE.items() if sign in said), f"gh failed: {said}")

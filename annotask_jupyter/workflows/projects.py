@@ -36,6 +36,13 @@ def _follow(project: Project, task: Json, event: str) -> None:
         effects.follow(project, task, event)
 
 
+def _keep_limits(project: Project, name: str, data: Any) -> None:
+    if name == "claude-limits":
+        from annotask_jupyter.insights.limits.claude import Keeper  # only a run needs it
+
+        project.service(Keeper).hear_run(data)
+
+
 def open_project(root: Path) -> Project:
     """It writes nothing. A folder in a task's worktree gives that task's place; close its `main`."""
     if owner := places.owner_of(root.resolve()):
@@ -67,4 +74,5 @@ def _open(root: Path) -> Project:
             project.events.emit(_EDITED_BY_HAND[data])
 
     project.events.subscribe(announce_edit)
+    project.events.subscribe(partial(_keep_limits, project))
     return project

@@ -19,6 +19,8 @@ from annotask_jupyter.deck import operations as deck
 from annotask_jupyter.deck import prompt_operations, todo_operations, vault
 from annotask_jupyter.design import placement, report, spec, token_edits, wireframe, wireframe_pictures
 from annotask_jupyter.insights import operations as usage
+from annotask_jupyter.insights.github import operations as github
+from annotask_jupyter.insights.limits import operations as limits
 from annotask_jupyter.notebooks import grant, reading, tabs
 from annotask_jupyter.review import code_context, findings, replay, verify
 from annotask_jupyter.review import operations as review
@@ -98,6 +100,8 @@ OPERATIONS: tuple[Operation, ...] = (
     *fingerprint.OPERATIONS,
     *settling.OPERATIONS,
     *usage.OPERATIONS,
+    *limits.OPERATIONS,
+    *github.OPERATIONS,
     *index.OPERATIONS,
     *packages.OPERATIONS,
     *data.OPERATIONS,

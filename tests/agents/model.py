@@ -130,6 +130,8 @@ class ScriptedModel:
         """All others: titles, lists of models and refused requests."""
         self.otherwise = "Done."
         """The step for requests past the end of the script."""
+        self.headers = {}
+        """Sent with each streamed reply."""
         self.closed = threading.Event()
         self._steps = deque(steps)
         self._numbers = itertools.count(1)
@@ -265,6 +267,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.send_header("Transfer-Encoding", "chunked")
+        for name, value in self.server.model.headers.items():
+            self.send_header(name, str(value))
         self.end_headers()
         for event in events:
             name = f"event: {event['type']}\n" if isinstance(event, dict) and "type" in event else ""

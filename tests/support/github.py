@@ -36,6 +36,11 @@ class GitHub:
         self.sandbox = Sandbox()
         self.pulls = []
         self.bare = None
+        self.counts = {"stars": 0, "issues": 0, "pulls": 0}
+        """Of the open ones."""
+        self.queries = []
+        self.outage = None
+        """If set, it is called for each request, which then fails with the status that it returns."""
         self.answers = {}
         """More answers, by the name of a GraphQL operation: a function from its variables to its data."""
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
@@ -91,8 +96,16 @@ class GitHub:
     def _answer(self, name, variables):
         repository = {"id": "R", "name": "shop", "owner": {"login": "acme"}, "viewerPermission": "WRITE"}
         repository["defaultBranchRef"] = {"name": "main"}
+        repository |= {
+            "nameWithOwner": "acme/shop",
+            "url": f"http://{HOST}/acme/shop",
+            "stargazerCount": self.counts["stars"],
+        }
         given = variables.get("input", {})
         match name:
+            case "RepositoryInfo" if "stargazerCount" in self.queries[-1]:
+                issues, pulls = ({"totalCount": self.counts[kind]} for kind in ("issues", "pulls"))
+                return {"repository": repository | {"issues": issues, "pullRequests": pulls}}
             case "RepositoryInfo":
                 return {"repository": repository}
             case "RepositoryNetwork":
@@ -128,12 +141,15 @@ class GitHub:
         return self.answers[name](variables)
 
     def _handler(self):
-        answer = self._answer
+        github, answer = self, self._answer
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 name = re.search(r"(?:query|mutation)\s*(\w*)", asked["query"])[1]
+                github.queries.append(asked["query"])
+                if github.outage:
+                    return self.send_error(github.outage())
                 is_known = self.headers["Authorization"] == "token stand-in"
                 reply = (
                     {"data": answer(name, asked.get("variables") or {})}
@@ -144,6 +160,7 @@ class GitHub:
                 self.send_header("Content-Type", "application/json")
                 self.end_headers()
                 self.wfile.write(json.dumps(reply).encode())
+                return None
 
             def log_message(self, *args):
                 pass

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from urllib.parse import urlsplit
 
-from annotask_jupyter.agents.clis import hooking
+from annotask_jupyter.agents.clis import hooking, status_line
 from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, TOOL_SECONDS, Cli, mcp_url
 from annotask_jupyter.agents.clis.reading import CliReader, Tokens, as_text, count, increase, inner, objects
 from annotask_jupyter.agents.events import Event, Problem, Text, ToolCall, ToolResult
@@ -114,7 +114,10 @@ class Claude(Cli):
         hooks = {event: [{"hooks": [_hook(turn, event, name)]}] for event, name in _EVENTS.items()}
         args = [
             *("--permission-mode", "plan" if turn.mode == "plan" else _PERMISSION_MODES[turn.mode]),
-            *("--settings", jsonio.encode({"hooks": hooks}).decode()),
+            *(
+                "--settings",
+                jsonio.encode({"hooks": hooks, "statusLine": status_line.setting(turn)}).decode(),
+            ),
             *_shared_arguments(turn),
             *(("--", hooking.as_argument(turn.prompt)) if turn.prompt else ()),
         ]
@@ -171,6 +174,8 @@ class _Reader(CliReader):
                 yield from self._delta(inner(line, "event"))
             case "assistant" | "user", _ if not line.get("error"):
                 yield from self._blocks(line["type"], inner(line, "message"))
+            case "rate_limit_event", _:
+                self.turn.project.main.events.emit("claude-limits", inner(line, "rate_limit_info"))
             case "result", _:
                 yield from self._result(line)
 

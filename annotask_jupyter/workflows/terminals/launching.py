@@ -3,12 +3,11 @@
 import os
 import shutil
 from contextlib import ExitStack, closing
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from annotask_jupyter.agents import settings
-from annotask_jupyter.agents.clis import BY_PROGRAM, hooking
+from annotask_jupyter.agents.clis import BY_PROGRAM, hooking, status_line
 from annotask_jupyter.agents.clis.base import Cli, past_proxies
 from annotask_jupyter.agents.provider import KEY_VARIABLE, Turn
 from annotask_jupyter.core.errors import AnnotaskError
@@ -16,8 +15,10 @@ from annotask_jupyter.core.operations import Caller, Mode, RunRights
 from annotask_jupyter.core.place import Place
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.core.redaction import secrets_in
+from annotask_jupyter.insights.limits.claude import StatusLine
 from annotask_jupyter.terminals.hook_pipe import HookPipe
 from annotask_jupyter.terminals.hooks import Hooks
+from annotask_jupyter.terminals.live import LiveTerminal
 from annotask_jupyter.terminals.manager import Program
 from annotask_jupyter.terminals.model import AgentProvider, Record
 from annotask_jupyter.terminals.scrollback import plain
@@ -73,7 +74,15 @@ def launch(project: Project, record: Record, stack: ExitStack) -> Program:
     arguments, own = cli.in_terminal(turn, is_for_task=bool(record.taskId))
     pipe = stack.enter_context(closing(HookPipe(hooking.pipe_of(turn))))
     signs = Signs(cli.announces_start, cli.is_working, cli.hook_in)
-    follow = partial(project.service(Hooks).follow, signs=signs, prompt=record.prompt, pipe=pipe)
+    hooks, status = project.service(Hooks), None
+    if record.agentProvider == "claude-code":
+        status = stack.enter_context(closing(HookPipe(status_line.pipe_of(turn))))
+
+    def follow(terminal: LiveTerminal) -> None:
+        hooks.follow(terminal, signs, record.prompt, pipe)
+        if status:
+            status.listen(StatusLine(project).hear, until=terminal.pty.exited)
+
     return Program([program, *arguments], past_proxies(turn) | own | environment, follow)
 
 

@@ -539,6 +539,25 @@ export interface Classify {
   cell?: string | null;
 }
 
+export interface ClaudeLimits {
+  status: "ok" | "unavailable" | "error";
+  /** When the oldest figure that still holds was observed. With none, the time of the answer. */
+  fetchedAt: string;
+  source?: "status-line" | "run-output" | "session-log" | "none";
+  message?: string | null;
+  planType?: string | null;
+  primaryUsedPercent?: number | null;
+  primaryResetAt?: string | null;
+  secondaryUsedPercent?: number | null;
+  secondaryResetAt?: string | null;
+  /** The last that was seen of each, also of one that has ended. */
+  windows?: LimitWindow[];
+  sonnetUsedPercent?: number | null;
+  sonnetResetAt?: string | null;
+  extraUsageCostUsed?: null;
+  extraUsageCostLimit?: null;
+}
+
 export interface CliState {
   found: boolean;
   binPath?: string | null;
@@ -549,6 +568,40 @@ export interface CliState {
   hint?: string | null;
   resume?: boolean;
   stdinPrompt?: boolean;
+}
+
+export interface CodexLimits {
+  status: "ok" | "unavailable" | "error";
+  /** When the oldest figure that still holds was observed. With none, the time of the answer. */
+  fetchedAt: string;
+  source?: "status-line" | "run-output" | "session-log" | "none";
+  message?: string | null;
+  planType?: string | null;
+  primaryUsedPercent?: number | null;
+  primaryResetAt?: string | null;
+  secondaryUsedPercent?: number | null;
+  secondaryResetAt?: string | null;
+  /** The last that was seen of each, also of one that has ended. */
+  windows?: LimitWindow[];
+  creditsBalance?: number | null;
+  creditsUnlimited?: boolean | null;
+  /** Rows about limits, and logs, that could not be read. */
+  skipped?: number;
+}
+
+export interface CommitDay {
+  date: string;
+  count: number;
+}
+
+export interface CommitHistory {
+  branch?: string | null;
+  /** The last 30 days, oldest first, by the author's time. Empty where there is no repository. */
+  commitsPerDay?: CommitDay[];
+  /** The last 50, newest first. */
+  recentCommits?: RecentCommit[];
+  /** Why git has no answer. */
+  gitMessage?: string | null;
 }
 
 export interface CommitInit {
@@ -1462,6 +1515,13 @@ export interface GetBindings {
   line?: number | null;
 }
 
+export interface GetCommits {
+  /** Where days begin, such as Europe/Paris. Default: this machine's zone. */
+  timeZone?: string | null;
+  /** With false, only the days are counted, which is quicker. */
+  recent?: boolean;
+}
+
 export interface GetComponent {
   /** A package's name. `Project` is the project's own. */
   library?: string | null;
@@ -1523,6 +1583,15 @@ export interface GetExcerpt {
   /** Relative to the project. */
   file: string;
   line?: number;
+}
+
+export interface GetGitHubSummary {
+  /** Where days begin, such as Europe/Paris. Default: this machine's zone. */
+  timeZone?: string | null;
+  /** With false, only the days are counted, which is quicker. */
+  recent?: boolean;
+  /** Ask GitHub even if the counts are under five minutes old. */
+  refresh?: boolean;
 }
 
 export interface GetIndex {
@@ -1594,6 +1663,27 @@ export interface GetTemplate {
 export interface GetWireframe {
   /** List only this route. */
   route?: string | null;
+}
+
+export interface GitHubSummary {
+  /** Of the counts: `unavailable` without gh, its login or a remote on GitHub. */
+  status: "ok" | "unavailable" | "error";
+  /** When the counts were fetched. With none, the time of the attempt. */
+  fetchedAt: string;
+  source?: "gh-cli" | "none";
+  message?: string | null;
+  repo?: string | null;
+  url?: string | null;
+  stargazerCount?: number | null;
+  openIssueCount?: number | null;
+  openPullRequestCount?: number | null;
+  branch?: string | null;
+  /** The last 30 days, oldest first, by the author's time. Empty where there is no repository. */
+  commitsPerDay?: CommitDay[];
+  /** The last 50, newest first. */
+  recentCommits?: RecentCommit[];
+  /** Why git has no answer. */
+  gitMessage?: string | null;
 }
 
 export interface GitStatus {
@@ -1849,6 +1939,19 @@ export interface LibraryPrompt {
   proposal?: string | null;
   /** Why its file cannot be read. */
   problem?: string | null;
+}
+
+export interface LimitWindow {
+  name: "primary" | "secondary" | "sonnet" | "opus";
+  usedPercent: number;
+  /** The window's length. */
+  minutes?: number | null;
+  resetAt?: string | null;
+  observedAt: string;
+  source: "status-line" | "run-output" | "session-log";
+  label: string;
+  /** The window has ended since, so its figure no longer holds. */
+  hasReset: boolean;
 }
 
 export interface ListAnchors {
@@ -2531,6 +2634,21 @@ export interface ReadTerminal {
   wait?: number;
   /** Leave out escape sequences and carriage returns. */
   plain?: boolean;
+}
+
+export interface RecentCommit {
+  hash: string;
+  shortHash: string;
+  subject: string;
+  body: string;
+  authorName: string;
+  authorEmail: string;
+  authoredAt: string;
+  filesChanged: number;
+  insertions: number;
+  deletions: number;
+  /** A merge's changes are counted in the commits that it brings, so its own counts are 0. */
+  isMerge: boolean;
 }
 
 export interface Recheck {
@@ -3987,6 +4105,12 @@ export interface Operations {
   "usage.summary": { input: Empty; output: UsageSummary };
   "usage.recent": { input: ListUsage; output: UsageEntries };
   "usage.breakdown": { input: BreakDownUsage; output: UsageBreakdown };
+  "limits.claude": { input: Empty; output: ClaudeLimits };
+  "limits.claude_cli": { input: Empty; output: ClaudeLimits };
+  "limits.claude_oauth": { input: Empty; output: ClaudeLimits };
+  "limits.codex": { input: Empty; output: CodexLimits };
+  "github.commits": { input: GetCommits; output: CommitHistory };
+  "github.summary": { input: GetGitHubSummary; output: GitHubSummary };
   "index.state": { input: GetIndex; output: IndexState };
   "code.workspace": { input: Empty; output: Packages };
   "data.sources": { input: ListSources; output: DataSources };
@@ -4203,6 +4327,12 @@ export const routes = {
   "usage.summary": { method: "GET", path: "api/usage" },
   "usage.recent": { method: "GET", path: "api/usage/recent" },
   "usage.breakdown": { method: "GET", path: "api/usage/breakdown" },
+  "limits.claude": { method: "GET", path: "api/claude/usage" },
+  "limits.claude_cli": { method: "GET", path: "api/claude/usage/cli" },
+  "limits.claude_oauth": { method: "GET", path: "api/claude/usage/oauth" },
+  "limits.codex": { method: "GET", path: "api/codex/usage" },
+  "github.commits": { method: "GET", path: "api/github/commits" },
+  "github.summary": { method: "GET", path: "api/github/summary" },
   "index.state": { method: "GET", path: "api/code-index" },
   "code.workspace": { method: "GET", path: "api/workspace" },
   "data.sources": { method: "GET", path: "api/data-sources" },

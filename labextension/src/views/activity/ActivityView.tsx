@@ -3,6 +3,8 @@ import { USAGE_TABS } from './UsageTabs';
 
 export const TABS: TabList = {
   ...USAGE_TABS,
+  Limits: async () => (await import('../limits/LimitsView')).LimitsView,
+  GitHub: async () => (await import('../github/GitHubView')).GitHubView,
 };
 
 /** What the agents did and cost. */

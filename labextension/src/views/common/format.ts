@@ -16,6 +16,12 @@ export function ago(time: number): string {
   return new Date(time).toLocaleDateString();
 }
 
+/** The reader's own, by a name that the server knows. */
+export function timeZone(): string {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  return zone === 'Etc/Unknown' ? 'UTC' : zone;
+}
+
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,0 +1,1 @@
+"""The repository at a glance: commits from local git, and counts from GitHub."""

@@ -1,0 +1,1 @@
+"""How much of a subscription is used, as the agent CLIs themselves report it."""

@@ -1,0 +1,1 @@
+"""Token usage from the logs that Claude Code and Codex keep of every session."""
