@@ -21,6 +21,7 @@ ErrorCode = Literal[
     "origin_port_mismatch",
     "permission_exceeds_cap",
     "not_found",
+    "method_not_allowed",
     "task_already_running",
     "too_many_agents",
     "too_many_terminals",

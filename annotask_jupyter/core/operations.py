@@ -23,6 +23,7 @@ Role = Literal["user", "agent"]
 Mode = Literal["plan", "default", "bypass"]
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
 _TELLING = ("hooks.ingest", "channels.send")
+_OCTOGENTS_BODY_BYTES = 1024 * 1024
 
 
 @dataclass(eq=False)
@@ -109,10 +110,14 @@ class Route:
     def has_body(self) -> bool:
         return self.method not in ("GET", "DELETE")
 
+    @property
+    def is_octogents(self) -> bool:
+        return self.max_body_bytes == _OCTOGENTS_BODY_BYTES
+
 
 def octogent_route(method: Method, path: str, status: Literal[200, 201, 204] = 200) -> Route:
     """Octogent's routes take smaller bodies than Annotask's."""
-    return Route(method, path, status, max_body_bytes=1024 * 1024)
+    return Route(method, path, status, max_body_bytes=_OCTOGENTS_BODY_BYTES)
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ _STATUSES: dict[ErrorCode, int] = {
     "origin_port_mismatch": 403,
     "permission_exceeds_cap": 403,
     "not_found": 404,
+    "method_not_allowed": 405,
     "task_already_running": 409,
     "agent_not_ready": 409,
     "too_many_agents": 503,

@@ -68,6 +68,7 @@ def _sendable(result: Any) -> Image | Stored[Any]:
 
 class OperationHandler(BodyHandler):
     def initialize(self, operations: dict[str, Operation]) -> None:
+        self._routes = [declared.route for declared in operations.values() if declared.route]
         self._operation = operations.get(self.request.method or "")
         self.own_origin_only = bool(self._operation and self._operation.own_origin)
         if self._operation and self._operation.route:
@@ -76,6 +77,20 @@ class OperationHandler(BodyHandler):
     @property
     def action(self) -> str:
         return "execute" if self._operation and self._operation.executes else super().action
+
+    def no_such_route(self) -> AnnotaskError:
+        """Annotask answers a wrong method with 404, and Octogent with 405."""
+        if not any(route.is_octogents for route in self._routes):
+            return super().no_such_route()
+        return AnnotaskError("method_not_allowed", f"method: this route takes {self._methods()}")
+
+    def write_error(self, status_code: int, **kwargs: Any) -> None:
+        if not self._operation and self._routes:
+            self.set_header("Allow", self._methods())
+        super().write_error(status_code, **kwargs)
+
+    def _methods(self) -> str:
+        return ", ".join(route.method for route in self._routes)
 
     async def respond(self, **path: str) -> None:
         if not (declared := self._operation) or not (route := declared.route):

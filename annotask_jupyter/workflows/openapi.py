@@ -1,15 +1,15 @@
 """The OpenAPI document, made from the operations' declarations."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from annotask_jupyter import __version__
-from annotask_jupyter.agents.model import Spawn
 from annotask_jupyter.core.errors import ErrorCode
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Image, Markdown, Model
 from annotask_jupyter.core.operations import Operation, Route
 from annotask_jupyter.tasks.model import TasksChanged
+from annotask_jupyter.workflows.streams import STREAMS, Stream
 
 _PROJECT = {
     "name": "project",
@@ -28,11 +28,14 @@ class ErrorEnvelope(Model):
     error: ErrorDetail
 
 
-def schemas(operations: Sequence[Operation]) -> tuple[dict[tuple[str, str], Json], Json]:
+def schemas(
+    operations: Sequence[Operation], more: Mapping[tuple[str, str], Any] | None = None
+) -> tuple[dict[tuple[str, str], Json], Json]:
     """The schema of each (operation name, "input" or "output"), and the named schemas they refer to."""
     from pydantic import TypeAdapter
 
     types: dict[tuple[str, str], Any] = {("", "error"): ErrorEnvelope, ("", "event"): TasksChanged}
+    types |= more or {}
     for declared in operations:
         types[declared.name, "input"] = declared.input
         if declared.output is not Image:
@@ -46,6 +49,10 @@ def schemas(operations: Sequence[Operation]) -> tuple[dict[tuple[str, str], Json
 
 def _json(schema: Json) -> Json:
     return {"application/json": {"schema": schema}}
+
+
+def _refusal(found: dict[tuple[str, str], Json]) -> Json:
+    return {"default": {"description": "Refused or failed.", "content": _json(found["", "error"])}}
 
 
 def _describe(declared: Operation, route: Route, found: dict[tuple[str, str], Json], named: Json) -> Json:
@@ -68,7 +75,7 @@ def _describe(declared: Operation, route: Route, found: dict[tuple[str, str], Js
         "responses": {
             str(route.status): {"description": "Done."}
             | ({} if route.status == 204 else {"content": content}),
-            "default": {"description": "Refused or failed.", "content": _json(found["", "error"])},
+            **_refusal(found),
         },
     }
     if route.has_body:
@@ -80,39 +87,64 @@ def _describe(declared: Operation, route: Route, found: dict[tuple[str, str], Js
     return described
 
 
-def _streams(error: Json) -> dict[str, Json]:
-    """The routes that answer with server-sent events, which no operation declares."""
-    responses = {
-        "200": {"description": "Server-sent events.", "content": {"text/event-stream": {}}},
-        "default": {"description": "Refused or failed.", "content": _json(error)},
-    }
-    spawn = {
-        "operationId": "runs.spawn",
-        "description": "Start an agent. The events are `run`, `stdout`, `stderr`, `error` and `exit`.",
-        "x-access": "user",
-        "parameters": [_PROJECT],
-        "requestBody": {"content": _json(Spawn.model_json_schema())},
-    }
-    places = (("task_id", "path"), ("after", "query"), ("Last-Event-ID", "header"))
+def _stream_types() -> dict[tuple[str, str], Any]:
+    types: dict[tuple[str, str], Any] = {}
+    for stream in STREAMS:
+        types |= {(stream.name, f"sends {event}"): shape for event, shape in stream.sends.items()}
+        types |= {(stream.name, f"takes {event}"): shape for event, shape in stream.takes.items()}
+        if stream.body:
+            types[stream.name, "input"] = stream.body
+    return types
+
+
+def _describe_stream(stream: Stream, found: dict[tuple[str, str], Json]) -> Json:
+    """OpenAPI has no place for events, so their payloads go in `x-events` and `x-client-events`."""
     parameters = [
         {"name": name, "in": place, "required": place == "path", "schema": {"type": "string"}}
-        for name, place in places
+        for name, place in stream.parameters.items()
     ]
-    stream = {
-        "operationId": "messages.stream",
-        "description": "Follow a task's conversation. Each new or changed message is a `message` event.",
-        "x-access": "agent",
+    opened: Json = {"200": {"description": "Server-sent events.", "content": {"text/event-stream": {}}}}
+    if stream.is_socket:
+        opened = {"101": {"description": "A WebSocket of JSON text frames."}}
+    described = {
+        "operationId": stream.name,
+        "description": stream.description,
+        "x-access": stream.access,
+        "x-events": {event: found[stream.name, f"sends {event}"] for event in stream.sends},
+        "x-client-events": {event: found[stream.name, f"takes {event}"] for event in stream.takes},
         "parameters": [*parameters, _PROJECT],
+        "responses": opened | _refusal(found),
     }
+    if stream.body:
+        return {"post": described | {"requestBody": {"content": _json(found[stream.name, "input"])}}}
+    return {"get": described}
+
+
+def _describe_mcp(operations: Sequence[Operation], found: dict[tuple[str, str], Json]) -> Json:
+    message = _json({"type": "object", "required": ["jsonrpc"], "properties": {"jsonrpc": {"const": "2.0"}}})
     return {
-        "/api/agent/spawn": {"post": spawn | {"responses": responses}},
-        "/api/tasks/{task_id}/messages/stream": {"get": stream | {"responses": responses}},
+        "operationId": "mcp",
+        "description": "MCP over Streamable HTTP. `tools/list` gives the arguments of each of `x-tools`.",
+        "x-access": "agent",
+        "x-tools": {
+            declared.tool.name: {"operation": declared.name, "description": declared.description}
+            for declared in operations
+            if declared.tool
+        },
+        "parameters": [_PROJECT],
+        "requestBody": {"content": message},
+        "responses": {
+            "200": {"description": "The answer to a request.", "content": message},
+            "202": {"description": "A notification was taken."},
+            **_refusal(found),
+        },
     }
 
 
 def document(operations: Sequence[Operation]) -> Json:
-    found, named = schemas(operations)
-    paths = _streams(found["", "error"])
+    found, named = schemas(operations, _stream_types())
+    paths = {stream.path: _describe_stream(stream, found) for stream in STREAMS}
+    paths["/mcp"] = {"post": _describe_mcp(operations, found)}
     for declared in operations:
         if route := declared.route:
             methods = paths.setdefault(f"/{route.template}", {})

@@ -186,7 +186,14 @@ def test_the_core_routes(site):
 def test_openapi_describes_every_route(site):
     document = site.agent.get("openapi.json").json()
     described = {one["operationId"] for methods in document["paths"].values() for one in methods.values()}
-    streams = {"runs.spawn", "messages.stream"}
+    streams = {
+        "runs.spawn",
+        "messages.stream",
+        "events.socket",
+        "terminals.socket",
+        "terminals.events",
+        "mcp",
+    }
     assert described == {declared.name for declared in OPERATIONS if declared.route} | streams
     body = document["paths"]["/api/tasks/{task_id}"]["patch"]["requestBody"]["content"]["application/json"]
     assert {"status", "task_id"} & body["schema"]["properties"].keys() == {"status"}

@@ -1402,7 +1402,7 @@ export interface EntryState {
 }
 
 export interface ErrorDetail {
-  code: "invalid_json" | "body_too_large" | "body_not_object" | "validation_failed" | "invalid_transition" | "missing_field" | "invalid_id" | "invalid_body" | "unauthorized" | "forbidden" | "forbidden_origin" | "forbidden_host" | "origin_port_mismatch" | "permission_exceeds_cap" | "not_found" | "task_already_running" | "too_many_agents" | "too_many_terminals" | "agent_not_ready" | "conflict" | "damaged_file" | "storage_failed" | "kernel_failed" | "server_unreachable" | "internal_error";
+  code: "invalid_json" | "body_too_large" | "body_not_object" | "validation_failed" | "invalid_transition" | "missing_field" | "invalid_id" | "invalid_body" | "unauthorized" | "forbidden" | "forbidden_origin" | "forbidden_host" | "origin_port_mismatch" | "permission_exceeds_cap" | "not_found" | "method_not_allowed" | "task_already_running" | "too_many_agents" | "too_many_terminals" | "agent_not_ready" | "conflict" | "damaged_file" | "storage_failed" | "kernel_failed" | "server_unreachable" | "internal_error";
   message: string;
 }
 

@@ -30,6 +30,19 @@ async function mount(model: AnyModel<State>, element: HTMLElement, comm: Comm): 
   return views.mount(view, element, comm, place);
 }
 
+/** A panel in a tab that was never opened must not read logs or attach to a terminal. */
+function whenShown(element: HTMLElement, removed: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const observer = new ResizeObserver(() => {
+      if (element.offsetWidth === 0) return;
+      observer.disconnect();
+      resolve();
+    });
+    observer.observe(element);
+    removed.addEventListener('abort', () => observer.disconnect());
+  });
+}
+
 function render({ model, el }: RenderProps<State>): () => void {
   const element = el.appendChild(document.createElement('div'));
   // Otherwise the notebook takes A, D, J and K for its own commands.
@@ -44,11 +57,15 @@ function render({ model, el }: RenderProps<State>): () => void {
   model.on('change:height', resize);
 
   const comm = new Comm(model);
-  const mounted = mount(model, element, comm).catch((error) => {
-    element.textContent = `Annotask could not show this panel: ${messageOf(error)}`;
-  });
+  const removal = new AbortController();
+  const mounted = whenShown(element, removal.signal)
+    .then(() => mount(model, element, comm))
+    .catch((error) => {
+      element.textContent = `Annotask could not show this panel: ${messageOf(error)}`;
+    });
   return () => {
     model.off('change:height', resize);
+    removal.abort();
     void mounted.then((unmount) => unmount?.());
     comm.close();
   };

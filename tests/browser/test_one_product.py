@@ -1,0 +1,115 @@
+"""The status strip, the interface's settings, and the panels as tabs of a cell."""
+
+import re
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.designing import assert_accessible
+from tests.browser.terminals import column, new_shell
+from tests.browser.test_agents_waiting import COUNT_TONES
+from tests.browser.test_shell import command, go
+from tests.support.server import wait_for
+
+
+def strip_of(page):
+    return page.get_by_role("region", name="Status strip")
+
+
+def move(studio, task, *statuses):
+    for status in statuses:
+        studio.user.patch(f"tasks/{task['id']}", json={"status": status}).raise_for_status()
+
+
+def test_the_strip_leads_to_what_needs_you_and_settings_shape_it(studio, page):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.add_init_script(COUNT_TONES)
+    tasks = [studio.create(f"Task {name}") for name in ("one", "two", "three")]
+    studio.open_shell(page="prompts")
+    strip = strip_of(page)
+    expect(strip).to_contain_text("Nothing needs you")
+
+    move(studio, tasks[0], "in_progress", "review")
+    move(studio, tasks[1], "in_progress", "review")
+    move(studio, tasks[2], "in_progress")
+    expect(strip).to_contain_text("1 task under way")
+    for task in (tasks[1], tasks[0]):
+        strip.get_by_role("button", name="2 in review").click()
+        expect(page).to_have_url(re.compile(f"task={task['id']}"))
+
+    terminal = new_shell(studio, "Docs")
+    studio.user.post(f"terminals/{terminal}/input", json={"data": " "}).raise_for_status()
+
+    def hook(name, **payload):
+        studio.user.post(f"hooks/{name}", json={"terminalId": terminal, **payload}).raise_for_status()
+
+    hook("user-prompt-submit", prompt="Write them")
+    expect(strip).to_contain_text("1 agent running")
+    hook("stop")
+    wait_for(lambda: page.evaluate("window.tones"), "the completion sound, with Agents never opened")
+    hook("notification", notification_type="permission_prompt")
+    strip.get_by_role("button", name="1 agent waiting").click()
+    expect(column(page, "Docs")).to_be_visible()
+    studio.user.delete(f"terminals/{terminal}")
+    assert [url for url in asked if re.search("heatmap|/usage|github|monitor/feed", url)] == []
+
+    strip.get_by_role("button", name="Customise").click()
+    shows_strip = page.get_by_role("switch", name="Status strip")
+    expect(shows_strip).to_be_in_viewport()
+    page.get_by_label("Completion sound").select_option("Bell")
+    shows_strip.uncheck()
+    expect(strip).to_be_hidden()
+    saved = {"isRuntimeStatusStripVisible": False, "terminalCompletionSound": "bell"}
+    wait_for(lambda: studio.get("ui-state").items() >= saved.items(), "the choices to be saved")
+    studio.user.patch("ui-state", json={"isRuntimeStatusStripVisible": True}).raise_for_status()
+    expect(strip).to_be_visible()
+    expect(shows_strip).to_be_checked()
+
+
+@pytest.mark.full
+def test_a_damaged_file_of_choices_is_named_and_kept(studio, page):
+    (damaged := studio.root / ".annotask/ui-state.json").write_text("{")
+    studio.open_shell()
+    strip_of(page).get_by_role("button", name="Customise").click()
+    expect(page.get_by_role("alert").filter(has_text="cannot be read")).to_contain_text("ui-state.json")
+    page.get_by_role("switch", name="Status strip").click()
+    expect(page.get_by_text("The setting could not be saved")).to_be_visible()
+    expect(page.get_by_role("switch", name="Status strip")).to_be_checked()
+    assert damaged.read_text() == "{"
+    assert_accessible(page)
+
+
+@pytest.mark.full
+def test_activitys_tabs_have_commands_and_addresses(studio, page):
+    studio.open_shell()
+    expect(page.locator(".at-start")).to_be_visible()
+    command(page, "activity runs")
+    expect(page).to_have_url(re.compile("page=activity&tab=Runs"))
+    go(page, "Annotate")
+    studio.open_shell(page="activity", tab="Runs")
+    expect(page.get_by_role("tab", name="Runs")).to_have_attribute("aria-selected", "true")
+
+
+@pytest.mark.full
+def test_a_workbench_in_a_cell_has_five_panels_that_start_when_opened(studio, page):
+    studio.create("Fix the heading")
+    cell = nbformat.v4.new_code_cell("from annotask_jupyter import Workbench\nWorkbench()")
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=[cell], metadata={"kernelspec": kernel}), studio.root / "a.ipynb"
+    )
+    studio.open_lab("/a.ipynb")
+    expect(page.get_by_text("| Idle")).to_be_visible()
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.get_by_text("Run All Cells", exact=True).click()
+    output = page.locator(".jp-OutputArea")
+    tabs = output.locator(".lm-TabBar-tabLabel")
+    expect(tabs).to_have_text(["Tasks", "Wireframe", "Endpoints", "Terminal", "Usage"])
+    for number, words in enumerate(("Fix the heading", "app", "request", "terminal", "Runs")):
+        tabs.nth(number).click()
+        expect(output.locator(".at-root:visible")).to_contain_text(words, ignore_case=True)
+        expect(output.locator(".at-root")).to_have_count(number + 1)
+    for session in studio.user.get(f"{studio.server.url}api/sessions").json():
+        studio.user.delete(f"{studio.server.url}api/sessions/{session['id']}")
