@@ -12,6 +12,7 @@ from tests.browser.designing import ViteStudio
 from tests.browser.frameworks.js_projects import install_packages
 from tests.browser.studio import Studio, launch_chromium
 from tests.support.server import JupyterServer
+from tests.terminals.stand_in import PROGRAM, StandIn
 
 # Only a failing test waits this long; a loaded machine can take much of it to start a kernel.
 PATIENCE_MS = int(os.environ.get("ANNOTASK_BROWSER_TIMEOUT_MS", "60000"))
@@ -77,3 +78,18 @@ def analyst(lab_server, page):
     opened = Analyst(lab_server, page, f"café sales {next(_numbers)}")
     yield opened
     opened.close()
+
+
+@pytest.fixture
+def stand_in(studio, scratch_home):
+    """In one of the folders that are searched beside the server's PATH."""
+    program = scratch_home / ".local/bin/claude"
+    program.parent.mkdir(parents=True, exist_ok=True)
+    program.write_text(PROGRAM)
+    program.chmod(0o755)
+    try:
+        agent = StandIn(studio, name="Tidy")
+    finally:
+        program.unlink()
+    yield agent
+    studio.user.post(f"terminals/{agent.id}/kill")

@@ -11,28 +11,13 @@ from tests.browser.analyst import EXPOSE_APP
 from tests.browser.terminals import choose, column, node, rows
 from tests.support.server import wait_for
 from tests.terminals.agents import agent_server
-from tests.terminals.stand_in import PROGRAM, StandIn, commit_notebook
+from tests.terminals.stand_in import commit_notebook
 
 COUNT_TONES = """{
   const { start } = OscillatorNode.prototype;
   window.tones = 0;
   OscillatorNode.prototype.start = function (at) { window.tones += 1; start.call(this, at); };
 }"""
-
-
-@pytest.fixture
-def stand_in(studio, scratch_home):
-    """In one of the folders that are searched beside the server's PATH."""
-    program = scratch_home / ".local/bin/claude"
-    program.parent.mkdir(parents=True, exist_ok=True)
-    program.write_text(PROGRAM)
-    program.chmod(0o755)
-    try:
-        agent = StandIn(studio, name="Tidy")
-    finally:
-        program.unlink()
-    yield agent
-    studio.user.post(f"terminals/{agent.id}/kill")
 
 
 def test_lab_tells_of_a_question_and_the_terminal_follows_labs_theme(studio, stand_in, page):

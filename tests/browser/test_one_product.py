@@ -7,10 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.designing import assert_accessible
-from tests.browser.terminals import column, new_shell
+from tests.browser.terminals import column
 from tests.browser.test_agents_waiting import COUNT_TONES
 from tests.browser.test_shell import command, go
 from tests.support.server import wait_for
+from tests.terminals.stand_in import commit_notebook
 
 
 def strip_of(page):
@@ -22,7 +23,7 @@ def move(studio, task, *statuses):
         studio.user.patch(f"tasks/{task['id']}", json={"status": status}).raise_for_status()
 
 
-def test_the_strip_leads_to_what_needs_you_and_settings_shape_it(studio, page):
+def test_the_strip_leads_to_what_needs_you_and_settings_shape_it(studio, stand_in, page):
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.add_init_script(COUNT_TONES)
@@ -39,25 +40,22 @@ def test_the_strip_leads_to_what_needs_you_and_settings_shape_it(studio, page):
         strip.get_by_role("button", name="2 in review").click()
         expect(page).to_have_url(re.compile(f"task={task['id']}"))
 
-    terminal = new_shell(studio, "Docs")
-    studio.user.post(f"terminals/{terminal}/input", json={"data": " "}).raise_for_status()
-
-    def hook(name, **payload):
-        studio.user.post(f"hooks/{name}", json={"terminalId": terminal, **payload}).raise_for_status()
-
+    hook = stand_in.hook
     hook("user-prompt-submit", prompt="Write them")
     expect(strip).to_contain_text("1 agent running")
     hook("stop")
     wait_for(lambda: page.evaluate("window.tones"), "the completion sound, with Agents never opened")
     hook("notification", notification_type="permission_prompt")
     strip.get_by_role("button", name="1 agent waiting").click()
-    expect(column(page, "Docs")).to_be_visible()
-    studio.user.delete(f"terminals/{terminal}")
+    expect(column(page, "Tidy")).to_be_visible()
     assert [url for url in asked if re.search("heatmap|/usage|github|monitor/feed", url)] == []
 
     strip.get_by_role("button", name="Customise").click()
     shows_strip = page.get_by_role("switch", name="Status strip")
     expect(shows_strip).to_be_in_viewport()
+    commit_notebook(studio.root)
+    page.get_by_role("switch", name="Commits").check()
+    expect(strip.get_by_role("button", name="1 commit")).to_be_visible()
     page.get_by_label("Completion sound").select_option("Bell")
     shows_strip.uncheck()
     expect(strip).to_be_hidden()

@@ -1,8 +1,5 @@
-import { Tabs, type TabList } from '../workbench/Tabs';
-
-export const USAGE_TABS: TabList = {
-  Runs: async () => (await import('../usage/UsageView')).UsageView,
-};
+import { Tabs } from '../workbench/Tabs';
+import { USAGE_TABS } from './tabs';
 
 /** The part of Activity that `UsagePanel` shows. */
 export function UsageTabs() {

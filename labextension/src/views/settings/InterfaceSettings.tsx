@@ -70,6 +70,7 @@ export function InterfaceSettings() {
           hint="of posts, once the monitor is set up"
           disabled={!hasStrip}
         />
+        <p class="at-hint">Each appears once it has something to show.</p>
       </div>
       <Switch name="isMonitorVisible" label="Monitor page" hint="in the navigation" />
       <div class="at-settings-row">

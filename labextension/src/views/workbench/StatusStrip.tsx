@@ -2,8 +2,12 @@ import type { Tone } from '../../bridge/protocol';
 import { useView } from '../common/context';
 import { Icon } from '../common/controls';
 import { plural } from '../common/format';
+import { onDemand } from '../common/onDemand';
 import type { Place } from '../host';
 import { isActive } from '../state/runs';
+
+const CommitsChip = onDemand(async () => (await import('../github/CommitsChip')).CommitsChip);
+const LimitsChip = onDemand(async () => (await import('../limits/LimitsChip')).LimitsChip);
 
 interface CountProps {
   /** Oldest first. A click opens the next of them each time. */
@@ -66,6 +70,9 @@ export function StatusStrip() {
     <section class="at-strip" aria-label="Status strip">
       <Counts />
       <div class="at-strip-middle"></div>
+      {chosen.isClaudeUsageVisible && <LimitsChip provider="claude" />}
+      {chosen.isCodexUsageVisible && <LimitsChip provider="codex" />}
+      {chosen.isCommitsVisible && <CommitsChip />}
       <button
         type="button"
         class="at-chip-link"

@@ -1,6 +1,6 @@
 /** The workbench's pages, in the order of its navigation. Each but Annotate loads when it is first opened. */
 import type { ComponentType } from 'preact';
-import { TABS as ACTIVITY_TABS } from '../activity/ActivityView';
+import { ACTIVITY_TABS } from '../activity/tabs';
 import type { IconName } from '../common/icons';
 import type { TabList } from './Tabs';
 

@@ -1,0 +1,12 @@
+/** Apart from the views, since the navigation names these tabs before any of them has loaded. */
+import type { TabList } from '../workbench/Tabs';
+
+export const USAGE_TABS: TabList = {
+  Runs: async () => (await import('../usage/UsageView')).UsageView,
+};
+
+export const ACTIVITY_TABS: TabList = {
+  ...USAGE_TABS,
+  Limits: async () => (await import('../limits/LimitsView')).LimitsView,
+  GitHub: async () => (await import('../github/GitHubView')).GitHubView,
+};
