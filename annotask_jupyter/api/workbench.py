@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from annotask_jupyter.api.apps import Apps
 from annotask_jupyter.api.channels import Channels
+from annotask_jupyter.api.code_intel import Intel
 from annotask_jupyter.api.components import Components
 from annotask_jupyter.api.data_sources import DataSources
 from annotask_jupyter.api.design import DesignSession, Wireframes
@@ -36,6 +37,7 @@ class Workbench:
         self.apps = Apps(self._session)
         self.components = Components(self._session)
         self.data_sources = DataSources(self._session)
+        self.code_intel = Intel(self._session)
         self.endpoints = Endpoints(self._session)
         self.wireframes = Wireframes(self._session)
         self.design_session = DesignSession(self._session)

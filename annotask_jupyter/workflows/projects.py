@@ -11,6 +11,7 @@ from annotask_jupyter.deck import prompts, tentacles
 from annotask_jupyter.design.revised import BATCHES_EVENT, BATCHES_FILE, SessionFile, WireframeFile
 from annotask_jupyter.design.spec import SPEC_FILE
 from annotask_jupyter.insights import ledger
+from annotask_jupyter.insights.code_intel import log as edit_log
 from annotask_jupyter.notebooks import grant
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.tasks.store import TaskStore
@@ -25,6 +26,7 @@ _EDITED_BY_HAND = {
     personas.FILE: "personas:updated",
     BATCHES_FILE: BATCHES_EVENT,
     ledger.FILE: "usage:updated",
+    edit_log.FILE: edit_log.UPDATED,
 }
 
 

@@ -42,6 +42,7 @@ from annotask_jupyter.workflows import (
     todos,
     ui_state,
 )
+from annotask_jupyter.workflows.code_intel import operations as code_intel
 from annotask_jupyter.workflows.design_session import operations as design_session
 from annotask_jupyter.workflows.init import operations as init
 from annotask_jupyter.workflows.isolation import operations as isolation
@@ -130,5 +131,6 @@ OPERATIONS: tuple[Operation, ...] = (
     *channel_operations.OPERATIONS,
     *swarms.OPERATIONS,
     *hooks.OPERATIONS,
+    *code_intel.OPERATIONS,
     describe,
 )

@@ -32,6 +32,7 @@ OPEN_TO_AGENTS = {
     *("agents.configs", "agents.playbook", "agents.system_prompt"),
     *("design.spec", "design.config", "design.style_guide", "design.report", "design.performance"),
     "design.tokens",
+    *("intel.record", "intel.events"),
     *("channels.list", "channels.send", "prompts.propose", "hooks.ingest"),
     *(f"components.{name}" for name in ("list", "search", "get", "project", "usage", "examples")),
 }

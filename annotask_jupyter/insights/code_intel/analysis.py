@@ -1,0 +1,150 @@
+"""Adds edits up: by file, by pair of files and by task."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from itertools import combinations
+
+from annotask_jupyter.insights.code_intel.model import (
+    Acceptance,
+    Coupling,
+    Edit,
+    FileEdits,
+    FileTask,
+    Round,
+    Work,
+)
+
+MAX_COUPLED_FILES = 30
+"""A session that changes more is a rename or a reformat, and says nothing of what belongs together."""
+
+
+def _merged(hooked: Iterable[Edit], works: Iterable[Work]) -> dict[str | None, list[Edit]]:
+    """By path. A round counts once for each file, and stands for the hooks that told of the same change."""
+    edits: defaultdict[str | None, list[Edit]] = defaultdict(list)
+    spans: defaultdict[str | None, list[tuple[Round, str]]] = defaultdict(list)
+    for work in works:
+        for round_ in work.rounds:
+            for path in round_.paths:
+                edits[path].append(Edit(round_.ended_at, path, work.id, work.id))
+                spans[path].append((round_, work.id))
+    by_path: defaultdict[str | None, list[Edit]] = defaultdict(list)
+    for edit in hooked:
+        by_path[edit.path].append(edit)
+    for key, reported in by_path.items():
+        edits[key] += _outside_rounds(reported, spans[key]) if key in spans else reported
+    return edits
+
+
+def _outside_rounds(edits: list[Edit], spans: list[tuple[Round, str]]) -> Iterable[Edit]:
+    waiting = sorted(spans, reverse=True)
+    under_way: list[tuple[int, str]] = []
+    for edit in sorted(edits, key=lambda edit: edit.at):
+        while waiting and waiting[-1][0].started_at <= edit.at:
+            round_, task_id = waiting.pop()
+            heapq.heappush(under_way, (round_.ended_at, task_id))
+        while under_way and under_way[0][0] < edit.at:
+            heapq.heappop(under_way)
+        if edit.task_id:
+            is_covered = any(task_id == edit.task_id for _, task_id in under_way)
+        else:
+            is_covered = bool(under_way) and not edit.in_worktree
+        if not is_covered:
+            yield edit
+
+
+class Analysis:
+    def __init__(self, hooked: list[Edit], works: list[Work], since: int) -> None:
+        self._works = {work.id: work for work in works}
+        self._judged = [work for work in works if work.outcome and work.outcome.at >= since]
+        merged = _merged(hooked, works)
+        self.is_empty = not merged and not any(work.outcome for work in works)
+        self.outside = sum(edit.at >= since for edit in merged.pop(None, ()))
+        self.edits = {
+            path: recent
+            for path, edits in merged.items()
+            if path and (recent := [edit for edit in edits if edit.at >= since])
+        }
+        self._changed: defaultdict[str, set[str]] = defaultdict(set)
+        """Each session's files."""
+        for path, edits in self.edits.items():
+            for edit in edits:
+                if edit.session:
+                    self._changed[edit.session].add(path)
+
+    def matching(self, text: str) -> set[str]:
+        wanted = text.casefold()
+        return {path for path in self.edits if wanted in path.casefold()}
+
+    def count_sessions(self, paths: set[str]) -> int:
+        return sum(not paths.isdisjoint(changed) for changed in self._changed.values())
+
+    def most_edited(self, paths: set[str], limit: int) -> list[FileEdits]:
+        return [
+            FileEdits(
+                path=path,
+                edits=len(edits := self.edits[path]),
+                sessions=len({edit.session for edit in edits} - {None}),
+                tasks=len({edit.task_id for edit in edits if edit.task_id in self._works}),
+                lastAt=max(edit.at for edit in edits),
+            )
+            for path in heapq.nsmallest(limit, paths, key=lambda path: (-len(self.edits[path]), path))
+        ]
+
+    def coupling(self, paths: set[str], limit: int) -> list[Coupling]:
+        """The pairs that have one of `paths`."""
+        found = ((pair, count) for pair, count in self._pairs.items() if not paths.isdisjoint(pair))
+        return self._strongest(found, limit)
+
+    def partners(self, path: str, limit: int) -> list[Coupling]:
+        others = Counter(other for paths in self._focused if path in paths for other in paths - {path})
+        return self._strongest((((path, other), count) for other, count in others.items()), limit)
+
+    def tasks_of(self, path: str) -> list[FileTask]:
+        times: defaultdict[str, list[int]] = defaultdict(list)
+        for edit in self.edits.get(path, ()):
+            if edit.task_id and edit.task_id in self._works:
+                times[edit.task_id].append(edit.at)
+        tasks = [
+            FileTask(
+                id=task_id,
+                title=(work := self._works[task_id]).title,
+                type=work.type,
+                status=work.status,
+                archived=work.is_archived,
+                edits=len(moments),
+                lastAt=max(moments),
+            )
+            for task_id, moments in times.items()
+        ]
+        return sorted(tasks, key=lambda task: -task.lastAt)
+
+    def acceptance(self, name_of: Callable[[Work], str]) -> list[Acceptance]:
+        judged = Counter(map(name_of, self._judged))
+        at_once = Counter(name_of(work) for work in self._judged if work.outcome and work.outcome.was_accepted)
+        rows = [Acceptance(name=name, judged=count, firstAttempt=at_once[name]) for name, count in judged.items()]
+        return sorted(rows, key=lambda row: (-row.judged, row.name))
+
+    @cached_property
+    def _focused(self) -> list[set[str]]:
+        return [paths for paths in self._changed.values() if len(paths) <= MAX_COUPLED_FILES]
+
+    @cached_property
+    def _sessions(self) -> Counter[str]:
+        return Counter(path for paths in self._focused for path in paths)
+
+    @cached_property
+    def _pairs(self) -> dict[tuple[str, str], int]:
+        pairs: Counter[tuple[str, str]] = Counter()
+        for paths in self._focused:
+            pairs.update(combinations(sorted(path for path in paths if self._sessions[path] > 1), 2))
+        return {pair: count for pair, count in pairs.items() if count > 1}
+
+    def _strongest(self, pairs: Iterable[tuple[tuple[str, str], int]], limit: int) -> list[Coupling]:
+        sessions = self._sessions
+        ranked = ((-count, sessions[one] + sessions[other] - count, one, other) for (one, other), count in pairs)
+        return [
+            Coupling(path=one, other=other, together=-negated, either=either)
+            for negated, either, one, other in heapq.nsmallest(limit, ranked)
+        ]

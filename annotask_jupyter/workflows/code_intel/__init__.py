@@ -1,0 +1,1 @@
+"""Feeds code intel from terminals' hooks and from review rounds."""
