@@ -20,6 +20,7 @@ from annotask_jupyter.server import kernels, proxy
 from annotask_jupyter.server.visitors import PublicAddress
 from annotask_jupyter.terminals.manager import Terminals
 from annotask_jupyter.workflows import app_schemas, checks, keys
+from annotask_jupyter.workflows.code_intel.recording import HookRecorder
 from annotask_jupyter.workflows.design_session import upkeep
 from annotask_jupyter.workflows.hosting import Hosting
 from annotask_jupyter.workflows.isolation.lifecycle import Lifecycle
@@ -133,6 +134,7 @@ class Projects:
                 self._publish(project)
 
         project.events.subscribe(publish_in_new_store)
+        project.service(HookRecorder)
         project.service(Supervisor)
         project.service(Coordinator).serve(self._serverapp.io_loop.asyncio_loop)  # type: ignore[attr-defined]
         project.service(Lifecycle).tidy()

@@ -49,6 +49,8 @@ export interface RenderedOutput {
 export interface Place {
   app?: string;
   task?: string;
+  /** Whether that task is in the archive. */
+  archived?: boolean;
   terminal?: string;
   page?: string;
   /** The label of one of that page's tabs. */

@@ -8,5 +8,6 @@ export const USAGE_TABS: TabList = {
 export const ACTIVITY_TABS: TabList = {
   ...USAGE_TABS,
   Limits: async () => (await import('../limits/LimitsView')).LimitsView,
+  'Code intel': async () => (await import('../intel/IntelView')).IntelView,
   GitHub: async () => (await import('../github/GitHubView')).GitHubView,
 };

@@ -130,6 +130,7 @@ export function useTaskBrowser(): TaskBrowser {
   const browser = useMemo(() => new TaskBrowser(client, workspace.tasks), []);
   useSignalEffect(() => {
     if (place?.value.task) browser.select(place.value.task);
+    if (place?.value.archived) browser.setFilter('archive');
   });
   useServerEvents(({ event, data }) => {
     const stale = event === 'connected' || (event === 'tasks:changed' && (data as TasksChanged).removed.length > 0);
