@@ -23,6 +23,7 @@ from annotask_jupyter.review.snapshots import Snapshots
 from bench import (
     briefing,
     code_index,
+    code_intel,
     deck,
     dev_servers,
     isolation,
@@ -206,6 +207,7 @@ def main() -> None:
             code_index,
             threads,
             usage,
+            code_intel,
             stamping,
             dev_servers,
             proxy,
