@@ -60,9 +60,13 @@ def run() -> None:
         (whole_log,) = medians(partial(server.request, "GET", f"{INTEL}/events"), repeats=5)
         session = Session(server.root)
         for name, work in {"again": summary, "after an edit": after_an_edit}.items():
-            report(f"Code intel {name}, against fetching the whole log", medians(work, repeats=10)[0], whole_log)
+            report(
+                f"Code intel {name}, against fetching the whole log", medians(work, repeats=10)[0], whole_log
+            )
         for name, other in {
-            "A file's tasks and partners": partial(server.request, "GET", f"{INTEL}/file?path=src/part0/file0.py"),
+            "A file's tasks and partners": partial(
+                server.request, "GET", f"{INTEL}/file?path=src/part0/file0.py"
+            ),
             "Code intel from Python": partial(session.call, "intel.summary"),
             "Recording an edit": record,
         }.items():

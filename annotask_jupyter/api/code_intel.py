@@ -88,7 +88,9 @@ class Intel:
 
     def events(self, limit: int | None = None) -> list[EditEvent]:
         """Oldest first."""
-        return [EditEvent.model_validate(one) for one in self._session.call("intel.events", limit=limit)["events"]]
+        return [
+            EditEvent.model_validate(one) for one in self._session.call("intel.events", limit=limit)["events"]
+        ]
 
     def to_frame(self, by: Grouping = "file", *, days: int | None = None) -> "DataFrame":
         """One row for each file, pair of files, provider or task type. It needs pandas."""

@@ -10,7 +10,14 @@ def test_the_map_leads_from_a_file_to_its_tasks(studio, page):
     task = studio.create("Fix the <b>typo</b>", file=HOME)
     studio.do(task, (HOME, TYPO, FIXED))
     studio.user.patch(f"tasks/{task['id']}", json={"status": "accepted"}).raise_for_status()
-    for session, file in [("a", HOME), ("a", "app.py"), ("b", HOME), ("b", "app.py"), ("c", HOME), ("d", "<i>.py")]:
+    for session, file in [
+        ("a", HOME),
+        ("a", "app.py"),
+        ("b", HOME),
+        ("b", "app.py"),
+        ("c", HOME),
+        ("d", "<i>.py"),
+    ]:
         body = {"tool_name": "Edit", "tool_input": {"file_path": file}, "session_id": session}
         studio.user.post("code-intel/events", json=body).raise_for_status()
 

@@ -1,27 +1,29 @@
 import json
 import time
 
-
 from annotask_jupyter import Workbench
 from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.insights.code_intel.analysis import MAX_COUPLED_FILES
 from annotask_jupyter.insights.code_intel.log import FILE, iso
 from annotask_jupyter.workflows.session import Session
 from tests.support.projects import refused
-from tests.support.server import failure, wait_for
+from tests.support.server import failure
 from tests.support.worktrees import done_in_worktree
-from tests.terminals.stand_in import StandIn, commit_notebook
 
 LOG = f".annotask/{FILE}"
 
 
 def line(path, session="one", days_ago=0, **more):
     ts = iso(int(time.time() - days_ago * 86_400) * 1000)
-    return json.dumps({"ts": ts, "sessionId": session, "tool": "Edit", "file": path, "path": path} | more) + "\n"
+    return (
+        json.dumps({"ts": ts, "sessionId": session, "tool": "Edit", "file": path, "path": path} | more) + "\n"
+    )
 
 
 def report(desk, path, session="one", **more):
-    desk.agent("intel.record", tool_name="Edit", tool_input={"file_path": str(path)}, session_id=session, **more)
+    desk.agent(
+        "intel.record", tool_name="Edit", tool_input={"file_path": str(path)}, session_id=session, **more
+    )
 
 
 def edits(desk, **options):
@@ -71,26 +73,6 @@ def test_the_routes_have_octogents_shapes(site):
     assert (found["edits"], found["outside"]) == (2, 1)
     with refused("validation_failed", "outside the project"):
         site.desk.user("intel.file", path="../elsewhere.py")
-
-
-def test_a_terminals_hooks_count_its_edits_and_nothing_else(site):
-    commit_notebook(site.desk.root)
-    shared, apart = (StandIn(site, agentProvider="shell", workspaceMode=mode) for mode in ("shared", "worktree"))
-    folder = next(
-        one["folder"] for one in site.user.get("terminal-snapshots").json() if one["terminalId"] == apart.id
-    )
-    here = {"file_path": str(site.desk.root / "a.py")}
-    shared.hook("pre-tool-use", tool_name="Edit", tool_input=here)
-    shared.hook("post-tool-use", tool_name="Read", tool_input=here)
-    shared.hook("post-tool-use", tool_name="Edit", tool_input=here, hook_event_name="PostToolUseFailure")
-    shared.hook("post-tool-use", tool_name="Edit", tool_input=["a.py"])
-    shared.hook("post-tool-use", tool_name="Edit", tool_input=here, tool_use_id="twice")
-    shared.post("code-intel/events", tool_name="Edit", tool_input=here, tool_use_id="twice", terminalId="other")
-    apart.hook("post-tool-use", tool_name="write", tool_input={"file_path": f"{folder}/a.py"})
-    shared.hook("post-tool-use", tool_name="mcp__annotask__annotask_edit_cell", tool_input={"path": "n.ipynb"})
-    wait_for(lambda: "n.ipynb" in edits(site.desk))
-    assert edits(site.desk) == {"a.py": 2, "n.ipynb": 1}
-    assert {one["sessionId"] for one in site.desk.user("intel.events")["events"]} == {shared.id, apart.id}
 
 
 def test_each_round_counts_once_for_a_file_and_leads_to_its_task(desk):
@@ -172,7 +154,10 @@ def test_coupling_periods_and_the_filter(desk):
     desk.write(LOG, "".join(rows))
     assert pairs(desk.user("intel.summary")) == [("B.py", "a.py", 3, 4)]
     assert pairs(desk.user("intel.summary", days=7)) == [("B.py", "a.py", 2, 3)]
-    assert pairs(desk.user("intel.file", path="a.py", pairs=2)) == [("a.py", "B.py", 3, 4), ("a.py", "c.py", 1, 4)]
+    assert pairs(desk.user("intel.file", path="a.py", pairs=2)) == [
+        ("a.py", "B.py", 3, 4),
+        ("a.py", "c.py", 1, 4),
+    ]
     assert edits(desk, files=2) == {"a.py": 7, "B.py": 3}
     assert (edits(desk, match="b.PY"), edits(desk, match=".*")) == ({"B.py": 3}, {})
 

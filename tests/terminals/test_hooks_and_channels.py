@@ -222,3 +222,30 @@ def test_what_counts_as_a_draft(keys, is_left):
 def test_a_name_is_cut_at_a_word():
     assert name_from('\n<pasted_content id="e1">\n' + "word " * 20) == " ".join(["word"] * 10) + "…"
     assert name_from("x" * 60) == "x" * 49 + "…"
+
+
+def test_hooks_tell_code_intel_of_edits_and_nothing_else(site):
+    def edits():
+        return {file["path"]: file["edits"] for file in site.desk.user("intel.summary")["files"]}
+
+    commit_notebook(site.desk.root)
+    shared, apart = (StandIn(site, workspaceMode=mode) for mode in ("shared", "worktree"))
+    folder = next(
+        one["folder"] for one in site.user.get("terminal-snapshots").json() if one["terminalId"] == apart.id
+    )
+    here = {"file_path": str(site.desk.root / "a.py")}
+    shared.hook("pre-tool-use", tool_name="Edit", tool_input=here)
+    shared.hook("post-tool-use", tool_name="Read", tool_input=here)
+    shared.hook("post-tool-use", tool_name="Edit", tool_input=here, hook_event_name="PostToolUseFailure")
+    shared.hook("post-tool-use", tool_name="Edit", tool_input=["a.py"])
+    shared.hook("post-tool-use", tool_name="Edit", tool_input=here, tool_use_id="twice")
+    shared.post(
+        "code-intel/events", tool_name="Edit", tool_input=here, tool_use_id="twice", terminalId="other"
+    )
+    apart.hook("post-tool-use", tool_name="write", tool_input={"file_path": f"{folder}/a.py"})
+    shared.hook(
+        "post-tool-use", tool_name="mcp__annotask__annotask_edit_cell", tool_input={"path": "n.ipynb"}
+    )
+    wait_for(lambda: "n.ipynb" in edits())
+    assert edits() == {"a.py": 2, "n.ipynb": 1}
+    assert {one["sessionId"] for one in site.desk.user("intel.events")["events"]} == {shared.id, apart.id}

@@ -122,8 +122,12 @@ class Analysis:
 
     def acceptance(self, name_of: Callable[[Work], str]) -> list[Acceptance]:
         judged = Counter(map(name_of, self._judged))
-        at_once = Counter(name_of(work) for work in self._judged if work.outcome and work.outcome.was_accepted)
-        rows = [Acceptance(name=name, judged=count, firstAttempt=at_once[name]) for name, count in judged.items()]
+        at_once = Counter(
+            name_of(work) for work in self._judged if work.outcome and work.outcome.was_accepted
+        )
+        rows = [
+            Acceptance(name=name, judged=count, firstAttempt=at_once[name]) for name, count in judged.items()
+        ]
         return sorted(rows, key=lambda row: (-row.judged, row.name))
 
     @cached_property
@@ -143,7 +147,9 @@ class Analysis:
 
     def _strongest(self, pairs: Iterable[tuple[tuple[str, str], int]], limit: int) -> list[Coupling]:
         sessions = self._sessions
-        ranked = ((-count, sessions[one] + sessions[other] - count, one, other) for (one, other), count in pairs)
+        ranked = (
+            (-count, sessions[one] + sessions[other] - count, one, other) for (one, other), count in pairs
+        )
         return [
             Coupling(path=one, other=other, together=-negated, either=either)
             for negated, either, one, other in heapq.nsmallest(limit, ranked)

@@ -2,7 +2,6 @@
 
 import os
 import threading
-
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import PurePath
@@ -113,7 +112,9 @@ def _of_rounds(works: list[Work]) -> Iterator[tuple[int, EditEvent]]:
         for round_ in work.rounds:
             ts = iso(round_.ended_at)
             for path in round_.paths:
-                event = EditEvent(ts=ts, sessionId=work.id, tool=ROUND_TOOL, file=path, path=path, taskId=work.id)
+                event = EditEvent(
+                    ts=ts, sessionId=work.id, tool=ROUND_TOOL, file=path, path=path, taskId=work.id
+                )
                 yield round_.ended_at, event
 
 

@@ -47,7 +47,12 @@ def _within(file: str, folders: list[Path]) -> str | None:
 
 
 def event_of(
-    place: Project, payload: Json, at: int, session_id: str, terminal: Record | None, task_id: str | None = None
+    place: Project,
+    payload: Json,
+    at: int,
+    session_id: str,
+    terminal: Record | None,
+    task_id: str | None = None,
 ) -> EditEvent:
     file, agent_session = file_in(payload), _text(payload.get("session_id"))
     folder = Path(terminal.folder) if terminal else place.root

@@ -90,7 +90,9 @@ class Works:
                 if source := open_tasks.get(name) or archive.get(name):
                     version, kept = (signature, source), self._known.get(name)
                     is_same = kept and kept[0] == version
-                    known[name] = kept if kept and is_same else (version, self._load(name, open_tasks.get(name)))
+                    known[name] = (
+                        kept if kept and is_same else (version, self._load(name, open_tasks.get(name)))
+                    )
             self._known = known
         works = [work for _, work in known.values() if work]
         return works, len(known) - len(works)
@@ -104,6 +106,8 @@ class Works:
         store = self._project.store
         try:
             task = entry.task() if entry else as_object(documents.read_json(store / "archive" / name))
-            return _work(task, documents.read_model(store / "reviews" / name, History)) if "id" in task else None
+            return (
+                _work(task, documents.read_model(store / "reviews" / name, History)) if "id" in task else None
+            )
         except AnnotaskError:
             return None

@@ -124,7 +124,10 @@ export function IntelView() {
               <Edits intel={data} days={days} onFolder={setMatch} />
             ) : (
               <div class="at-card">
-                <EmptyState icon="blocks" title={days || match ? 'No edits match' : 'No file of this project was edited'}>
+                <EmptyState
+                  icon="blocks"
+                  title={days || match ? 'No edits match' : 'No file of this project was edited'}
+                >
                   {(days || match) && <Button onClick={showAll}>Show all</Button>}
                 </EmptyState>
               </div>
