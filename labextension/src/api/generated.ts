@@ -1,5 +1,22 @@
 // Made by `make generate` from the operation registry. Do not edit.
 
+export interface AboutFile {
+  /** Only the last so many days. */
+  days?: number | null;
+  /** Relative to the project. */
+  path: string;
+  tasks?: number;
+  pairs?: number;
+}
+
+export interface Acceptance {
+  name: string;
+  /** Tasks that were accepted, or sent back at least once. */
+  judged: number;
+  /** Those of them that were accepted as they were first handed in. */
+  firstAttempt: number;
+}
+
 export interface AddPicture {
   /** A PNG as a base64 data URL. */
   data: string;
@@ -570,6 +587,25 @@ export interface CliState {
   stdinPrompt?: boolean;
 }
 
+export interface CodeIntel {
+  edits: number;
+  sessions: number;
+  totalFiles: number;
+  /** The most edited first. */
+  files: FileEdits[];
+  /** Pairs that changed together at least twice, the most frequent first. */
+  coupling: Coupling[];
+  acceptance: Acceptance;
+  byProvider: Acceptance[];
+  byType: Acceptance[];
+  /** Edits of files outside the project, which no other figure includes. */
+  outside: number;
+  /** Lines and files of the store that could not be read. */
+  skipped: number;
+  /** Whether nothing has been recorded at any time. */
+  isEmpty: boolean;
+}
+
 export interface CodexLimits {
   status: "ok" | "unavailable" | "error";
   /** When the oldest figure that still holds was observed. With none, the time of the answer. */
@@ -866,6 +902,15 @@ export interface ContextSource {
   response_schema?: Record<string, unknown> | null;
   /** The Python function that serves the endpoint, with its `file` and `line`. */
   handler?: Record<string, unknown> | null;
+}
+
+export interface Coupling {
+  path: string;
+  other: string;
+  /** How many sessions changed both. */
+  together: number;
+  /** How many changed at least one. */
+  either: number;
 }
 
 export interface CreateFinding {
@@ -1323,6 +1368,34 @@ export interface EditCell {
   source: string;
 }
 
+/** Fields with no value are left out. */
+export interface EditEvent {
+  /** In ISO 8601. */
+  ts: string;
+  /** A terminal, an agent's own session or a task; `unknown` if nobody said. */
+  sessionId: string;
+  /** `review-round` for a file that a task's round changed. */
+  tool: string;
+  /** As it was reported. */
+  file: string;
+  /** Relative to the project, also for a worktree's copy. A file outside the project has none. */
+  path?: string | null;
+  taskId?: string | null;
+  worktreeId?: string | null;
+  /** The agent's own id for its conversation. A terminal can hold several in turn. */
+  agentSession?: string | null;
+  toolUseId?: string | null;
+}
+
+export interface EditEvents {
+  /** Oldest first. */
+  events: EditEvent[];
+  /** How many there are, before `limit`. */
+  total: number;
+  /** Lines and files of the store that could not be read. */
+  skipped: number;
+}
+
 export interface EditTodo {
   tentacle_id: string;
   /** From 0, in the file's order, done items included. */
@@ -1453,6 +1526,24 @@ export interface FileChange {
   notebook?: NotebookChange | null;
 }
 
+export interface FileEdits {
+  path: string;
+  edits: number;
+  sessions: number;
+  tasks: number;
+  lastAt: number;
+}
+
+export interface FileIntel {
+  path: string;
+  exists: boolean;
+  edits: number;
+  totalTasks: number;
+  /** The latest first. */
+  tasks: FileTask[];
+  coupling: Coupling[];
+}
+
 export interface FilePlan {
   path: string;
   action: "create" | "replace" | "keep";
@@ -1462,6 +1553,16 @@ export interface FilePlan {
 export interface FileProblem {
   file: string;
   reason: string;
+}
+
+export interface FileTask {
+  id: string;
+  title: string;
+  type: string;
+  status: string;
+  archived: boolean;
+  edits: number;
+  lastAt: number;
 }
 
 export interface FileText {
@@ -1975,6 +2076,11 @@ export interface ListComponents {
   category?: string | null;
   /** Only those that the project uses. */
   used_only?: boolean;
+}
+
+export interface ListEdits {
+  /** Only the newest so many. */
+  limit?: number | null;
 }
 
 export interface ListEndpoints {
@@ -2671,6 +2777,22 @@ export interface Recheck {
   changedSince?: boolean;
 }
 
+/** The other fields are those of Claude Code's PostToolUse hook. */
+export interface RecordEdit {
+  tool_name?: string | null;
+  /** It names the file in `file_path`, `notebook_path` or `path`. */
+  tool_input?: Record<string, unknown> | null;
+  session_id?: string | null;
+  /** Or the `X-Octogent-Session` header, or `?octogent_session=`. A terminal's key names its own. */
+  terminalId?: string;
+}
+
+export interface Recorded {
+  ok?: true;
+  /** Present if no file was named. */
+  skipped?: true | null;
+}
+
 /** What was kept of a removed worktree. */
 export interface Recovery {
   name: string;
@@ -3243,6 +3365,15 @@ export interface Suggestion {
 
 export interface Suggestions {
   suggestions: Suggestion[];
+}
+
+export interface Summarise {
+  /** Only the last so many days. */
+  days?: number | null;
+  /** Only files whose path holds this text, in any letter case. Acceptance ignores it. */
+  match?: string;
+  files?: number;
+  pairs?: number;
 }
 
 export interface Summary {
@@ -4220,6 +4351,10 @@ export interface Operations {
   "swarms.stop": { input: Steer; output: Swarm };
   "swarms.resume": { input: Steer; output: Swarm };
   "hooks.ingest": { input: Hook; output: Ok };
+  "intel.record": { input: RecordEdit; output: Recorded };
+  "intel.events": { input: ListEdits; output: EditEvents };
+  "intel.summary": { input: Summarise; output: CodeIntel };
+  "intel.file": { input: AboutFile; output: FileIntel };
   "openapi": { input: Empty; output: Record<string, unknown> };
 }
 
@@ -4442,5 +4577,9 @@ export const routes = {
   "swarms.stop": { method: "POST", path: "api/deck/tentacles/{tentacle_id}/swarm/stop" },
   "swarms.resume": { method: "POST", path: "api/deck/tentacles/{tentacle_id}/swarm/resume" },
   "hooks.ingest": { method: "POST", path: "api/hooks/{hook_name}" },
+  "intel.record": { method: "POST", path: "api/code-intel/events" },
+  "intel.events": { method: "GET", path: "api/code-intel/events" },
+  "intel.summary": { method: "GET", path: "api/code-intel" },
+  "intel.file": { method: "GET", path: "api/code-intel/file" },
   "openapi": { method: "GET", path: "api/openapi.json" },
 } as const;

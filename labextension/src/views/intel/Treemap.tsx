@@ -16,6 +16,8 @@ interface Props {
   onFolder: (path: string) => void;
 }
 
+const inPixels = (box: Box): Record<string, string> =>
+  Object.fromEntries(Object.entries(box).map(([side, length]) => [side, `${length}px`]));
 const middle = ({ left, top, width, height }: Box): [number, number] => [left + width / 2, top + height / 2];
 
 function Arc({ from, to }: { from: Box; to: Box }) {
@@ -55,7 +57,7 @@ export function Treemap({ files, chosen, partners, onChoose, onFolder }: Props) 
             <div
               key={path}
               class="at-intel-folder"
-              style={{ ...box, height: HEADING_HEIGHT }}
+              style={inPixels({ ...box, height: HEADING_HEIGHT })}
               title={path ? `Show only ${path}` : undefined}
               aria-hidden="true"
               onClick={() => path && onFolder(path)}
@@ -84,7 +86,7 @@ export function Treemap({ files, chosen, partners, onChoose, onFolder }: Props) 
                 aria-label={label}
                 title={label}
                 data-partner={partners.includes(path)}
-                style={{ ...box, '--at-heat': `${Math.round(10 + 32 * Math.sqrt(edits / most))}%` }}
+                style={{ ...inPixels(box), '--at-heat': `${Math.round(10 + 32 * Math.sqrt(edits / most))}%` }}
                 onClick={() => onChoose(path === chosen ? undefined : path)}
               >
                 {box.width > 44 && box.height > 22 && <span>{nameOf(path)}</span>}
