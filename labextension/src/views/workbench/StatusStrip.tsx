@@ -4,13 +4,12 @@ import { Icon } from '../common/controls';
 import { plural } from '../common/format';
 import { onDemand } from '../common/onDemand';
 import type { Place } from '../host';
-import { isActive } from '../state/runs';
 
 const CommitsChip = onDemand(async () => (await import('../github/CommitsChip')).CommitsChip);
 const LimitsChip = onDemand(async () => (await import('../limits/LimitsChip')).LimitsChip);
 
 interface CountProps {
-  /** Oldest first. A click opens the next of them each time. */
+  /** A click opens the next of them each time. */
   places: Place[];
   text: string;
   tone: Tone;
@@ -35,13 +34,14 @@ function Count({ places, text, tone }: CountProps) {
 
 /** What needs the reviewer, and what is under way. All of it is known already, so it asks the server nothing. */
 function Counts() {
-  const { offline, runs, tasks, terminals } = useView().workspace;
+  const { offline, tasks, terminals } = useView().workspace;
   const [review, stuck, working]: [Place[], Place[], Place[]] = [[], [], []];
   for (const task of tasks.sorted.value) {
-    const [{ group }, run] = [tasks.standing(task), runs.states.value.get(task.id)];
-    if (group === 'review') review.push({ task: task.id });
-    else if (group === 'waiting') stuck.push({ task: task.id });
-    else if (run !== 'queued' && (isActive(run) || task.status === 'in_progress')) working.push({ task: task.id });
+    const { group, tone } = tasks.standing(task);
+    const list = group === 'review' ? review : group === 'waiting' ? stuck : tone === 'active' && working;
+    // These come first, so a long backlog costs nothing.
+    if (!list) break;
+    list.push({ task: task.id });
   }
   const waiting = terminals.waiting.value.map(({ terminalId }) => ({ terminal: terminalId }));
   const busy = (terminals.all.value ?? [])
@@ -53,7 +53,11 @@ function Counts() {
     <>
       {isQuiet && tasks.loaded.value && <span class="at-strip-note">Nothing needs you</span>}
       <Count places={review} tone="review" text={`${review.length} in review`} />
-      <Count places={stuck} tone="attention" text={`${plural(stuck.length, 'task')} held up`} />
+      <Count
+        places={stuck}
+        tone="attention"
+        text={`${plural(stuck.length, 'task')} ${stuck.length === 1 ? 'needs' : 'need'} you`}
+      />
       <Count places={waiting} tone="attention" text={`${plural(waiting.length, 'agent')} waiting`} />
       <Count places={working} tone="active" text={`${plural(working.length, 'task')} under way`} />
       <Count places={busy} tone="active" text={`${plural(busy.length, 'agent')} running`} />
