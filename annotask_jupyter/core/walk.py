@@ -80,6 +80,8 @@ def _not_ignored(root: Path, limit: int, logins: tuple[str, ...]) -> set[str]:
                 return True
             kept.add(path)
             folders += is_folder
+            # A file need not come out of the walker too, until the limit has to be watched.
+            return not is_folder and len(kept) <= limit
         return False
 
     walker = rignore.walk(

@@ -40,8 +40,11 @@ def covers(paths: Container[str], path: str) -> bool:
     return False
 
 
-def read_content(path: Path, mode: int) -> bytes:
-    return os.fsencode(os.readlink(path)) if stat.S_ISLNK(mode) else path.read_bytes()
+def read_content(path: Path | str, mode: int) -> bytes:
+    if stat.S_ISLNK(mode):
+        return os.fsencode(os.readlink(path))
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
 
 
 class Snapshot(Model):
@@ -84,6 +87,7 @@ class Snapshots:
 
     def __init__(self, project: Project) -> None:
         self._root = project.root
+        self._main = None if project is project.main else project.main
         self.objects = Objects(project.store / "snapshots")
         self._cache_file = (self.objects.folder if project is project.main else project.state) / "latest.json"
         self._cache_seen: documents.Signature | None = None
@@ -177,7 +181,11 @@ class Snapshots:
 
     def _read_files(self, listing: Listing, latest: _Latest, batch: Batch) -> Snapshot:
         known, limit = latest.snapshot.files, size_limit(listing)
-        stored = {blob for blob, _ in known.values()}
+        # A new worktree holds much the same as the user's folder.
+        like = (
+            self._main.service(Snapshots)._load_latest().snapshot.files if self._main and not known else known
+        )
+        stored = {blob for blob, _ in like.values()}
         files = {}
         for path, found in sorted(listing.files.items()):
             if found.st_size > limit and not path.lower().endswith(".ipynb"):
@@ -186,7 +194,7 @@ class Snapshots:
                 files[path] = known[path]
             else:
                 try:
-                    data = read_content(self._root / path, found.st_mode)
+                    data = read_content(f"{self._root}/{path}", found.st_mode)
                 except OSError:
                     listing.left_out[path] = "unreadable", found
                     continue

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from annotask_jupyter.core import documents
 from annotask_jupyter.core.errors import AnnotaskError
@@ -21,6 +22,9 @@ from annotask_jupyter.review import isolated
 from annotask_jupyter.review.history import Histories
 from annotask_jupyter.review.isolated import Isolation
 from annotask_jupyter.tasks.store import TaskStore
+
+if TYPE_CHECKING:
+    from annotask_jupyter.deck.worktree_model import Worktree
 
 _ROOT_FILE = "root.json"
 
@@ -121,42 +125,53 @@ def isolate(project: Project, task_id: str, stop: threading.Event | None = None)
 
     project = project.main
     project.service(TaskStore).get(task_id)
+    # The checkout is the slow part, so those of several tasks overlap.
+    checkout = None if _whole_place(project, task_id) else _check_out(project, task_id)
     with project.service(Places).making:
-        ending.sweep(project)
-        place = place_of(project, task_id)
-        if place is project or not place.root.is_dir():
-            place = _make(project, task_id)
-        else:
-            updating.refresh(place, task_id)
+        try:
+            ending.sweep(project)
+            if place := _whole_place(project, task_id):
+                updating.refresh(place, task_id)
+            else:
+                checkout = checkout or _check_out(project, task_id)
+                place = _move_in(project, task_id, checkout)
+        finally:
+            # It failed, or another caller was first.
+            saved = isolated.load(project, task_id)
+            if checkout and not (saved and saved.id == checkout.id):
+                ending.remove(project, checkout.id, is_saved=True)
     if project.service(TaskStore).get(task_id).status != "in_progress" and not setup.prepared(place).setup:
         filling.set_up(place, task_id, stop=stop)
     return place
 
 
-def _make(project: Project, task_id: str) -> Place:
+def _whole_place(project: Project, task_id: str) -> Project | None:
+    place = place_of(project, task_id)
+    return place if place is not project and place.root.is_dir() else None
+
+
+def _check_out(project: Project, task_id: str) -> "Worktree":
     from annotask_jupyter.deck import worktrees
+
+    _check(project, task := project.service(TaskStore).get(task_id).task())
+    project.write_private(_ROOT_FILE, str(project.root))
+    return worktrees.create(project, _name_for(task), task_id=task_id)
+
+
+def _move_in(project: Project, task_id: str, worktree: "Worktree") -> Place:
     from annotask_jupyter.workflows.isolation import ending, filling
 
-    store, places = project.service(TaskStore), project.service(Places)
-    task, lost = store.get(task_id).task(), isolation_of(project, task_id)
-    _check(project, task)
-    project.write_private(_ROOT_FILE, str(project.root))
-    worktree = worktrees.create(project, _name_for(task), task_id=task_id)
-    try:
-        origin = lost.origin if lost else filling.users_files(project, task).id
-        isolation = Isolation(task_id=task_id, id=worktree.id, origin=origin)
-        filling.fill(place := places.opened(isolation), isolation)
-        with store.holding(task_id) as task:
-            _check(project, task)  # it may have been claimed meanwhile
-            if lost and task.get("status") == "in_progress":
-                store.update(task_id, {"status": "pending"}, USER)
-            isolated.save(project, isolation)
-            shown = {"id": worktree.id, "branch": worktree.branch, "folder": str(place.root)}
-            store.update(task_id, {"worktree": shown}, USER)
-    except BaseException:
-        if not (saved := isolation_of(project, task_id)) or saved.id != worktree.id:
-            ending.remove(project, worktree.id, is_saved=True)
-        raise
+    store, lost = project.service(TaskStore), isolation_of(project, task_id)
+    origin = lost.origin if lost else filling.users_files(project, store.get(task_id).task()).id
+    isolation = Isolation(task_id=task_id, id=worktree.id, origin=origin)
+    filling.fill(place := project.service(Places).opened(isolation), isolation)
+    with store.holding(task_id) as task:
+        _check(project, task)  # it may have been claimed meanwhile
+        if lost and task.get("status") == "in_progress":
+            store.update(task_id, {"status": "pending"}, USER)
+        isolated.save(project, isolation)
+        shown = {"id": worktree.id, "branch": worktree.branch, "folder": str(place.root)}
+        store.update(task_id, {"worktree": shown}, USER)
     if lost:
         ending.remove(project, lost.id, is_saved=False)
     return place
