@@ -80,7 +80,7 @@ def keep(project: Project, worktree: Worktree, work: UnsavedWork | None) -> Reco
         # The empty old value makes git refuse to replace a ref.
         Git(project.root).output("update-ref", ref, _commit_all(project, worktree, inner), "")
     if worktree.is_whole:
-        for path in (*map(Path, inner), *_ignored_work(project, worktree)):
+        for path in (*map(Path, inner), *_ignored_work(project, worktree, has_ref=bool(ref))):
             _move(worktree.path / path, folder / path)
         _move(worktree.git_dir / "modules", folder / ".git-modules")
     else:
@@ -160,13 +160,18 @@ def _commit_all(project: Project, worktree: Worktree, inner: list[str]) -> str:
 def _inner_repositories(worktree: Worktree) -> list[str]:
     """Clones and submodules, of which a commit would hold only a pointer."""
     others = worktree.git.entries("ls-files", "-z", "--others", "--exclude-standard")
-    staged = worktree.git.entries("ls-files", "-z", "--stage")
     folders = [path.removesuffix("/") for path in others if path.endswith("/")]
-    folders += [entry.partition("\t")[2] for entry in staged if entry.startswith("160000")]
-    return [path for path in folders if os.path.lexists(worktree.path / path / ".git")]
+    return [
+        path for path in folders + _submodules(worktree) if os.path.lexists(worktree.path / path / ".git")
+    ]
 
 
-def _ignored_work(project: Project, worktree: Worktree) -> list[Path]:
+def _submodules(worktree: Worktree) -> list[str]:
+    staged = worktree.git.entries("ls-files", "-z", "--stage")
+    return [entry.partition("\t")[2] for entry in staged if entry.startswith("160000")]
+
+
+def _ignored_work(project: Project, worktree: Worktree, *, has_ref: bool) -> list[Path]:
     """Ignored files, such as results, but for caches, environments, links and copies of the user's own."""
     depth = len(worktree.folder.relative_to(worktree.path).parts)
     top = (project.root, *project.root.parents)[depth]
@@ -185,6 +190,11 @@ def _ignored_work(project: Project, worktree: Worktree) -> list[Path]:
     ignored = worktree.git.entries(
         "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
     )
+    # git does not look into a submodule that it has not checked out, and a task's has the user's files.
+    ignored += [path for path in _submodules(worktree) if not os.path.lexists(worktree.path / path / ".git")]
+    # A file can be both tracked and ignored. No snapshot holds it then.
+    if not has_ref and (both := worktree.git.entries("ls-files", "-z", "-c", "-i", "--exclude-standard")):
+        ignored += sorted({*both} & {*files_of(worktree).changed})
     return [path for entry in ignored for path in walk(Path(entry))]
 
 

@@ -64,7 +64,7 @@ class CellConflict(Exception):
     pass
 
 
-def _written(notebook: Notebook, slot: Slot) -> Cell:
+def _written(notebook: Notebook, slot: Slot, brings_runs: bool = False) -> Cell:
     base, ours, theirs = slot.base, slot.ours, slot.theirs
     if theirs and (ours is None or ours.type != slot.type):
         return notebook.adopt(replace(theirs, source=slot.source))
@@ -73,7 +73,11 @@ def _written(notebook: Notebook, slot: Slot) -> Cell:
     if base and theirs:
         # Outputs from a later run are the user's; they stay.
         untouched = outputs.same(ours.outputs, base.outputs)
-        if untouched and slot.type == theirs.type == "code" and theirs.value != base.value:
+        has_run = theirs.execution_count != base.execution_count or not outputs.same(
+            theirs.outputs, base.outputs
+        )
+        fits_better = brings_runs and has_run and ours.source != slot.source == theirs.source
+        if (untouched or fits_better) and slot.type == theirs.type == "code" and theirs.value != base.value:
             fields |= {"outputs": theirs.outputs, "execution_count": theirs.execution_count}
         for key in ("metadata", "attachments"):
             if key in theirs.value and ours.value.get(key) == base.value.get(key):
@@ -81,10 +85,13 @@ def _written(notebook: Notebook, slot: Slot) -> Cell:
     return notebook.edit(ours, **fields)
 
 
-def apply(current: Notebook, source: Notebook, target: Notebook, *, settle: bool = False) -> bytes:
+def apply(
+    current: Notebook, source: Notebook, target: Notebook, *, settle: bool = False, brings_runs: bool = False
+) -> bytes:
     """Make the change from `source` to `target` in `current`, in its own formatting.
 
-    With `settle`, `current` wins where the two clash.
+    With `settle`, `current` wins where the two clash. With `brings_runs`, a cell that `target` has
+    edited and run comes with its outputs, since any in `current` are of the code that it replaces.
     """
     slots = three_way(source.cells, current.cells, target.cells)
     if settle:
@@ -106,7 +113,7 @@ def apply(current: Notebook, source: Notebook, target: Notebook, *, settle: bool
             else current.metadata
         )
     }
-    return current.render([_written(current, slot) for slot in slots], metadata)
+    return current.render([_written(current, slot, brings_runs) for slot in slots], metadata)
 
 
 def part_way(start: Notebook, end: Notebook, cell_ids: set[str]) -> bytes:

@@ -85,7 +85,7 @@ def own_steps(history: History) -> list[Step]:
 def carried(change: Change, current: Content | None) -> Content | None:
     """`current` with the change made in it."""
     for before, after in change.edits:
-        current = merge.apply(change.path, current, before, after)
+        current = merge.apply(change.path, current, before, after, brings_runs=True)
     return current
 
 

@@ -24,7 +24,12 @@ class Conflict(Exception):
 
 
 def apply(
-    path: str, current: Content | None, source: Content | None, target: Content | None
+    path: str,
+    current: Content | None,
+    source: Content | None,
+    target: Content | None,
+    *,
+    brings_runs: bool = False,
 ) -> Content | None:
     """Make the change from `source` to `target` in `current`, keeping what else differs in it."""
     if current == source:
@@ -46,7 +51,7 @@ def apply(
         return Content(current.data, mode)
     if not (current.is_text and source.is_text and target.is_text):
         raise Conflict("it has changed since, and is not text")
-    return Content(_merged(path, [side.data for side in (current, source, target)]), mode)
+    return Content(_merged(path, [side.data for side in (current, source, target)], brings_runs), mode)
 
 
 def settle(
@@ -63,10 +68,10 @@ def settle(
     return winner
 
 
-def _merged(path: str, sides: list[bytes]) -> bytes:
+def _merged(path: str, sides: list[bytes], brings_runs: bool) -> bytes:
     if is_notebook(path):
         try:
-            return cell_merge.apply(*(Notebook(path, data) for data in sides))
+            return cell_merge.apply(*(Notebook(path, data) for data in sides), brings_runs=brings_runs)
         except cell_merge.CellConflict as clash:
             raise Conflict(str(clash)) from None
         except AnnotaskError:

@@ -175,6 +175,7 @@ def find(
         message = f"In progress at the same time as {_listed(rivals)}. Changes made then are unattributed."
         found.append(ReviewWarning(code="overlapping_rounds", message=message))
     if unseen := sorted({path for round_ in rounds for path in round_.changed_unseen}):
-        message = f"Changed, but left out of the snapshots, so not shown and not undone: {_listed(unseen)}."
+        fate = "Accept will not bring it" if project.worktree_id else "not undone"
+        message = f"Changed, but left out of the snapshots, so not shown and {fate}: {_listed(unseen)}."
         found.append(ReviewWarning(code="left_out_changed", message=message))
     return found

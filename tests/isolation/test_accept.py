@@ -217,3 +217,23 @@ def test_a_refused_accept_writes_nothing_and_undo_reverses_any_other(desk, first
         desk.accept(task)
         assert desk.undo(task)["conflicts"] == []
     assert files(desk.root) == before
+
+
+def test_an_edited_cell_lands_with_its_own_outputs_though_the_notebook_has_been_run_since(desk):
+    def ran(by, *sources):
+        cells = (
+            notebooks.code(source, notebooks.printed(f"{source} by {by}"), count=1) for source in sources
+        )
+        return {notebooks.NB: notebooks.as_lab(notebooks.notebook(*cells))}
+
+    def outputs():
+        return [cell["outputs"][0]["text"][0] for cell in notebooks.load(desk)["cells"]]
+
+    desk.write(notebooks.NB, ran("me", "a", "b", "c")[notebooks.NB])
+    first = done_in_worktree(desk, ran("first", "a1", "b", "c"))
+    second = done_in_worktree(desk, ran("second", "a", "b2", "c"))
+    desk.accept(first)
+    desk.accept(second)
+    assert outputs() == ["a1 by first", "b2 by second", "c by first"]
+    desk.undo(second)
+    assert outputs() == ["a1 by first", "b by first", "c by first"]

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -212,3 +213,47 @@ def test_set_up_runs_once_and_what_it_does_never_lands(desk):
     desk.accept(task)
     tidied(desk)
     assert (desk.git("status", "--porcelain"), recovered(desk)) == (" M a.txt\n", [])
+
+
+def kept_files(desk):
+    folder = desk.project.private / "recovered"
+    return {"/".join(one.relative_to(folder).parts[1:]): one.read_text() for one in folder.rglob("*.csv")}
+
+
+@pytest.mark.full
+def test_files_that_are_tracked_and_ignored_come_as_the_user_has_them_and_are_not_lost(desk):
+    for name in "abc":
+        desk.write(f"data/{name}.csv", "committed")
+    desk.commit_all()
+    desk.write(".gitignore", "data/\n")
+    desk.write("data/a.csv", "the user's")
+    task = done_in_worktree(desk, {"data/b.csv": "the agent's"})
+    assert (folder_of(desk, task) / "data/a.csv").read_text() == "the user's"
+    assert desk.review(task)["worktree"]["strays"] == []
+    desk.accept(task)
+    tidied(desk)
+    assert kept_files(desk) == {"data/b.csv": "the agent's"}
+
+
+@pytest.mark.full
+def test_work_in_a_submodule_lands_or_is_kept(desk, tmp_path):
+    (library := tmp_path / "library").mkdir()
+    (library / "rates.csv").write_text("1")
+    desk.commit_all(cwd=library)
+    desk.git("-c", "protocol.file.allow=always", "submodule", "add", str(library), "lib")
+    desk.commit_all()
+    desk.accept(done_in_worktree(desk, {"lib/rates.csv": "2"}))
+    tidied(desk)
+    assert (desk.read("lib/rates.csv"), kept_files(desk)) == ("2", {})
+    desk.user("tasks.delete", task_id=done_in_worktree(desk, {"lib/rates.csv": "3"}))
+    tidied(desk)
+    assert kept_files(desk) == {"lib/rates.csv": "3"}
+
+
+@pytest.mark.full
+def test_callers_that_ask_at_once_get_the_same_worktree(desk):
+    task = desk.create()
+    with ThreadPoolExecutor(3) as threads:
+        made = list(threads.map(lambda _: desk.user("isolation.create", task_id=task), range(3)))
+    assert made == [desk.task(task)["worktree"]] * 3
+    assert len(desk.git("worktree", "list").splitlines()) == 2

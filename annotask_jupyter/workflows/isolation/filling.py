@@ -48,7 +48,7 @@ def fill(place: Project, isolation: Isolation) -> None:
     isolation.known = {path: version for path, version in now.files.items() if not origin.knows(path)}
     isolation.earlier = [now.id] if isolation.known else []
     put(place, now, {**origin.files, **isolation.known}, origin.folders)
-    _copy_large_files(place, origin, isolation)
+    _copy_left_out(place, origin, isolation)
     if changes := landing.changes_of(place, main.service(Histories).load(isolation.task_id)):
         folder = undo.Worktree(place.root)
         for path in folder.replay(changes, {}, backwards=False).conflicts:
@@ -78,13 +78,21 @@ def put(place: Project, now: Snapshot, wanted: Versions, folders: Iterable[str])
         )
 
 
-def _copy_large_files(place: Project, origin: Snapshot, isolation: Isolation) -> None:
-    for path, (reason, _) in origin.left_out.items():
-        ours, theirs = place.root / path, place.main.root / path
-        is_tracked = reason == "too_large" and ours.is_file() and not ours.is_symlink()
-        if is_tracked and theirs.is_file() and not filecmp.cmp(ours, theirs):
-            shutil.copyfile(theirs, ours)
-            isolation.known.pop(path, None)
+def _copy_left_out(place: Project, origin: Snapshot, isolation: Isolation) -> None:
+    """Large or ignored files that git tracks were checked out as committed, not as the user has them."""
+    for top, (reason, _) in origin.left_out.items():
+        if reason not in ("too_large", "ignored") or (place.root / top).is_symlink():
+            continue
+        for ours in (place.root / top, *(place.root / top).rglob("*")):
+            theirs = place.main.root / (path := ours.relative_to(place.root).as_posix())
+            if (
+                ours.is_file()
+                and not ours.is_symlink()
+                and theirs.is_file()
+                and not filecmp.cmp(ours, theirs)
+            ):
+                shutil.copyfile(theirs, ours)
+                isolation.known.pop(path, None)
 
 
 def set_up(place: Project, task_id: str, stop: Event | None = None) -> None:

@@ -185,5 +185,5 @@ def _check(project: Project, task: Json) -> None:
 def _name_for(task: Json) -> str:
     """It is never used twice, so nothing that is left of an earlier worktree can get in the way."""
     text = unicodedata.normalize("NFKD", str(task.get("description"))[:200]).encode("ascii", "ignore")
-    words = re.findall(r"[a-z0-9]{1,12}", text.decode().lower())[:3]
+    words = [word[:16] for word in re.findall(r"[a-z0-9]+", text.decode().lower())[:3]]
     return "-".join(["task", *words, secrets.token_hex(3)])

@@ -117,7 +117,7 @@ def _on_top(main: Project, changes: list[Change], prefer: Side) -> tuple[dict[st
             raise AnnotaskError("conflict", f"{change.path} in your folder: {reason}.") from None
         for before, after in change.edits:
             try:
-                target = merge.apply(change.path, target, before, after)
+                target = merge.apply(change.path, target, before, after, brings_runs=True)
             except Conflict as reason:
                 clashes[change.path] = str(reason)
                 winner, loser = (target, after) if prefer == "folder" else (after, target)
