@@ -186,3 +186,33 @@ def test_a_notebook_follows_its_worktree_and_the_users_own_follows_the_accept(an
 def test_the_same_with_collaboration(collaboration, root, page):
     with JupyterServer(root, *EXPOSE_APP, app="lab") as server:
         try_beside_the_users_own_notebook(Analyst(server, page, "shared 1"), page)
+
+
+@pytest.mark.full
+def test_the_users_notebook_shows_what_accept_would_do_and_one_notification_tells_of_all(analyst, page):
+    analyst.write("a = 1", "b = 1", "c = 1", "import os")
+    with closing(Desk(analyst.root)) as desk:
+        desk.commit_all()
+        analyst.open()
+        task = isolated_task(desk, file=notebooks.NB, cell={"id": "a"})
+        with worktree_round(desk, task) as there:
+            there.agent("notebooks.edit", path=notebooks.NB, cell_id="a", source="a = 2")
+            there.agent("notebooks.insert", path=notebooks.NB, after="b", source="new = 1")
+            there.agent("notebooks.delete", path=notebooks.NB, cell_id="d")
+        toasts = page.locator(".jp-toast-message")
+        expect(toasts).to_have_text(["Ready to review: Fix it"])
+        for name in "xy":
+            done_in_worktree(desk, {f"{name}.txt": name})
+    expect(toasts).to_have_text(["3 tasks need you"])
+    for index, heading in ((0, "Edited"), (1, "Added"), (3, "Removed a cell")):
+        expect(analyst.cells.nth(index).locator(".at-nb-card strong")).to_have_text(
+            f"{heading} in a worktree"
+        )
+    expect(page.get_by_text("Stale: this cell")).to_have_count(0)
+
+    analyst.type_in(0, "  # mine")
+    analyst.user.patch(f"tasks/{task}", json={"status": "accepted"}).raise_for_status()
+    expect(page.get_by_role("region", name="Clash with the file")).to_contain_text("a = 2")
+    expect(page.locator(".jp-NotebookPanel .cm-content")).to_have_text(
+        ["a = 1  # mine", "b = 1", "new = 1", "c = 1"]
+    )

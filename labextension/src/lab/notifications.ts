@@ -10,8 +10,8 @@ import type { Project } from './projects';
 import { notifyOfWaiting } from './waitingAgents';
 
 const SHOWN_MS = 10_000;
-/** More than this at one moment, as after a lost connection, share one notification. */
-const MOST_AT_ONCE = 3;
+/** More than this on screen, as from tasks that ran side by side, share one notification. */
+const MOST_AT_ONCE = 2;
 const TITLE_LIMIT = 90;
 
 interface Need {
@@ -50,7 +50,8 @@ function isOnScreen({ cards }: Workspace, taskId: string): boolean {
 /** Returns the way to stop. What already needs the reviewer at the start is left to the side bar's count. */
 function notify(workspace: Workspace, open: (taskId?: string) => void): () => void {
   const needs = computed(() => needsOf(workspace));
-  const shown = new Map<string, string>();
+  /** By need. Several can share an id. */
+  const shown = new Map<string, { id: string; at: number }>();
   let known: Map<string, Need> | undefined;
   const show = (message: string, type: Need['type'], taskId?: string): string =>
     Notification.emit(message, type, {
@@ -63,7 +64,7 @@ function notify(workspace: Workspace, open: (taskId?: string) => void): () => vo
     const now = needs.value;
     const opened = workspace.cards.value.length > 0;
     document.body.classList.toggle('at-has-card', opened);
-    for (const [key, id] of shown) {
+    for (const [key, { id }] of shown) {
       const need = now.get(key);
       if (need && !(opened && isOnScreen(workspace, need.task.id))) continue;
       Notification.dismiss(id);
@@ -73,9 +74,17 @@ function notify(workspace: Workspace, open: (taskId?: string) => void): () => vo
     const fresh = new Map([...now].filter(([key]) => known && !known.has(key)).map((one) => [one[1].task.id, one]));
     const unseen = [...fresh.values()].filter(([, { task }]) => !isOnScreen(workspace, task.id));
     known = now;
-    if (unseen.length > MOST_AT_ONCE) return void show(`${unseen.length.toLocaleString()} tasks need you`, 'info');
+    const at = Date.now();
+    const standing = [...shown].filter(([, one]) => at - one.at < SHOWN_MS);
+    const count = standing.length + unseen.length;
+    if (unseen.length > 0 && count > MOST_AT_ONCE) {
+      for (const [, { id }] of standing) Notification.dismiss(id);
+      const id = show(`${count.toLocaleString()} tasks need you`, 'info');
+      for (const [key] of [...standing, ...unseen]) shown.set(key, { id, at });
+      return;
+    }
     for (const [key, { task, words, type }] of unseen)
-      shown.set(key, show(`${words}: ${titleOf(task).slice(0, TITLE_LIMIT)}`, type, task.id));
+      shown.set(key, { id: show(`${words}: ${titleOf(task).slice(0, TITLE_LIMIT)}`, type, task.id), at });
   });
 }
 

@@ -44,11 +44,15 @@ function headingOf({ status, sourceChanged, outputsChanged }: CellChange): strin
 
 function Change({ notebook, task, change }: InReview & { change: CellChange }) {
   const [comparing, setComparing] = useState(false);
+  const isElsewhere = Boolean(task.worktree);
   const origin = { taskId: task.id, path: notebook.path };
   return (
     <section class="at-nb-card" data-tone={change.kept ? 'success' : 'review'} aria-label="Change to this cell">
       <header>
-        <strong>{headingOf(change)}</strong>
+        <strong title={isElsewhere ? 'This notebook changes only with Accept' : undefined}>
+          {headingOf(change)}
+          {isElsewhere && ' in a worktree'}
+        </strong>
         <button type="button" class="at-nb-task" title="Show the task" onClick={() => notebook.showTask(task.id)}>
           {titleOf(task)}
         </button>
@@ -96,17 +100,23 @@ function Review({ notebook, task }: InReview) {
   const cells = notebook.cells.value;
   const count = (status: string, before: number): number =>
     changes.filter((change) => change.status === status && change.index < before).length;
+  const oldIndex = (index: number): number => index - count('added', index) + count('removed', index);
   const cellFor = ({ id, index, status }: CellChange): Cell | undefined => {
+    const { widgets } = notebook.panel.content;
+    // The notebook on screen lacks a worktree's new cells, and still has those that it removes.
+    if (task.worktree) {
+      const near = Math.max(0, oldIndex(index) - Number(status === 'added'));
+      return cells.get(id) ?? (status === 'removed' ? undefined : (widgets[near] ?? widgets.at(-1)));
+    }
     if (status !== 'removed') return cells.get(id);
     // Under the cell that came before it.
-    const { widgets } = notebook.panel.content;
     return widgets[Math.max(0, index - 1 - count('removed', index) + count('added', index))] ?? widgets.at(-1);
   };
   return (
     <>
       {changes.map((change) => {
         const cell = cellFor(change);
-        const inside = change.status === 'removed' ? cell?.node : undefined;
+        const inside = change.status === (task.worktree ? 'added' : 'removed') ? cell?.node : undefined;
         const order = `2 ${task.createdAt} ${task.id} ${change.index}`;
         return (
           cell && (
@@ -116,7 +126,7 @@ function Review({ notebook, task }: InReview) {
           )
         );
       })}
-      {stale.map(([id]) => {
+      {(task.worktree ? [] : stale).map(([id]) => {
         const cell = cells.get(id);
         return cell && <Stale key={`stale ${id}`} cell={cell} />;
       })}

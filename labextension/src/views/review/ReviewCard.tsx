@@ -35,12 +35,13 @@ const LEFT_OUT_REASONS: Record<Review['leftOut'][number]['reason'], string> = {
   unreadable: 'unreadable',
 };
 
-function LeftOut({ paths }: { paths: Review['leftOut'] }) {
+function LeftOut({ review: { leftOut: paths, worktree } }: { review: Review }) {
   if (paths.length === 0) return null;
   return (
     <details class="at-left-out">
       <summary>
-        Left out of the diff and of undo: {paths.length === 1 ? paths[0]?.path : plural(paths.length, 'path')}
+        Left out of the diff and of {worktree ? 'Accept' : 'undo'}:{' '}
+        {paths.length === 1 ? paths[0]?.path : plural(paths.length, 'path')}
       </summary>
       <ul>
         {paths.map(({ path, reason }) => (
@@ -166,7 +167,7 @@ export function ReviewCard({ task, review, onUndo, onRedone, onPictured }: Props
           <Screenshot filename={review.before} label="Screenshot" />
         </Section>
       )}
-      {(files.length > 0 || task.status === 'review') && <LeftOut paths={review.leftOut} />}
+      {(files.length > 0 || task.status === 'review') && <LeftOut review={review} />}
       <Rounds taskId={task.id} rounds={rounds} />
     </>
   );
