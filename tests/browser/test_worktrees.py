@@ -89,7 +89,7 @@ def test_a_conflict_is_explained_and_a_forced_removal_can_be_found_again(site, f
     expect(page.locator(".xterm")).to_be_visible()
     assert snapshot(site, "terminal-1")["folder"] == str(folder)
     choose(page, "More actions", "Worktrees…")
-    expect(listing).to_contain_text("terminal-1")
+    expect(listing).to_contain_text("Terminal 1")
     assert_accessible(page)
     press(listing, "fix")
     dialog = page.get_by_role("dialog", name="Worktree fix")

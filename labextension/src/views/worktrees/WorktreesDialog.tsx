@@ -48,6 +48,7 @@ function Row({ worktree, onOpen, onLeave }: { worktree: WorktreeSummary; onOpen:
   const view = useView();
   const action = useAction();
   const { worktreeId, branchName, taskId, terminalIds } = worktree;
+  const names = terminalIds.map((id) => view.workspace.terminals.get(id)?.tentacleName ?? id);
   const addShell = (): void =>
     action.run(async () => {
       const made = await view.client.call('terminals.create', { agentProvider: 'shell', joinWorktree: worktreeId });
@@ -63,7 +64,7 @@ function Row({ worktree, onOpen, onLeave }: { worktree: WorktreeSummary; onOpen:
             <strong>{worktreeId}</strong>
           </button>
           <p class="at-hint">
-            {branchName} · {taskId ? 'belongs to a task' : terminalIds.join(', ') || 'no terminal'}
+            {branchName} · {taskId ? 'belongs to a task' : names.join(', ') || 'no terminal'}
           </p>
         </div>
         {!taskId && (
