@@ -45,7 +45,7 @@ def test_limits_show_when_they_were_observed_and_commits_show_without_gh(studio,
     report_limits(studio.root)
     studio.button("Refresh").click()
     expect(claude.get_by_role("meter")).to_have_attribute("aria-valuenow", "93")
-    expect(claude.get_by_role("listitem")).to_contain_text(["Has reset", "Resets in 2 d 0 h"])
+    expect(claude.get_by_role("listitem")).to_contain_text(["Has reset", "Resets in 2 d"])
     expect(codex.get_by_role("listitem").first).to_contain_text("12% usedObserved 10 min ago")
     expect(codex).to_contain_text("Credits: 8")
 
@@ -63,12 +63,23 @@ def test_limits_show_when_they_were_observed_and_commits_show_without_gh(studio,
     commit.locator("summary").press("Enter")
     expect(commit.get_by_text("<img src=x> stays text")).to_be_visible()
 
+    shown = dict.fromkeys(("isClaudeUsageVisible", "isCodexUsageVisible", "isCommitsVisible"), True)
+    studio.user.patch("ui-state", json=shown).raise_for_status()
+    page.reload()
+    expect(studio.button("Codex 40%")).to_be_visible()
+    studio.button("Claude 93%").click()
+    expect(claude).to_be_visible()
+    studio.button("2 commits").click()
+    expect(graph).to_be_visible()
+
 
 @pytest.mark.full
 def test_counts_outlast_an_outage_and_both_tabs_are_accessible(page, monkeypatch):
     for name, value in {"COUNT": "1", "KEY_0": "safe.directory", "VALUE_0": "*"}.items():
         monkeypatch.setenv(f"GIT_CONFIG_{name}", value)
     with server_with_github() as server, closing(Studio(server, page, "shop")) as studio:
+        shown = dict.fromkeys(("isClaudeUsageVisible", "isCommitsVisible"), True)
+        studio.user.patch("ui-state", json=shown).raise_for_status()
         make_history(studio.root)
         server.github.counts = {"stars": 1200, "issues": 7, "pulls": 2}
         studio.open_shell(page="activity", tab="GitHub")
@@ -83,12 +94,12 @@ def test_counts_outlast_an_outage_and_both_tabs_are_accessible(page, monkeypatch
         monkeypatch.setenv("JUPYTER_DATA_DIR", str(server.github.sandbox.base / "data"))
         with closing(Desk(studio.root)) as desk:
             claude_run(desk.project, five_hour=(0.42, soon()), seven_day=(0.93, soon(90_000)))
-        for tab, shown in {"GitHub": issues, "Limits": page.get_by_text("93% used")}.items():
+        for tab, last in {"GitHub": issues, "Limits": page.get_by_text("93% used")}.items():
             page.get_by_role("tab", name=tab).click()
             for scheme, width in (("light", 1024), ("dark", 360)):
                 page.emulate_media(color_scheme=scheme)
                 page.set_viewport_size({"width": width, "height": 700})
-                expect(shown).to_be_visible()
+                expect(last).to_be_visible()
                 assert page.locator(".at-repo:visible, .at-limits:visible").evaluate(
                     "e => e.scrollWidth <= e.clientWidth"
                 )

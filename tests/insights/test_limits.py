@@ -14,6 +14,8 @@ from annotask_jupyter.insights.limits.claude import Keeper, StatusLine
 from tests.support.limits import claude_run, codex_log, codex_row, iso, soon
 from tests.support.projects import Desk, tree
 
+RESET = soon(86_400)
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
@@ -28,7 +30,7 @@ def saved(desk):
     return desk.user("limits.claude")
 
 
-def status(waited, used, session="a", reset=soon()):  # noqa: B008
+def status(waited, used, session="a", reset=RESET):
     windows = {"five_hour": {"used_percentage": used, "resets_at": reset}}
     return {"session_id": session, "cost": {"total_api_duration_ms": waited}, "rate_limits": windows}
 
@@ -51,11 +53,13 @@ def test_with_no_figure_each_source_says_why_and_nothing_is_written(desk, home):
 
 
 def test_a_redraw_does_not_make_an_old_figure_new(desk):
-    idle, busy = StatusLine(desk.project), StatusLine(desk.project)
+    idle, busy, heard = StatusLine(desk.project), StatusLine(desk.project), []
+    desk.project.events.subscribe(lambda name, data: heard.append(name))
     idle.hear("status", status(50, 10))
     busy.hear("status", status(70, 35.5))
     first = saved(desk)
     assert (first["status"], first["source"], first["primaryUsedPercent"]) == ("ok", "status-line", 35.5)
+    assert "limits:updated" in heard
 
     # A redraw, /clear, and /resume of a session that had waited longer.
     for again in (status(50, 10), status(0, 10, "b"), status(900, 10, "c")):

@@ -26,9 +26,9 @@ def figures(crew, route="claude/usage"):
     ]
 
 
-def give_status_line(crew, command):
+def give_status_line(crew, command, **options):
     (crew.root / ".claude").mkdir()
-    entry = {"statusLine": {"type": "command", "command": command}}
+    entry = {"statusLine": {"type": "command", "command": command, **options}}
     (crew.root / ".claude/settings.json").write_text(json.dumps(entry))
 
 
@@ -53,6 +53,25 @@ def test_a_repositorys_status_line_does_not_run_before_it_is_trusted(served):
         assert not (crew.root / "ran").exists()
         crew.trust(terminal)
         crew.wait(terminal, (crew.root / "ran").exists, "the status line")
+
+
+@pytest.mark.full
+def test_the_users_own_timer_still_redraws_and_that_renews_no_figure(served):
+    with served.project() as crew:
+        subscribe(crew, 0.31, 0.08, reset := soon())
+        give_status_line(crew, "echo >> redraws", refreshInterval=1)
+        terminal = crew.start(initialPrompt="Say hello")
+        crew.wait(terminal, lambda: figures(crew) == ["status-line", 31, 8, iso(reset)], "the figures")
+
+        def after_redraws(count):
+            wanted = (redraws := crew.root / "redraws").stat().st_size + count
+            crew.wait(terminal, lambda: redraws.stat().st_size >= wanted, "the redraws")
+            return crew.user.get("claude/usage").json()["fetchedAt"]
+
+        first = after_redraws(3)
+        assert after_redraws(3) == first
+        crew.send(terminal, "Once more")
+        crew.wait(terminal, lambda: after_redraws(1) > first, "the next reply to renew them")
 
 
 @pytest.mark.full

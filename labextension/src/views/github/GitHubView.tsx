@@ -40,7 +40,7 @@ function Commit({ commit }: { commit: RecentCommit }) {
         <Time at={Date.parse(authoredAt)} />
       </summary>
       <div>
-        <p class="at-commit-message">{`${subject}\n\n${body}`.trim()}</p>
+        {body && <p class="at-commit-message">{body}</p>}
         <p class="at-hint">
           {authorName} &lt;{authorEmail}&gt; · {new Date(authoredAt).toLocaleString()}
           {!isMerge && ` · ${plural(commit.filesChanged, 'file')} changed`} · <code>{hash}</code>
@@ -100,7 +100,7 @@ export function GitHubView() {
     <>
       <div class="at-toolbar at-repo-toolbar">
         <h2>{summary?.repo ?? 'Repository'}</h2>
-        <span class="at-grow at-hint">{branch ?? 'detached HEAD'}</span>
+        <span class="at-grow at-hint">{local.data && (branch ?? 'detached HEAD')}</span>
         <Button quiet icon="reload" busy={isAsked.current} onClick={refresh}>
           Refresh
         </Button>

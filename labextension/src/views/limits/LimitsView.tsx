@@ -59,7 +59,11 @@ function Plan({ provider, remote: { data, error, reload } }: { provider: Planned
     <section class="at-card at-plan" aria-label={PROGRAMS[provider]}>
       <header>
         <h3>{PROGRAMS[provider]}</h3>
-        {data?.planType && <span class="at-badge">{data.planType.replaceAll('_', ' ')}</span>}
+        {data?.planType && (
+          <span class="at-badge" data-tone="active">
+            {data.planType.replaceAll('_', ' ')}
+          </span>
+        )}
       </header>
       {!data && !error && <Loading>Loading…</Loading>}
       <Failure error={error ?? (data?.status === 'error' ? data.message : null)} retry={reload} />

@@ -32,6 +32,8 @@ export function percent({ usedPercent }: LimitWindow): string {
 export function until(time: string): string {
   const minutes = Math.max(1, Math.ceil((Date.parse(time) - Date.now()) / 60_000));
   const hours = Math.floor(minutes / 60);
-  if (hours >= 24) return `${Math.floor(hours / 24)} d ${hours % 24} h`;
-  return hours ? `${hours} h ${minutes % 60} min` : `${minutes} min`;
+  const parts = hours >= 24 ? { d: Math.floor(hours / 24), h: hours % 24 } : { h: hours, min: minutes % 60 };
+  return Object.entries(parts)
+    .flatMap(([unit, count]) => (count ? [count, unit] : []))
+    .join(' ');
 }
