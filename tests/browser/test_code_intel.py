@@ -23,7 +23,7 @@ def test_the_map_leads_from_a_file_to_its_tasks(studio, page):
 
     treemap = page.get_by_role("listbox", name="Edits by file")
     tiles = treemap.get_by_role("option")
-    expect(tiles).to_have_text(["home.html4", "app.py2", "<i>.py1"])
+    expect(tiles).to_have_text(["home.html 4", "app.py 2", "<i>.py 1"])
     two, one = (box["width"] * box["height"] for box in (tiles.nth(at).bounding_box() for at in (1, 2)))
     assert round(two / one, 1) == 2
     expect(page.get_by_role("table", name="Files that change together")).to_contain_text("2 of 4")

@@ -18,7 +18,7 @@ def test_edits_are_counted_and_reads_and_failures_are_not(served, program):
             "It is done.",
         )
         terminal = crew.start(initialPrompt="Change the files")
-        if program != "opencode":
+        if program == "copilot":
             crew.trust(terminal)
 
         def edits():

@@ -69,7 +69,7 @@ export function Edits({ intel, days, onFolder }: Props) {
                     </li>
                   ))}
                 </ul>
-                <p class="at-hint">Choose a file to see the tasks that changed it.</p>
+                <p class="at-hint">Choose a file to see its tasks.</p>
               </>
             )}
           </section>

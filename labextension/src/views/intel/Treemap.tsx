@@ -62,7 +62,7 @@ export function Treemap({ files, chosen, partners, onChoose, onFolder }: Props) 
               aria-hidden="true"
               onClick={() => path && onFolder(path)}
             >
-              {path || './'}
+              {path.replace(/^.*\/([^/]+\/[^/]+\/)$/, '…/$1') || './'}
             </div>
           ),
       )}
@@ -90,7 +90,7 @@ export function Treemap({ files, chosen, partners, onChoose, onFolder }: Props) 
                 onClick={() => onChoose(path === chosen ? undefined : path)}
               >
                 {box.width > 44 && box.height > 22 && <span>{nameOf(path)}</span>}
-                {box.width > 44 && box.height > 42 && <b>{edits.toLocaleString()}</b>}
+                {box.width > 44 && box.height > 42 && <b> {edits.toLocaleString()}</b>}
               </div>
             )
           );
