@@ -10,7 +10,7 @@ from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model, Stored, new_id
-from annotask_jupyter.core.operations import AGENT, Call, Caller, octogent_route, operation
+from annotask_jupyter.core.operations import Call, Caller, octogent_route, operation
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.deck import files, folders, links, records, todos
 from annotask_jupyter.deck.model import TentacleRef, TodoRef, Todos
@@ -36,34 +36,33 @@ class TodoOfTask(Model):
     """Null if the todo was removed or reworded in the file, so that accepting will tick nothing."""
 
 
-def _task_for(
-    project: Project, tentacle_id: str, file: todos.TodoFile, index: int, caller: Caller, fields: Json
-) -> Json:
-    todo, store = file.at(index), project.service(TaskStore)
+def tasks_for(
+    project: Project, tentacle_id: str, file: todos.TodoFile, indices: list[int], caller: Caller
+) -> list[Json]:
+    """Each todo's open task, which is made if it has none. The caller is in the store's transaction."""
+    store, new = project.service(TaskStore), {}
     with records.editing(project) as known:
         record = known.of(tentacle_id)
-        if task_id := links.open_tasks(project, record, file.items).get(index):
-            return store.get(task_id).task()
-        if todo.done:
-            raise AnnotaskError("validation_failed", f"itemIndex: “{todo.text[:80]}” is done already")
-        link, task_id = links.to(file.items, index), new_id("task", 5)
-        record.tasks = {key: one for key, one in record.tasks.items() if one.key != link.key} | {
-            task_id: link
-        }
-    # The link comes first: without its task it counts for nothing, and the reverse would be a duplicate.
-    within = " > ".join(parent.text for parent in file.parents(index))
-    description = "\n\n".join(filter(None, (todo.text, file.notes(todo), within and f"Part of: {within}")))
-    task = {"id": task_id, "type": "annotation", "description": description}
-    return store.create(task | {"context": {"tentacleId": tentacle_id}} | fields, caller).task()
+        existing = links.open_tasks(project, record, file.items)
+        for index in indices:
+            todo = file.at(index)
+            if index not in existing and todo.done:
+                raise AnnotaskError("validation_failed", f"itemIndex: “{todo.text[:80]}” is done already")
+            if index not in existing:
+                new[index] = new_id("task", 5)
+        keys = {file.items[index].key for index in new}
+        record.tasks = {task_id: link for task_id, link in record.tasks.items() if link.key not in keys}
+        record.tasks |= {task_id: links.to(file.items, index) for index, task_id in new.items()}
+    # The links come first: without its task one counts for nothing, and the reverse would be a duplicate.
+    for index, task_id in new.items():
+        task = {"id": task_id, "type": "annotation", "description": _description(file, index)}
+        existing[index] = store.create(task | {"context": {"tentacleId": tentacle_id}}, caller).task()["id"]
+    return [store.get(existing[index]).task() for index in indices]
 
 
-def task_from_todo(
-    project: Project, tentacle_id: str, index: int, caller: Caller = AGENT, fields: Json | None = None
-) -> Json:
-    """The todo's open task, which is made if it has none. Only the user's starts an automatic run."""
-    folders.writable(project, tentacle_id)
-    with project.service(TaskStore).transaction():
-        return _task_for(project, tentacle_id, todos.load(project, tentacle_id), index, caller, fields or {})
+def _description(file: todos.TodoFile, index: int) -> str:
+    todo, within = file.at(index), " > ".join(parent.text for parent in file.parents(index))
+    return "\n\n".join(filter(None, (todo.text, file.notes(todo), within and f"Part of: {within}")))
 
 
 def tentacle_of(project: Project, task_id: str) -> str | None:
@@ -102,7 +101,7 @@ def todo_to_task(call: Call, args: TodoRef) -> Stored[Task]:
     with project.service(TaskStore).transaction():
         file = todos.load(project, args.tentacle_id)
         project.service(SeenTodos).check(call.caller, args, file)
-        task = _task_for(project, args.tentacle_id, file, args.itemIndex, call.caller, {})
+        [task] = tasks_for(project, args.tentacle_id, file, [args.itemIndex], call.caller)
     return Stored(jsonio.encode(task))
 
 

@@ -8,7 +8,6 @@ from annotask_jupyter.tasks.model import UpdateTask
 from annotask_jupyter.tasks.operations import update_task
 from annotask_jupyter.workflows import briefing
 from annotask_jupyter.workflows.isolation.places import isolate
-from annotask_jupyter.workflows.todos import task_from_todo
 from tests.deck.decks import TODO, change, make_shop, shop, todos
 from tests.support.projects import refused
 
@@ -22,7 +21,9 @@ def finish(desk, task_id):
 def test_a_todo_becomes_one_task_which_ticks_it_when_accepted(desk):
     make_shop(desk, "- [ ] a\n- [ ] b\n  Mind the tax.\n\n  - [ ] sub\n- [ ] c\n")
     with ThreadPoolExecutor(4) as pool:
-        [task_id] = set(pool.map(lambda _: task_from_todo(desk.project, "shop", 1)["id"], range(4)))
+        [task_id] = set(
+            pool.map(lambda _: desk.user("deck.todoToTask", tentacle_id="shop", itemIndex=1)["id"], range(4))
+        )
     task = change(desk, "todoToTask", 1)
     assert (task["id"], task["description"]) == (task_id, "b\n\nMind the tax.\n\n- [ ] sub")
     assert "The cart." in briefing.first_prompt(desk.project, task)

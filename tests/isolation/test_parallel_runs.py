@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.agents.staging import DONE
+from tests.agents.staging import DONE, Stage, serve
 from tests.support import notebooks
 from tests.support.projects import Desk, numbered
 from tests.support.server import failure, wait_for
@@ -96,3 +96,28 @@ def test_the_cli_inside_a_run_works_on_the_worktree(stage, project):
     stage.run(task := stage.create(), worktree=True)
     assert stage.noted("said")[0] == 0
     assert (stage.changed(task), notebooks.sources(project)) == ([notebooks.NB], ["x = 1"])
+
+
+@pytest.mark.full
+def test_a_server_that_is_killed_among_three_runs_loses_none_of_their_work(tmp_path):
+    with serve(tmp_path) as first, closing(Stage(first)) as stage, closing(Desk(stage.root)) as desk:
+        desk.write(".turns-of", str(stage.root))
+        desk.commit_all()
+        name = 'Path.cwd().name.split("-")[1]'
+        stage.script(f'Path({name}).write_text("half"); note({name}); pause()')
+        tasks = {name: stage.create(name) for name in ("one", "two", "three")}
+        stage.user.post("runs/all", json={"worktree": True}).raise_for_status()
+        for begun in tasks:
+            stage.noted(begun)
+        first.process.kill()
+        first.process.wait()
+        with serve(tmp_path) as second:
+            stage.move_to(second)
+            wait_for(lambda: {stage.status(task) for task in tasks.values()} == {"pending"}, "the releases")
+            stage.script(f'Path({name}).write_text(Path({name}).read_text() + ", whole"); {DONE}')
+            stage.user.post("runs/all", json={}).raise_for_status()
+            for name, task in reversed(tasks.items()):
+                wait_for(lambda task=task: stage.status(task) == "review", "its review")
+                assert stage.changed(task) == [name]
+                stage.update(task, status="accepted")
+                assert desk.read(name) == "half, whole"

@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from annotask_jupyter.deck import worktrees
 from annotask_jupyter.review import snapshots
 from annotask_jupyter.workflows import renames
 from annotask_jupyter.workflows.isolation import setup
@@ -257,3 +258,10 @@ def test_callers_that_ask_at_once_get_the_same_worktree(desk):
         made = list(threads.map(lambda _: desk.user("isolation.create", task_id=task), range(3)))
     assert made == [desk.task(task)["worktree"]] * 3
     assert len(desk.git("worktree", "list").splitlines()) == 2
+
+
+@pytest.mark.full
+def test_a_checkout_that_a_killed_server_left_goes_with_the_next_run(desk):
+    left = worktrees.create(desk.project, "task-left", task_id=(task := desk.create()))
+    desk.user("isolation.create", task_id=task)
+    assert (left.path.exists(), recovered(desk)) == (False, [])

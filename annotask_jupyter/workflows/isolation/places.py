@@ -159,6 +159,7 @@ def _check_out(project: Project, task_id: str) -> "Worktree":
 
 
 def _move_in(project: Project, task_id: str, worktree: "Worktree") -> Place:
+    from annotask_jupyter.deck import worktrees
     from annotask_jupyter.workflows.isolation import ending, filling
 
     store, lost = project.service(TaskStore), isolation_of(project, task_id)
@@ -172,8 +173,10 @@ def _move_in(project: Project, task_id: str, worktree: "Worktree") -> Place:
         isolated.save(project, isolation)
         shown = {"id": worktree.id, "branch": worktree.branch, "folder": str(place.root)}
         store.update(task_id, {"worktree": shown}, USER)
-    if lost:
-        ending.remove(project, lost.id, is_saved=False)
+    # Besides a lost one, there may be a checkout that a killed server never moved into.
+    others = {one.id for one in worktrees.listed(project) if one.task_id == task_id} - {worktree.id}
+    for other in others | ({lost.id} if lost else set()):
+        ending.remove(project, other, is_saved=False)
     return place
 
 

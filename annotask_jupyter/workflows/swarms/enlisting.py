@@ -6,7 +6,7 @@ from annotask_jupyter.agents import settings
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.operations import Call
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.deck import links, todos, worktrees
+from annotask_jupyter.deck import folders, links, todos, worktrees
 from annotask_jupyter.deck import records as deck_records
 from annotask_jupyter.deck.model import TodoRef
 from annotask_jupyter.deck.seen import SeenTodos
@@ -25,7 +25,7 @@ from annotask_jupyter.workflows.swarms.model import (
 )
 from annotask_jupyter.workflows.swarms.records import Worker
 from annotask_jupyter.workflows.terminals.launching import check_ready
-from annotask_jupyter.workflows.todos import task_from_todo
+from annotask_jupyter.workflows.todos import tasks_for
 
 TAKEN_UP_FROM = ("pending", "denied", "blocked")
 _BUSY = {"review": "is in review", "needs_info": "waits for your answer"}
@@ -141,7 +141,8 @@ def _enlist(
 ) -> list[Worker]:
     """The tasks are held before the lock is given up, so no automatic run takes them."""
     project, tentacle_id, enlisted = call.project, args.tentacle_id, []
-    tasks = [task_from_todo(project, tentacle_id, index, call.caller) for index in indices]
+    folders.writable(project, tentacle_id)
+    tasks = tasks_for(project, tentacle_id, file, indices, call.caller)
     if [one.key for one in todos.read(project, tentacle_id)] != [one.key for one in file.items]:
         raise AnnotaskError("conflict", "todo.md changed as the swarm was starting. Start it again.")
     with records.editing(project) as workers:
