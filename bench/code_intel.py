@@ -11,7 +11,7 @@ from annotask_jupyter.insights.code_intel.log import FILE, iso
 from annotask_jupyter.review.history import History, Step, StoredRound
 from annotask_jupyter.workflows.session import Session
 from bench.servers import running, task_id
-from bench.timing import medians, report
+from bench.timing import Work, medians, report
 
 INTEL = "/__annotask/api/code-intel"
 EDITS, TASKS, FILES = 100_000, 2000, 3000
@@ -63,12 +63,13 @@ def run() -> None:
             report(
                 f"Code intel {name}, against fetching the whole log", medians(work, repeats=10)[0], whole_log
             )
-        for name, other in {
+        others: dict[str, Work] = {
             "A file's tasks and partners": partial(
                 server.request, "GET", f"{INTEL}/file?path=src/part0/file0.py"
             ),
             "Code intel from Python": partial(session.call, "intel.summary"),
             "Recording an edit": record,
-        }.items():
+        }
+        for name, other in others.items():
             report(name, medians(other, repeats=10)[0])
         session.close()

@@ -1,5 +1,9 @@
 import json
+import random
 import time
+from itertools import combinations
+
+import pytest
 
 from annotask_jupyter import Workbench
 from annotask_jupyter.core.operations import Caller
@@ -160,6 +164,26 @@ def test_coupling_periods_and_the_filter(desk):
     ]
     assert edits(desk, files=2) == {"a.py": 7, "B.py": 3}
     assert (edits(desk, match="b.PY"), edits(desk, match=".*")) == ({"B.py": 3}, {})
+
+
+@pytest.mark.parametrize("limit", [0, 1, 7, 10_000])
+def test_the_strongest_pairs_are_those_that_counting_all_of_them_gives(desk, limit):
+    noise = random.Random(limit)
+    sessions = [{f"{int(40 * noise.random() ** 2)}.py" for _ in range(5)} for _ in range(80)]
+    desk.write(LOG, "".join(line(path, str(key)) for key, paths in enumerate(sessions) for path in paths))
+    for match in ("", "3"):
+        counted = [
+            (
+                a,
+                b,
+                sum({a, b} <= paths for paths in sessions),
+                sum(bool({a, b} & paths) for paths in sessions),
+            )
+            for a, b in combinations(sorted(set().union(*sessions)), 2)
+            if match in a + b
+        ]
+        expected = sorted((row for row in counted if row[2] > 1), key=lambda row: (-row[2], row[3]))
+        assert pairs(desk.user("intel.summary", match=match, pairs=limit)) == expected[:limit]
 
 
 def test_bad_lines_are_counted_and_an_edited_log_is_read_again(desk):

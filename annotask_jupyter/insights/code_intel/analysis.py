@@ -4,7 +4,8 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import combinations
+from itertools import chain
+from operator import attrgetter
 
 from annotask_jupyter.insights.code_intel.model import (
     Acceptance,
@@ -18,6 +19,16 @@ from annotask_jupyter.insights.code_intel.model import (
 
 MAX_COUPLED_FILES = 30
 """A session that changes more is a rename or a reformat, and says nothing of what belongs together."""
+_MIN_TOGETHER = 2
+_Ranked = tuple[int, int, str, str]
+"""A pair, in the order of strength: minus the sessions of both, the sessions of either, and the paths."""
+
+
+def _as_couplings(pairs: list[_Ranked], limit: int) -> list[Coupling]:
+    return [
+        Coupling(path=one, other=other, together=-negated, either=either)
+        for negated, either, one, other in heapq.nsmallest(limit, pairs)
+    ]
 
 
 def _merged(hooked: Iterable[Edit], works: Iterable[Work]) -> dict[str | None, list[Edit]]:
@@ -40,7 +51,7 @@ def _merged(hooked: Iterable[Edit], works: Iterable[Work]) -> dict[str | None, l
 def _outside_rounds(edits: list[Edit], spans: list[tuple[Round, str]]) -> Iterable[Edit]:
     waiting = sorted(spans, reverse=True)
     under_way: list[tuple[int, str]] = []
-    for edit in sorted(edits, key=lambda edit: edit.at):
+    for edit in sorted(edits, key=attrgetter("at")):
         while waiting and waiting[-1][0].started_at <= edit.at:
             round_, task_id = waiting.pop()
             heapq.heappush(under_way, (round_.ended_at, task_id))
@@ -93,13 +104,27 @@ class Analysis:
         ]
 
     def coupling(self, paths: set[str], limit: int) -> list[Coupling]:
-        """The pairs that have one of `paths`."""
-        found = ((pair, count) for pair, count in self._pairs.items() if not paths.isdisjoint(pair))
-        return self._strongest(found, limit)
+        """The pairs that have one of `paths`.
+
+        No pair is more frequent than either file, so the search ends at the first file that is too rare.
+        """
+        best: list[_Ranked] = []
+        done: set[str] = set()
+        least = _MIN_TOGETHER
+        for path in sorted(paths & self._focused.keys(), key=lambda path: -len(self._focused[path])):
+            if not limit or len(self._focused[path]) < least:
+                break
+            for negated, either, _, other in self._ranked(path, least):
+                if other not in done:
+                    best.append((negated, either, min(path, other), max(path, other)))
+            done.add(path)
+            if len(best) >= limit:
+                best = heapq.nsmallest(limit, best)
+                least = -best[-1][0]
+        return _as_couplings(best, limit)
 
     def partners(self, path: str, limit: int) -> list[Coupling]:
-        others = Counter(other for paths in self._focused if path in paths for other in paths - {path})
-        return self._strongest((((path, other), count) for other, count in others.items()), limit)
+        return _as_couplings(self._ranked(path, 1), limit)
 
     def tasks_of(self, path: str) -> list[FileTask]:
         times: defaultdict[str, list[int]] = defaultdict(list)
@@ -131,26 +156,19 @@ class Analysis:
         return sorted(rows, key=lambda row: (-row.judged, row.name))
 
     @cached_property
-    def _focused(self) -> list[set[str]]:
-        return [paths for paths in self._changed.values() if len(paths) <= MAX_COUPLED_FILES]
+    def _focused(self) -> dict[str, list[set[str]]]:
+        """For each file, the files of each session that changed it."""
+        sessions: defaultdict[str, list[set[str]]] = defaultdict(list)
+        for paths in self._changed.values():
+            if len(paths) <= MAX_COUPLED_FILES:
+                for path in paths:
+                    sessions[path].append(paths)
+        return sessions
 
-    @cached_property
-    def _sessions(self) -> Counter[str]:
-        return Counter(path for paths in self._focused for path in paths)
-
-    @cached_property
-    def _pairs(self) -> dict[tuple[str, str], int]:
-        pairs: Counter[tuple[str, str]] = Counter()
-        for paths in self._focused:
-            pairs.update(combinations(sorted(path for path in paths if self._sessions[path] > 1), 2))
-        return {pair: count for pair, count in pairs.items() if count > 1}
-
-    def _strongest(self, pairs: Iterable[tuple[tuple[str, str], int]], limit: int) -> list[Coupling]:
-        sessions = self._sessions
-        ranked = (
-            (-count, sessions[one] + sessions[other] - count, one, other) for (one, other), count in pairs
-        )
+    def _ranked(self, path: str, least: int) -> list[_Ranked]:
+        own = self._focused.get(path, [])
         return [
-            Coupling(path=one, other=other, together=-negated, either=either)
-            for negated, either, one, other in heapq.nsmallest(limit, ranked)
+            (-count, len(own) + len(self._focused[other]) - count, path, other)
+            for other, count in Counter(chain.from_iterable(own)).items()
+            if count >= least and other != path
         ]

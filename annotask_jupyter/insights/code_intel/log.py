@@ -45,7 +45,11 @@ class EditLog:
         self._project = project
         self._path = project.store / FILE
         self._guard = threading.Lock()
-        self._forget()
+        self._edits: list[Edit] = []
+        self._uses: set[int] = set()
+        self._offset = self._skipped = 0
+        self._mark: tuple[int, bytes] | None = None
+        """The file's inode and the last bytes read, which differ once it has been rewritten."""
 
     def add(self, events: list[EditEvent]) -> None:
         """They are on disk when this returns."""
@@ -100,8 +104,4 @@ class EditLog:
             return file.read(offset - file.seek(max(0, offset - _MARK_BYTES)))
 
     def _forget(self) -> None:
-        self._edits: list[Edit] = []
-        self._uses: set[int] = set()
-        self._offset = self._skipped = 0
-        self._mark: tuple[int, bytes] | None = None
-        """The file's inode and the last bytes read, which differ once it has been rewritten."""
+        self._edits, self._uses, self._offset, self._skipped, self._mark = [], set(), 0, 0, None

@@ -21,6 +21,7 @@ _CLIENTS = MappingProxyType(
     {
         "claude-code": "Claude Code",
         "codex-mcp-client": "Codex",
+        "copilot-cli": "Copilot CLI",
         "github-copilot-developer": "Copilot CLI",
         "": "Not named",
     }

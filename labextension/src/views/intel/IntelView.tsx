@@ -16,7 +16,7 @@ const FILES_MAPPED = 120;
 const PAIRS = 8;
 const NEWS = ['code-intel:updated', 'review:updated', 'tasks:changed'];
 // A busy agent edits many times a second.
-const RELOAD_MS = 500;
+const RELOAD_MS = 1000;
 const TYPES = new Map([
   ['annotation', 'Annotation'],
   ['section_request', 'New section'],
