@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -74,12 +75,14 @@ def launch(project: Project, record: Record, stack: ExitStack) -> Program:
     arguments, own = cli.in_terminal(turn, is_for_task=bool(record.taskId))
     pipe = stack.enter_context(closing(HookPipe(hooking.pipe_of(turn))))
     signs = Signs(cli.announces_start, cli.is_working, cli.hook_in)
-    hooks, status = project.service(Hooks), None
+    # The prompt is bound now, since the start takes it off the record.
+    follow_hooks = partial(project.service(Hooks).follow, signs=signs, prompt=record.prompt, pipe=pipe)
+    status = None
     if record.agentProvider == "claude-code":
         status = stack.enter_context(closing(HookPipe(status_line.pipe_of(turn))))
 
     def follow(terminal: LiveTerminal) -> None:
-        hooks.follow(terminal, signs, record.prompt, pipe)
+        follow_hooks(terminal)
         if status:
             status.listen(StatusLine(project).hear, until=terminal.pty.exited)
 
