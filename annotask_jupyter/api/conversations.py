@@ -94,7 +94,9 @@ class Conversations:
         return Summaries(map(ConversationSummary.model_validate, found))
 
     def get(self, conversation: Reference) -> ConversationResult:
-        return ConversationResult.model_validate(self._call("conversations.get", session_id=_id_of(conversation)))
+        return ConversationResult.model_validate(
+            self._call("conversations.get", session_id=_id_of(conversation))
+        )
 
     def search(self, text: str, *, threads: bool = True, offset: int = 0, limit: int = 100) -> Hits:
         """The turns that hold `text`, whatever its case."""
@@ -103,7 +105,9 @@ class Conversations:
         hits.next_offset, hits.problems = found["nextOffset"], tuple(found["problems"])
         return hits
 
-    def export(self, conversation: Reference, path: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
+    def export(
+        self, conversation: Reference, path: str | os.PathLike[str], *, overwrite: bool = False
+    ) -> Path:
         """Write it as `.json`, `.md` or `.ipynb`, by the ending of `path`."""
         file = Path(path).expanduser()
         kind = file.suffix[1:].lower()

@@ -8,6 +8,7 @@ from annotask_jupyter.api.apps import Apps
 from annotask_jupyter.api.channels import Channels
 from annotask_jupyter.api.code_intel import Intel
 from annotask_jupyter.api.components import Components
+from annotask_jupyter.api.conversations import Conversations
 from annotask_jupyter.api.data_sources import DataSources
 from annotask_jupyter.api.design import DesignSession, Wireframes
 from annotask_jupyter.api.endpoints import Endpoints
@@ -47,6 +48,7 @@ class Workbench:
         self.github = GitHub(self._session)
         self.terminals = Terminals(self._session)
         self.channels = Channels(self._session)
+        self.conversations = Conversations(self._session)
         self.tentacles = Tentacles(self._session)
         self.swarms = Swarms(self._session, self.tentacles)
         self.prompts = Prompts(self._session)

@@ -60,10 +60,14 @@ def _clamp(text: str, limits: list[Any]) -> str | int:
     return text
 
 
+class _MarkdownReply(Stored[Markdown]):
+    pass
+
+
 def _sendable(result: Any) -> Image | Stored[Any]:
     if isinstance(result, Image | Stored):
         return result
-    return Stored(result.encode() if isinstance(result, Markdown) else encode_result(result))
+    return _MarkdownReply(result.encode()) if isinstance(result, Markdown) else Stored(encode_result(result))
 
 
 class OperationHandler(BodyHandler):
@@ -110,7 +114,7 @@ class OperationHandler(BodyHandler):
         if isinstance(reply, Image):
             self.set_header("Content-Type", reply.mime_type)
             self.set_header("Cache-Control", "private, max-age=3600" if "filename" in path else "no-store")
-        elif declared.output is Markdown:
+        elif isinstance(reply, _MarkdownReply) or declared.output is Markdown:
             self.set_header("Content-Type", "text/markdown; charset=utf-8")
         else:
             self.set_header("Content-Type", "application/json")

@@ -30,7 +30,7 @@ from annotask_jupyter.workflows.runs import records
 from annotask_jupyter.workflows.runs.queue import RunQueue
 from annotask_jupyter.workflows.runs.supervision import Supervisor
 from annotask_jupyter.workflows.swarms.coordinator import Coordinator
-from annotask_jupyter.workflows.terminals import launching
+from annotask_jupyter.workflows.terminals import launching, recording
 
 SETTING = "annotask_projects"
 _REMEMBERED_NAMES = 1000
@@ -127,6 +127,7 @@ class Projects:
         app_schemas.install(project)
         upkeep.install(project)
         project.service(Terminals).launcher = partial(launching.launch, project)
+        project.service(recording.Recorder).catch_up()
 
         def publish_in_new_store(name: str, data: Any) -> None:
             vanished = name == "file:changed" and data in ("", SERVER_FILE)

@@ -25,7 +25,7 @@ NAMES = (
 )
 _NAME_CHARACTERS, _MAX_SESSIONS = 50, 200
 # It becomes an argument of the CLI.
-_SESSION_ID = re.compile(r"\w[\w-]{0,99}", re.ASCII)
+SESSION_ID = re.compile(r"\w[\w-]{0,99}", re.ASCII)
 
 
 def name_from(prompt: str) -> str:
@@ -46,7 +46,7 @@ def _changes(record: Record, name: str, payload: Json) -> dict[str, Any]:
         elif record.nameOrigin == "generated" and title and not title.startswith(LABEL):
             changes |= {"tentacleName": title, "nameOrigin": "prompt"}
     session, known = str(payload.get("session_id") or ""), {one.id: one for one in record.sessions}
-    if _SESSION_ID.fullmatch(session):
+    if SESSION_ID.fullmatch(session):
         path = str(payload.get("transcript_path") or "")[:4096]
         if (
             session != record.agentSession

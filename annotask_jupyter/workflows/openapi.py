@@ -1,7 +1,7 @@
 """The OpenAPI document, made from the operations' declarations."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, get_args
 
 from annotask_jupyter import __version__
 from annotask_jupyter.core.errors import ErrorCode
@@ -65,8 +65,11 @@ def _describe(declared: Operation, route: Route, found: dict[tuple[str, str], Js
         if name in route.parameters or not route.has_body
     ]
     content: Json = {"image/png": {}} if declared.output is Image else _json(found[declared.name, "output"])
+    markdown = {"text/markdown": {"schema": {"type": "string"}}}
     if declared.output is Markdown:
-        content = {"text/markdown": {"schema": {"type": "string"}}}
+        content = markdown
+    elif Markdown in get_args(declared.output):
+        content |= markdown
     described = {
         "operationId": declared.name,
         "description": declared.description,

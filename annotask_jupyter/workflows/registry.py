@@ -19,6 +19,7 @@ from annotask_jupyter.deck import operations as deck
 from annotask_jupyter.deck import prompt_operations, todo_operations, vault
 from annotask_jupyter.design import placement, report, spec, token_edits, wireframe, wireframe_pictures
 from annotask_jupyter.insights import operations as usage
+from annotask_jupyter.insights.conversations import operations as conversations
 from annotask_jupyter.insights.github import operations as github
 from annotask_jupyter.insights.limits import operations as limits
 from annotask_jupyter.notebooks import grant, reading, tabs
@@ -129,6 +130,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *worktree_operations.OPERATIONS,
     *terminals.OPERATIONS,
     *channel_operations.OPERATIONS,
+    *conversations.OPERATIONS,
     *swarms.OPERATIONS,
     *hooks.OPERATIONS,
     *code_intel.OPERATIONS,

@@ -76,10 +76,16 @@ def as_notebook(conversation: Conversation) -> Json:
     # nbformat's makers of cells check each one, at many times the cost of checking the notebook once.
     cells = [
         {"id": f"cell-{number}", "source": source, "metadata": about}
-        | ({"cell_type": "code", "execution_count": None, "outputs": []} if is_code else {"cell_type": "markdown"})
+        | (
+            {"cell_type": "code", "execution_count": None, "outputs": []}
+            if is_code
+            else {"cell_type": "markdown"}
+        )
         for number, (is_code, source, about) in enumerate(sources)
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     metadata = {"kernelspec": kernel, "annotask": {"sessionId": conversation.sessionId}}
-    notebook: Json = nbformat.v4.new_notebook(cells=nbformat.from_dict(cells), metadata=nbformat.from_dict(metadata))
+    notebook: Json = nbformat.v4.new_notebook(
+        cells=nbformat.from_dict(cells), metadata=nbformat.from_dict(metadata)
+    )
     return notebook

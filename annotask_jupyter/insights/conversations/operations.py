@@ -1,4 +1,4 @@
-"""Operations on conversations. They are the reviewer's alone: a transcript may be of an agent with more rights."""
+"""Operations on conversations. No agent may call them: a transcript may be of one with more rights."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -80,7 +80,9 @@ def _read(project: Project, session_id: str, offset: int = 0, limit: int | None 
     if not (source.summary.turnCount or source.summary.eventCount):
         raise AnnotaskError("not_found", f"session_id: there is no conversation {session_id}")
     turns = source.turns(offset, limit and offset + limit)
-    return Conversation(**dict(_summary(project, source)), turns=turns, events=[] if limit else source.events())
+    return Conversation(
+        **dict(_summary(project, source)), turns=turns, events=[] if limit else source.events()
+    )
 
 
 def _encoded(conversation: Conversation) -> Stored[Conversation]:

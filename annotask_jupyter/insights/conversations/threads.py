@@ -78,7 +78,9 @@ class TaskThreads:
         self._known: dict[str, tuple[object, TaskThread]] = {}
 
     def get(self, task_id: str) -> TaskThread | None:
-        if not is_plain_id(task_id) or not (signature := documents.signature(f"{self._folder}/{task_id}.jsonl")):
+        if not is_plain_id(task_id) or not (
+            signature := documents.signature(f"{self._folder}/{task_id}.jsonl")
+        ):
             return None
         if not (known := self._known.get(task_id)) or known[0] != signature:
             known = self._known[task_id] = signature, TaskThread(self._project, task_id)
@@ -93,6 +95,6 @@ class TaskThreads:
 
     def title(self, task_id: str) -> str:
         with suppress(AnnotaskError):
-            task = self._project.service(TaskStore).get(task_id, archived=True).task
+            task = self._project.service(TaskStore).get(task_id, archived=True).task()
             return preview(str(task.get("description") or "").strip().partition("\n")[0]) or task_id
         return task_id

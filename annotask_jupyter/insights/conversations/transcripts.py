@@ -35,7 +35,10 @@ class Transcripts:
         if not signature:
             return self._empty(session_id)
         folder = self.folder / session_id
-        self._known[session_id] = known = signature, Transcript(folder, documents.read_model(folder / STATE, State))
+        self._known[session_id] = known = (
+            signature,
+            Transcript(folder, documents.read_model(folder / STATE, State)),
+        )
         return known[1]
 
     def all(self) -> Iterator[Transcript]:

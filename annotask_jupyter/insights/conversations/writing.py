@@ -46,7 +46,9 @@ class Writer:
             return
         if newest:
             turn_end = self._add("turns.jsonl", jsonio.encode(newest) + b"\n")
-            self._add("ends.bin", ENDS.pack(turn_end, self._add("folded.txt", folded(newest.content) + b"\n")))
+            self._add(
+                "ends.bin", ENDS.pack(turn_end, self._add("folded.txt", folded(newest.content) + b"\n"))
+            )
         self.state.newest = ConversationTurn(
             turnId=f"turn-{self.summary.turnCount + 1}",
             role=role,
@@ -59,7 +61,7 @@ class Writer:
         self.summary.note_turn(self.state.newest)
 
     def read_log(self, clean: Callable[[str], str], *, has_ended: bool = False) -> None:
-        """`clean` takes out what may not be stored. Until the agent `has_ended`, a torn line may be finished."""
+        """`clean` takes out what may not be stored. Until it `has_ended`, a torn line may be finished."""
         if not os.path.isfile(path := self.state.log):
             return
         dialect = speech.codex if self.summary.agentProvider == "codex" else speech.claude

@@ -904,6 +904,108 @@ export interface ContextSource {
   handler?: Record<string, unknown> | null;
 }
 
+export interface Conversation {
+  /** The terminal's id, or `thread:` and a task's id. */
+  sessionId: string;
+  /** The terminal's latest name, or the start of the task's description. */
+  title?: string;
+  tentacleId?: string | null;
+  taskId?: string | null;
+  agentProvider?: string | null;
+  startedAt?: string | null;
+  endedAt?: string | null;
+  lastEventAt?: string | null;
+  eventCount?: number;
+  turnCount?: number;
+  userTurnCount?: number;
+  assistantTurnCount?: number;
+  firstUserTurnPreview?: string | null;
+  lastUserTurnPreview?: string | null;
+  lastAssistantTurnPreview?: string | null;
+  /** Rows of the agent's log that were broken, too large or of an unknown type. */
+  skippedRows?: number;
+  /** Why it cannot be read, or has stopped growing. */
+  problem?: string | null;
+  turns: ConversationTurn[];
+  events: ConversationEvent[];
+}
+
+/** Fields with no value are left out. */
+export interface ConversationEvent {
+  eventId: string;
+  sessionId: string;
+  tentacleId?: string | null;
+  timestamp: string;
+  type: "session_start" | "state_change" | "session_end";
+  state?: string | null;
+  reason?: string | null;
+  exitCode?: number | null;
+  signal?: number | null;
+}
+
+export interface ConversationHit {
+  sessionId: string;
+  turnId: string;
+  role: "user" | "assistant" | "system" | "tool";
+  snippet: string;
+  turnStartedAt: string;
+  /** The `offset` at which the conversation shows this turn. */
+  turnIndex: number;
+  title: string;
+  taskId: string | null;
+  /** The query as the snippet spells it. */
+  match: string;
+}
+
+export interface ConversationHits {
+  query: string;
+  hits: ConversationHit[];
+  /** Where the next page begins, if there is one. */
+  nextOffset: number | null;
+  /** One for each conversation that could not be searched. */
+  problems: string[];
+}
+
+export interface ConversationRef {
+  session_id: string;
+}
+
+export interface ConversationSummary {
+  /** The terminal's id, or `thread:` and a task's id. */
+  sessionId: string;
+  /** The terminal's latest name, or the start of the task's description. */
+  title?: string;
+  tentacleId?: string | null;
+  taskId?: string | null;
+  agentProvider?: string | null;
+  startedAt?: string | null;
+  endedAt?: string | null;
+  lastEventAt?: string | null;
+  eventCount?: number;
+  turnCount?: number;
+  userTurnCount?: number;
+  assistantTurnCount?: number;
+  firstUserTurnPreview?: string | null;
+  lastUserTurnPreview?: string | null;
+  lastAssistantTurnPreview?: string | null;
+  /** Rows of the agent's log that were broken, too large or of an unknown type. */
+  skippedRows?: number;
+  /** Why it cannot be read, or has stopped growing. */
+  problem?: string | null;
+}
+
+export interface ConversationTurn {
+  turnId: string;
+  /** Only a task's thread has `system` and `tool`. */
+  role: "user" | "assistant" | "system" | "tool";
+  content: string;
+  startedAt: string;
+  endedAt: string;
+  /** It changes where the terminal began another session. */
+  agentSession?: string | null;
+  agentProvider?: string | null;
+}
+
 export interface Coupling {
   path: string;
   other: string;
@@ -1513,6 +1615,11 @@ export interface Excerpt {
   error?: string | null;
 }
 
+export interface ExportConversation {
+  session_id: string;
+  format: "json" | "md" | "ipynb";
+}
+
 export interface FileChange {
   path: string;
   status: "added" | "modified" | "deleted";
@@ -1657,6 +1764,13 @@ export interface GetContext {
   /** How many lines to show on each side. */
   context_lines?: number;
   task_id: string;
+}
+
+export interface GetConversation {
+  session_id: string;
+  offset?: number;
+  /** At most this many turns, and then no events. */
+  limit?: number | null;
 }
 
 export interface GetDetails {
@@ -2076,6 +2190,11 @@ export interface ListComponents {
   category?: string | null;
   /** Only those that the project uses. */
   used_only?: boolean;
+}
+
+export interface ListConversations {
+  /** Tasks' threads too. */
+  threads?: boolean;
 }
 
 export interface ListEdits {
@@ -3017,6 +3136,15 @@ export interface SearchComponents {
   /** For each library. */
   limit?: number;
   offset?: number;
+}
+
+export interface SearchConversations {
+  /** Plain text. Case and spacing do not count. */
+  q: string;
+  /** Tasks' threads too. */
+  threads?: boolean;
+  offset?: number;
+  limit?: number;
 }
 
 export interface SeenOn {
@@ -4344,6 +4472,12 @@ export interface Operations {
   "channels.list": { input: TerminalRef; output: Channel };
   "channels.send": { input: SendToChannel; output: ChannelMessage };
   "channels.deliver": { input: TerminalRef; output: Channel };
+  "conversations.list": { input: ListConversations; output: ConversationSummary[] };
+  "conversations.search": { input: SearchConversations; output: ConversationHits };
+  "conversations.get": { input: GetConversation; output: Conversation };
+  "conversations.export": { input: ExportConversation; output: Conversation | Record<string, unknown> | string };
+  "conversations.delete": { input: ConversationRef; output: Ok };
+  "conversations.clear": { input: Empty; output: Ok };
   "swarms.start": { input: StartSwarm; output: StartedSwarm };
   "swarms.solve": { input: Solve; output: Solving };
   "swarms.get": { input: TentacleRef; output: Swarm };
@@ -4570,6 +4704,12 @@ export const routes = {
   "channels.list": { method: "GET", path: "api/channels/{terminal_id}/messages" },
   "channels.send": { method: "POST", path: "api/channels/{terminal_id}/messages" },
   "channels.deliver": { method: "POST", path: "api/channels/{terminal_id}/deliver" },
+  "conversations.list": { method: "GET", path: "api/conversations" },
+  "conversations.search": { method: "GET", path: "api/conversations/search" },
+  "conversations.get": { method: "GET", path: "api/conversations/{session_id}" },
+  "conversations.export": { method: "GET", path: "api/conversations/{session_id}/export" },
+  "conversations.delete": { method: "DELETE", path: "api/conversations/{session_id}" },
+  "conversations.clear": { method: "DELETE", path: "api/conversations" },
   "swarms.start": { method: "POST", path: "api/deck/tentacles/{tentacle_id}/swarm" },
   "swarms.solve": { method: "POST", path: "api/deck/tentacles/{tentacle_id}/todo/solve" },
   "swarms.get": { method: "GET", path: "api/deck/tentacles/{tentacle_id}/swarm" },
