@@ -1,11 +1,11 @@
 import json
 import random
-import time
 from itertools import combinations
 
 import pytest
 
 from annotask_jupyter import Workbench
+from annotask_jupyter.core.models import now_ms
 from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.insights.code_intel.analysis import MAX_COUPLED_FILES
 from annotask_jupyter.insights.code_intel.log import FILE, iso
@@ -18,7 +18,7 @@ LOG = f".annotask/{FILE}"
 
 
 def line(path, session="one", days_ago=0, **more):
-    ts = iso(int(time.time() - days_ago * 86_400) * 1000)
+    ts = iso(now_ms() - days_ago * 86_400_000)
     return (
         json.dumps({"ts": ts, "sessionId": session, "tool": "Edit", "file": path, "path": path} | more) + "\n"
     )
@@ -104,6 +104,14 @@ def test_each_round_counts_once_for_a_file_and_leads_to_its_task(desk):
     ]
     desk.user("tasks.delete", task_id=task)
     assert (desk.user("intel.file", path="a.py")["tasks"], rates(desk, "byType")) == ([], {})
+
+
+def test_a_round_does_not_stand_for_edits_made_elsewhere_meanwhile(desk):
+    with desk.round(task := desk.create()):
+        desk.write("a.py", "")
+        whose = [{"taskId": task, "worktreeId": "own"}, {"taskId": "task-other"}, {"worktreeId": "apart"}]
+        desk.write(LOG, "".join(line("a.py", **fields) for fields in whose))
+    assert edits(desk) == {"a.py": 3}
 
 
 def test_a_change_of_unknown_author_is_no_tasks(desk):
