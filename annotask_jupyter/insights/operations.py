@@ -1,16 +1,14 @@
 """Operations that read token usage."""
 
-from zoneinfo import ZoneInfo
-
 from pydantic import Field
 
 from annotask_jupyter.core import jsonio
-from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Empty, Model, Stored
 from annotask_jupyter.core.operations import Call, Command, Route, operation
 from annotask_jupyter.insights.breakdown import UsageBreakdown, breakdown
 from annotask_jupyter.insights.ledger import Ledger
 from annotask_jupyter.insights.model import UsageEntry, UsageSummary
+from annotask_jupyter.insights.zones import zone_named
 
 MAX_RECENT = 500
 
@@ -54,12 +52,7 @@ def recent(call: Call, args: ListUsage) -> Stored[UsageEntries]:
 )
 def break_down(call: Call, args: BreakDownUsage) -> UsageBreakdown:
     """Tokens by day, provider and task."""
-    try:
-        zone = ZoneInfo(args.timeZone) if args.timeZone else None
-    except (KeyError, ValueError, OSError):
-        message = f"timeZone: {args.timeZone!r} is not the name of a time zone, such as Europe/Paris"
-        raise AnnotaskError("validation_failed", message) from None
-    return breakdown(call.project, args.days, zone, args.tasks)
+    return breakdown(call.project, args.days, zone_named(args.timeZone), args.tasks)
 
 
 OPERATIONS = (summary, recent, break_down)
