@@ -3,10 +3,12 @@
 from html import escape
 from typing import TYPE_CHECKING, Literal
 
+from annotask_jupyter.api.heatmap import HeatmapResult
 from annotask_jupyter.api.results import html_table
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.insights.breakdown import UsageBreakdown
 from annotask_jupyter.insights.ledger import Ledger
+from annotask_jupyter.insights.logs.model import HeatmapScope
 from annotask_jupyter.insights.model import COUNTS, Totals, UsageEntry, UsageSummary
 from annotask_jupyter.workflows.session import Session
 
@@ -82,6 +84,13 @@ class Usage:
         """By day, provider and task, for the last `days` or for all time."""
         found = self._session.call("usage.breakdown", days=days, timeZone=time_zone)
         return BreakdownResult.model_validate(found)
+
+    def heatmap(
+        self, scope: HeatmapScope = "all", *, days: int | None = None, time_zone: str | None = None
+    ) -> HeatmapResult:
+        """From Claude Code's and Codex's own logs: of all projects, or of this one with its worktrees."""
+        found = self._session.call("usage.heatmap", scope=scope, days=days, timeZone=time_zone, rows=True)
+        return HeatmapResult.model_validate(found)
 
     def to_frame(
         self, by: Grouping | None = None, *, days: int | None = None, time_zone: str | None = None

@@ -16,7 +16,8 @@ from traitlets import Unicode
 
 from annotask_jupyter import __version__
 from annotask_jupyter.api.endpoints import Endpoints
-from annotask_jupyter.api.usage import Grouping, Usage
+from annotask_jupyter.api.heatmap import HeatmapGrouping
+from annotask_jupyter.api.usage import Usage
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.events import INTERNAL
 from annotask_jupyter.core.jsonio import Json
@@ -132,13 +133,14 @@ class EndpointsPanel(Panel):
 
 
 class UsagePanel(Panel):
-    """The tokens that agents have used, by day, provider and task. It takes the arguments of `TasksPanel`."""
+    """The tokens that agents have used, by day, project and model. It takes the arguments of `TasksPanel`."""
 
     def __init__(self, root: str | os.PathLike[str] | None = None, *, height: str = "620px") -> None:
         super().__init__("usage", root, height)
 
-    def to_frame(self, by: Grouping | None = None, **period: Any) -> "DataFrame":
-        return Usage(self._open_session()).to_frame(by, **period)
+    def to_frame(self, by: HeatmapGrouping | None = None, **options: Any) -> "DataFrame":
+        """The calendar's figures. `options` are those of `wb.usage.heatmap`."""
+        return Usage(self._open_session()).heatmap(**options).to_frame(by)
 
 
 class TerminalPanel(Panel):

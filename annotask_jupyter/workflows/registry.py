@@ -22,6 +22,7 @@ from annotask_jupyter.insights import operations as usage
 from annotask_jupyter.insights.conversations import operations as conversations
 from annotask_jupyter.insights.github import operations as github
 from annotask_jupyter.insights.limits import operations as limits
+from annotask_jupyter.insights.logs import operations as heatmap
 from annotask_jupyter.notebooks import grant, reading, tabs
 from annotask_jupyter.review import code_context, findings, replay, verify
 from annotask_jupyter.review import operations as review
@@ -102,6 +103,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *fingerprint.OPERATIONS,
     *settling.OPERATIONS,
     *usage.OPERATIONS,
+    *heatmap.OPERATIONS,
     *limits.OPERATIONS,
     *github.OPERATIONS,
     *index.OPERATIONS,

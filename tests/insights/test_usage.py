@@ -11,7 +11,6 @@ from annotask_jupyter import Workbench
 from annotask_jupyter.core.models import now_ms
 from annotask_jupyter.insights import lines
 from annotask_jupyter.tasks.model import TokenUsage
-from annotask_jupyter.widgets import UsagePanel
 from annotask_jupyter.workflows import spending
 from tests.support.projects import Desk, refused
 
@@ -186,9 +185,7 @@ def test_python_gives_frames_and_tables(desk):
         assert wb.usage.recent(1)[0].providerId == "openai"
         with refused("validation_failed", "by: "):
             wb.usage.to_frame("week")
-    panel = UsagePanel(desk.root)
-    assert list(panel.to_frame("provider").providerId) == ["openai", "unknown"]
-    panel.close()
+        assert list(wb.usage.to_frame("provider").providerId) == ["openai", "unknown"]
 
 
 WRITER = """

@@ -45,7 +45,9 @@ class Places:
         """The project's name, and whether the folder is in ours or in one of its worktrees."""
         if cwd not in self._known:
             is_path = os.path.isabs(cwd) and "\0" not in cwd
-            self._known[cwd] = self._find(Path(os.path.realpath(cwd))) if is_path else (cwd or NO_FOLDER, False)
+            self._known[cwd] = (
+                self._find(Path(os.path.realpath(cwd))) if is_path else (cwd or NO_FOLDER, False)
+            )
         return self._known[cwd]
 
     def _find(self, folder: Path) -> tuple[str, bool]:

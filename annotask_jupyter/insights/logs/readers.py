@@ -30,7 +30,7 @@ def _start(stack: ExitStack) -> subprocess.Popen[bytes]:
 
 
 def read_all(jobs: list[Job], size: int) -> Iterator[Reading]:
-    """In the order of `jobs`, which have `size` bytes left in all. If a process fails, the rest is read here."""
+    """In the order of `jobs`, which have `size` bytes left. If a process fails, the rest is read here."""
     count, done = min(size // BYTES_PER_PROCESS, _cores(), MAX_PROCESSES, len(jobs)), 0
     if count:
         with suppress(OSError, EOFError, pickle.UnpicklingError), ExitStack() as stack:

@@ -36,7 +36,7 @@ class _Shared:
         return jsonio.encode(calendars[key].answer(args.days, args.rows) | found)
 
 
-# The logs are the user's, not a project's. Open projects hold one index between them, which goes with the last.
+# The logs are the user's, not a project's. Open projects share one index, which goes with the last.
 _shared: WeakValueDictionary[Folders, _Shared] = WeakValueDictionary()
 _guard = threading.Lock()
 

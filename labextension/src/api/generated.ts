@@ -1809,6 +1809,17 @@ export interface GetGitHubSummary {
   refresh?: boolean;
 }
 
+export interface GetHeatmap {
+  /** `project` is this project with its worktrees. */
+  scope?: "all" | "project";
+  /** Only this many days, ending today. */
+  days?: number | null;
+  /** Where days begin, such as Europe/Paris. Default: UTC. */
+  timeZone?: string | null;
+  /** Also give a row for each day, project, provider and model. */
+  rows?: boolean;
+}
+
 export interface GetIndex {
   /** Bring the index up to date first. Otherwise only say how far it is. */
   wait?: boolean;
@@ -1928,6 +1939,75 @@ export interface Grant {
   allow?: boolean | null;
   /** The notebook that an agent is waiting to run. */
   requestedFor?: string | null;
+}
+
+export interface Heatmap {
+  /** Oldest first, without the days that have no usage. Other lists have the most tokens first. */
+  days: HeatmapDay[];
+  /** Each is a folder, with ~ for the home folder. */
+  projects: string[];
+  models: string[];
+  today: string;
+  totals: LoggedTokens;
+  sessions: number;
+  byProject: HeatmapShare[];
+  byModel: HeatmapShare[];
+  byProvider: HeatmapShare[];
+  peakDate: string | null;
+  /** Days in a row with usage, up to today or yesterday, whatever the period. */
+  streak: number;
+  longestStreak: number;
+  rows: HeatmapRow[] | null;
+  /** How many files were found. */
+  logs: number;
+  /** Where they were looked for. */
+  folders: string[];
+  skipped: SkippedLogRows;
+}
+
+export interface HeatmapDay {
+  totalTokens: number;
+  /** Without cache reads and writes. */
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens: number;
+  cacheCreationTokens: number;
+  messages: number;
+  /** As 2026-01-31. */
+  date: string;
+  sessions: number;
+  projects: HeatmapSlice[];
+  models: HeatmapSlice[];
+}
+
+export interface HeatmapRow {
+  totalTokens: number;
+  /** Without cache reads and writes. */
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens: number;
+  cacheCreationTokens: number;
+  messages: number;
+  date: string;
+  project: string;
+  providerId: string;
+  model: string;
+}
+
+export interface HeatmapShare {
+  totalTokens: number;
+  /** Without cache reads and writes. */
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens: number;
+  cacheCreationTokens: number;
+  messages: number;
+  key: string;
+}
+
+export interface HeatmapSlice {
+  key: string;
+  tokens: number;
 }
 
 export interface HeavyResource {
@@ -2296,6 +2376,16 @@ export interface Located {
   root: string;
   /** The project's folder relative to the server's root, or null if it lies outside. */
   serverPath: string | null;
+}
+
+export interface LoggedTokens {
+  totalTokens: number;
+  /** Without cache reads and writes. */
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens: number;
+  cacheCreationTokens: number;
+  messages: number;
 }
 
 export interface Login {
@@ -3354,6 +3444,19 @@ export interface Skill {
   source?: "project";
 }
 
+/** In all the logs, whatever the scope and period. */
+export interface SkippedLogRows {
+  /** Last lines that are half written. Each is read when it is whole. */
+  unfinished: number;
+  /** Rows of a type that is not known. */
+  unknown: number;
+  /** Rows of more than 8 MiB. */
+  oversized: number;
+  damaged: number;
+  /** Files and folders that could not be opened. */
+  unreadable: number;
+}
+
 export interface Solve {
   agentProvider?: "claude-code" | "codex" | "opencode" | "copilot";
   permissionMode?: "default" | "bypass";
@@ -4364,6 +4467,7 @@ export interface Operations {
   "usage.summary": { input: Empty; output: UsageSummary };
   "usage.recent": { input: ListUsage; output: UsageEntries };
   "usage.breakdown": { input: BreakDownUsage; output: UsageBreakdown };
+  "usage.heatmap": { input: GetHeatmap; output: Heatmap };
   "limits.claude": { input: Empty; output: ClaudeLimits };
   "limits.claude_cli": { input: Empty; output: ClaudeLimits };
   "limits.claude_oauth": { input: Empty; output: ClaudeLimits };
@@ -4596,6 +4700,7 @@ export const routes = {
   "usage.summary": { method: "GET", path: "api/usage" },
   "usage.recent": { method: "GET", path: "api/usage/recent" },
   "usage.breakdown": { method: "GET", path: "api/usage/breakdown" },
+  "usage.heatmap": { method: "GET", path: "api/analytics/usage-heatmap" },
   "limits.claude": { method: "GET", path: "api/claude/usage" },
   "limits.claude_cli": { method: "GET", path: "api/claude/usage/cli" },
   "limits.claude_oauth": { method: "GET", path: "api/claude/usage/oauth" },

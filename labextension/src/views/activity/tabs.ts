@@ -2,6 +2,7 @@
 import type { TabList } from '../workbench/Tabs';
 
 export const USAGE_TABS: TabList = {
+  Tokens: async () => (await import('./HeatmapView')).HeatmapView,
   Runs: async () => (await import('../usage/UsageView')).UsageView,
 };
 
