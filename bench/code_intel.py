@@ -59,7 +59,8 @@ def run() -> None:
         report("Code intel, the first time: 100,000 edits and 2,000 tasks", 1000 * timed_summary())
         (whole_log,) = medians(partial(server.request, "GET", f"{INTEL}/events"), repeats=5)
         session = Session(server.root)
-        for name, work in {"again": summary, "after an edit": after_an_edit}.items():
+        summaries: dict[str, Work] = {"again": summary, "after an edit": after_an_edit}
+        for name, work in summaries.items():
             report(
                 f"Code intel {name}, against fetching the whole log", medians(work, repeats=10)[0], whole_log
             )
