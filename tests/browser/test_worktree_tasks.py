@@ -9,12 +9,13 @@ from playwright.sync_api import expect
 from tests.agents.connecting import KEY, connect
 from tests.agents.model import ScriptedModel
 from tests.browser.analyst import EXPOSE_APP, Analyst
-from tests.browser.designing import assert_accessible
+from tests.browser.auditing import fix, verdict_of
+from tests.browser.designing import VITE_PAGE, assert_accessible, open_review, open_tab
 from tests.browser.running import expect_badge, fix_typo
 from tests.browser.studio import FIXED, HOME, TYPO
 from tests.support import notebooks
 from tests.support.projects import Desk
-from tests.support.server import JupyterServer
+from tests.support.server import JupyterServer, wait_for
 from tests.support.worktrees import done_in_worktree, folder_of, isolated_task, worktree_round
 
 
@@ -216,3 +217,46 @@ def test_the_users_notebook_shows_what_accept_would_do_and_one_notification_tell
     expect(page.locator(".jp-NotebookPanel .cm-content")).to_have_text(
         ["a = 1  # mine", "b = 1", "new = 1", "c = 1"]
     )
+
+
+@pytest.mark.full
+def test_undo_after_accept_and_delete_before_it(studio, page, desk):
+    accepted, deleted = (
+        done_in_worktree(desk, {name: "new"}, description=name) for name in ("a.txt", "b.txt")
+    )
+    open_review(studio, {"id": deleted})
+    expect(page.get_by_role("group", name="b.txt")).to_be_visible()
+    page.get_by_role("button", name="Delete").click()
+    expect(page.get_by_role("form", name="Delete the task")).to_contain_text("never reach your folder")
+    page.keyboard.press("Enter")
+    expect(studio.row("b.txt")).to_have_count(0)
+    studio.row("a.txt").click()
+    studio.button("Accept").click()
+    wait_for(lambda: accepted not in [task["id"] for task in desk.tasks()], "the accept")
+    assert desk.read("a.txt") == "new"
+    page.get_by_text("Archive", exact=True).click()
+    studio.row("a.txt").click()
+    studio.button("Undo").click()
+    studio.button("Undo 1 file").click()
+    wait_for(lambda: not (desk.root / "a.txt").exists(), "the undo")
+    [kept] = wait_for(lambda: studio.get("worktrees")["recovered"], "the recovered work")
+    assert desk.git("show", f"{kept['ref']}:b.txt") == "new"
+
+
+@pytest.mark.full
+def test_a_verdict_comes_from_the_worktrees_vite(vite_studio, page):
+    studio = vite_studio
+    studio.edit(VITE_PAGE, "<h1", '<button className="close" />\n<h1')
+    with closing(Desk(studio.root)) as desk:
+        desk.write(".gitignore", "node_modules/\n")
+        desk.commit_all()
+        studio.open_app()
+        task = fix(studio, open_tab(studio, "Audit", "Accessibility"), "Buttons must have discernible text")
+        desk.user("isolation.confirm_setup", suggested=True)
+        desk.user("isolation.create", task_id=task["id"])
+        with worktree_round(desk, task["id"]) as there:
+            there.write(VITE_PAGE, there.read(VITE_PAGE).replace('"close" />', '"close">Shut</button>'))
+    expect(verdict_of(studio, task)).to_contain_text("The finding is gone")
+    expect(studio.app.locator("button.close")).to_have_text("")
+    studio.button("Try it").click()
+    expect(page.frame_locator(".at-trial iframe").locator("button.close")).to_have_text("Shut")

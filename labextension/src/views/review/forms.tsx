@@ -5,6 +5,7 @@ import { useView } from '../common/context';
 import { Button, Failure, Form, TextArea } from '../common/controls';
 import { plural } from '../common/format';
 import { useAction, useDraft } from '../common/hooks';
+import { worktreeOf } from '../isolation/copies';
 import { useWorker } from '../deck/swarming';
 import { runAgain } from '../runs/starting';
 import { countOf, everythingOwn, undo, type UndoChoice } from './undo';
@@ -168,7 +169,10 @@ export function DeleteForm({
     <Form class="at-stack" label="Delete the task" onSubmit={submit} onCancel={onClose}>
       <div>
         <strong>Delete this task for good?</strong> Its thread and pictures go with it.
-        {hasChanges && ' Its changes stay in your files, and can no longer be undone here.'}
+        {hasChanges &&
+          (worktreeOf(task)
+            ? ' Its changes never reach your folder. They are kept as recovered work, under Agents › Worktrees.'
+            : ' Its changes stay in your files, and can no longer be undone here.')}
       </div>
       <Failure title="Not deleted" error={action.error} />
       <Confirm label="Delete" busy={action.busy} focus onClose={onClose} />
