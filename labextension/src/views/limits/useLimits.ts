@@ -32,7 +32,8 @@ export function percent({ usedPercent }: LimitWindow): string {
 export function until(time: string): string {
   const minutes = Math.max(1, Math.ceil((Date.parse(time) - Date.now()) / 60_000));
   const hours = Math.floor(minutes / 60);
-  const parts = hours >= 24 ? { d: Math.floor(hours / 24), h: hours % 24 } : { h: hours, min: minutes % 60 };
+  const parts: Record<string, number> =
+    hours >= 24 ? { d: Math.floor(hours / 24), h: hours % 24 } : { h: hours, min: minutes % 60 };
   return Object.entries(parts)
     .flatMap(([unit, count]) => (count ? [count, unit] : []))
     .join(' ');
