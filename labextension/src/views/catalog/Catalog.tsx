@@ -20,7 +20,7 @@ export interface Entry {
   /** Beside the title. */
   note?: string | null;
   /** Under the title. */
-  subtitle: string;
+  subtitle: ComponentChildren;
   before?: ComponentChildren;
   after?: ComponentChildren;
 }
@@ -38,6 +38,8 @@ interface Props<Item> {
   actions?: ComponentChildren;
   /** In place of the code index's state, for entries that come from elsewhere. */
   status?: ComponentChildren;
+  /** In place of the number of entries. */
+  counted?: string;
   /** Each new value opens that entry once it is listed, and puts the focus on the element that `focus` selects. */
   wanted?: { id: string; focus: string };
   detail: (item: Item) => ComponentChildren;
@@ -56,7 +58,7 @@ function moveFocus(event: KeyboardEvent): void {
 
 /** A searchable list of things, such as those that the code index knows, and the one that is open. */
 export function Catalog<Item extends Entry>(props: Props<Item>) {
-  const { noun, entries, filters, choices, empty, problems, actions, status, wanted, detail } = props;
+  const { noun, entries, filters, choices, empty, problems, actions, status, counted, wanted, detail } = props;
   const pane = useRef<HTMLDivElement>(null);
   const items = entries.data ?? [];
   const [openId, setOpenId] = useState<string>();
@@ -167,7 +169,7 @@ export function Catalog<Item extends Entry>(props: Props<Item>) {
         {entries.data && !items.length && nothing}
         {!entries.data && (entries.error ? <div class="at-grow" /> : <Loading>Looking for {noun}s…</Loading>)}
         <footer>
-          <span class="at-grow at-nowrap">{entries.data && plural(items.length, noun)}</span>
+          <span class="at-grow at-nowrap">{entries.data && (counted ?? plural(items.length, noun))}</span>
           {status ?? <IndexStatus more={problems} />}
         </footer>
       </div>

@@ -64,6 +64,11 @@ export const PAGES = {
     begins: 'Insights',
     load: async () => (await import('../activity/ActivityView')).ActivityView,
   },
+  conversations: {
+    label: 'Conversations',
+    icon: 'message',
+    load: async () => (await import('../conversations/ConversationsView')).ConversationsView,
+  },
   init: {
     label: 'Set up',
     icon: 'palette',
