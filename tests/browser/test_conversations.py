@@ -1,3 +1,4 @@
+import re
 from contextlib import closing
 
 import nbformat
@@ -13,6 +14,13 @@ def test_a_hit_opens_at_its_turn_and_the_conversation_is_exported_and_deleted(st
     texts[83] = "The rounding (a.*b) is wrong:\n```python\nround(total, 2)\n```"
     with closing(Project(studio.root)) as project:
         talk(project, *texts)
+    exported = studio.user.get(
+        "conversations/terminal-1/export", params={"format": "md", "project": studio.name}
+    )
+    assert (exported.headers["Content-Type"], exported.text[:10]) == (
+        "text/markdown; charset=utf-8",
+        "# Checkout",
+    )
     studio.open_shell(page="conversations")
     page.get_by_role("searchbox").fill("ROUNDING (a.*b")
     page.get_by_role("button", name="The rounding").click()
@@ -35,3 +43,12 @@ def test_a_hit_opens_at_its_turn_and_the_conversation_is_exported_and_deleted(st
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     studio.button("Clear the filters").click()
     expect(page.get_by_text("No conversations yet")).to_be_visible()
+
+    task = studio.user.post("tasks", json={"type": "annotation", "description": "Fix the tax"}).json()["id"]
+    studio.user.post(f"tasks/{task}/messages", json={"role": "user", "content": "Use VAT"}).raise_for_status()
+    expect(page.get_by_role("button", name="Fix the tax")).to_be_visible()
+    page.get_by_role("searchbox").fill("vat")
+    page.locator(".at-row mark").click()
+    expect(turns.locator("mark")).to_have_text("VAT")
+    studio.button("Open its task").click()
+    expect(page).to_have_url(re.compile(task))

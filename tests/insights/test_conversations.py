@@ -130,5 +130,3 @@ def test_a_real_agent_is_recorded_across_a_resume(program):
             *("Look", f"Let me see.\n\n[{tool}: ls]\n\nDone."),
             *("[Channel message from user]: More", "Again."),
         ]
-        exported = crew.user.get(f"conversations/{terminal}/export?format=md&project={crew.name}")
-        assert exported.headers["Content-Type"].startswith("text/markdown")

@@ -33,7 +33,7 @@ interface Props {
 }
 
 export function Transcript({ sessionId, hit, onDelete }: Props) {
-  const { client, host, workspace } = useView();
+  const { client, host, workspace, go } = useView();
   const [offset, setOffset] = useState(Math.floor((hit?.turnIndex ?? 0) / PAGE_TURNS) * PAGE_TURNS);
   const { data, error, reload } = useRemote(
     () => client.call('conversations.get', { session_id: sessionId, offset, limit: PAGE_TURNS }),
@@ -89,8 +89,12 @@ export function Transcript({ sessionId, hit, onDelete }: Props) {
             </Button>
           </>
         )}
-        {taskId && host.openAnnotate && (
-          <Button icon="pin" quiet onClick={() => host.openAnnotate?.(taskId, !workspace.tasks.get(taskId))}>
+        {taskId && go && (
+          <Button
+            icon="pin"
+            quiet
+            onClick={() => go('annotate', { task: taskId, archived: !workspace.tasks.get(taskId) })}
+          >
             Open its task
           </Button>
         )}
