@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -16,6 +17,7 @@ from tests.agents.model import Fail, Hang, Reply, ScriptedModel, call
 from tests.agents.running import Runs
 from tests.agents.sandbox import MODEL_KEY, PACKAGES, Sandbox
 from tests.support.notebooks import NB, as_lab, notebook
+from tests.support.projects import Desk
 from tests.support.server import JupyterServer, wait_for
 
 FULL = pytest.mark.full
@@ -163,6 +165,27 @@ def test_a_notebook_task_goes_to_review_is_denied_and_resumes(bench, model):
     bench.assert_tokens_add_up(task)
     thread = bench.messages(task)
     assert json.dumps(thread).count('"name": "annotask_edit_cell"') == 2
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("program", CLAUDE_OR_ALL)
+def test_in_a_worktree_it_edits_and_runs_cells_there_and_resumes(bench):
+    def there(name):
+        return Path(bench.task(task)["worktree"]["folder"], name)
+
+    asks, task = bench.asks, bench.pin()
+    with closing(Desk(bench.root)) as desk:
+        desk.commit_all()
+    bench.user.put("notebooks/grant", json={"allow": True}).raise_for_status()
+    run_cells = asks.ours("annotask_run_cells", path=NB)
+    bench.play(task, lambda _: asks.create(there("one.txt")), run_cells, "One.", worktree=True)
+    bench.deny(task, "Add another")
+    assert bench.play(task, asks.create(there("two.txt")), "Two.")["resumed"]
+    made = ["one.txt", "ran.txt", "two.txt"]
+    assert (bench.changed(task), bench.get(f"tasks/{task}/review")["worktree"]["strays"]) == (made, [])
+    assert not any((bench.root / name).exists() for name in made)
+    bench.update(task, status="accepted")
+    assert all((bench.root / name).exists() for name in made)
 
 
 def loosen_settings(bench):
