@@ -1,0 +1,1 @@
+"""Posts on X that match the user's search terms."""
