@@ -14,6 +14,7 @@ from annotask_jupyter.api.design import DesignSession, Wireframes
 from annotask_jupyter.api.endpoints import Endpoints
 from annotask_jupyter.api.github import GitHub
 from annotask_jupyter.api.limits import Limits
+from annotask_jupyter.api.monitor import Monitor
 from annotask_jupyter.api.notebooks import Notebooks
 from annotask_jupyter.api.prompts import Prompts
 from annotask_jupyter.api.runs import Runs
@@ -50,6 +51,7 @@ class Workbench:
         self.channels = Channels(self._session)
         self.conversations = Conversations(self._session)
         self.tentacles = Tentacles(self._session)
+        self.monitor = Monitor(self._session)
         self.swarms = Swarms(self._session, self.tentacles)
         self.prompts = Prompts(self._session)
 

@@ -1,7 +1,6 @@
 """`doctor`: what is wrong with the installation or the project, and what to do about it."""
 
 import os
-import shutil
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,6 +14,7 @@ from annotask_jupyter.cli.output import say
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.workflows.lookup import BY_NAME
 from annotask_jupyter.workflows.session import Session
+from annotask_jupyter.workflows.setup.checks import everything
 
 _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 
@@ -26,10 +26,11 @@ class Finding(NamedTuple):
 
 @project_command("doctor")
 def doctor(options: Options) -> int:
-    """Check the installation, the server and the store. It changes nothing."""
+    """Check the installation, git, the agent CLIs, the server and the store. It changes nothing."""
     session = options.session
     findings = [
         *_installation(),
+        *_setup(session),
         _server(session),
         *_store(session),
         *_lost_stores(session),
@@ -52,7 +53,6 @@ def _installation() -> Iterator[Finding]:
     enabled = ExtensionConfigManager(read_config_path=jupyter_config_path()).get_jpserver_extensions()
     reinstall = "Install annotask-jupyter again, in Jupyter's environment."
     checks = (
-        (shutil.which("git"), "git is installed.", "git is not on PATH. Diffs and undo need it."),
         (
             (static / "shell.js").is_file() and (static / "bridge.js").is_file(),
             "The browser code is built.",
@@ -71,6 +71,14 @@ def _installation() -> Iterator[Finding]:
     )
     for passed, good, bad in checks:
         yield Finding("ok", good) if passed else Finding("problem", bad)
+
+
+def _setup(session: Session) -> Iterator[Finding]:
+    for step in everything(session.project.main):
+        message = " ".join(filter(None, (step.statusText, step.guidance)))
+        if step.command:
+            message += f" To use it, run `{step.command}`."
+        yield Finding("ok" if step.complete else "problem" if step.state == "problem" else "note", message)
 
 
 def _server(session: Session) -> Finding:

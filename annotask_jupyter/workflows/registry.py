@@ -23,6 +23,7 @@ from annotask_jupyter.insights.conversations import operations as conversations
 from annotask_jupyter.insights.github import operations as github
 from annotask_jupyter.insights.limits import operations as limits
 from annotask_jupyter.insights.logs import operations as heatmap
+from annotask_jupyter.insights.monitor import operations as monitor
 from annotask_jupyter.notebooks import grant, reading, tabs
 from annotask_jupyter.review import code_context, findings, replay, verify
 from annotask_jupyter.review import operations as review
@@ -51,6 +52,7 @@ from annotask_jupyter.workflows.isolation import operations as isolation
 from annotask_jupyter.workflows.isolation import trial_operations
 from annotask_jupyter.workflows.mirror import operations as mirror
 from annotask_jupyter.workflows.runs import operations as runs
+from annotask_jupyter.workflows.setup import operations as setup
 from annotask_jupyter.workflows.swarms import operations as swarms
 from annotask_jupyter.workflows.terminals import git_operations, worktree_operations
 from annotask_jupyter.workflows.terminals import operations as terminal_making
@@ -123,6 +125,8 @@ OPERATIONS: tuple[Operation, ...] = (
     *prompt_operations.OPERATIONS,
     *ui_state.OPERATIONS,
     *init.OPERATIONS,
+    *setup.OPERATIONS,
+    *monitor.OPERATIONS,
     *deck.OPERATIONS,
     *vault.OPERATIONS,
     *todo_operations.OPERATIONS,

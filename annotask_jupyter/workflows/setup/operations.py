@@ -50,10 +50,14 @@ def _own_steps(has_had_tasks: bool, tentacles: int) -> list[SetupStep]:
     pin = "Open your app or a notebook, press Pin, and click what should change."
     return [
         curl.found("done", "Not needed: the hooks here do not use it."),
-        task.found("done", "You have made one.") if has_had_tasks else task.found("todo", "None yet.", None, pin),
+        task.found("done", "You have made one.")
+        if has_had_tasks
+        else task.found("todo", "None yet.", None, pin),
         deck.found("done", f"The deck has {tentacles}.")
         if tentacles
-        else deck.found("todo", "None yet.", None, "Make one on the Deck page.", "annotask tentacle create NAME"),
+        else deck.found(
+            "todo", "None yet.", None, "Make one on the Deck page.", "annotask tentacle create NAME"
+        ),
     ]
 
 
