@@ -22,7 +22,7 @@ class SetupStep(Model):
     description: str
     statusText: str
     state: StepState
-    """`unchecked` is a program that is there but was not asked yet; `absent` is an optional one that is not."""
+    """`unchecked` is a program that was not asked yet; `absent` is an optional one that is not there."""
     complete: bool
     required: bool
     actionLabel: str | None

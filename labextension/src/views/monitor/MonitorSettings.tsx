@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { ChangeMonitor, MonitorConfig } from '../../api/generated';
 import { useView } from '../common/context';
-import { Button, Failure, Form, Loading, Section } from '../common/controls';
+import { Button, Failure, Form, Loading } from '../common/controls';
 import { plural } from '../common/format';
 import { useAction, useRemote } from '../common/hooks';
 import { Field, optionsOf, Select } from '../settings/fields';
@@ -137,9 +137,9 @@ export function MonitorFields({ onSaved }: { onSaved?: () => void }) {
 /** The monitor's section of the Settings page. */
 export function MonitorSettings() {
   return (
-    <Section title="Monitor">
+    <>
       <p class="at-hint">Shows the most liked posts on X for your search terms. It is off until you save a token.</p>
       <MonitorFields />
-    </Section>
+    </>
   );
 }

@@ -108,7 +108,7 @@ function Steps({ status, reload }: { status: SetupStatus; reload: () => void }) 
 }
 
 /** Shows itself in a project with no tasks yet, or when something that tasks need is missing. */
-export function SetupCard() {
+export function SetupCard({ always }: { always?: boolean }) {
   const { client } = useView();
   const hiding = useAction();
   const { data, reload } = useRemote(
@@ -118,13 +118,13 @@ export function SetupCard() {
       event === 'setup:updated' || (Boolean(data?.shouldShowSetupCard) && /^(tasks|deck|settings):/.test(event)),
   );
   // A store that cannot be read is reported by the task list beside this card.
-  if (!data?.shouldShowSetupCard) return null;
+  if (!data || !(always || data.shouldShowSetupCard)) return null;
   const hide = (): void => hiding.run(() => client.call('setup.dismiss', {}).then(reload));
   return (
     <section class="at-card at-first-run" aria-label="Getting started">
       <header>
         <h3 class="at-grow">Getting started</h3>
-        <Button quiet icon="close" title="Hide these checks" busy={hiding.busy} onClick={hide} />
+        {!always && <Button quiet icon="close" title="Hide these checks" busy={hiding.busy} onClick={hide} />}
       </header>
       <Failure error={hiding.error} />
       <Steps status={data} reload={reload} />

@@ -69,6 +69,11 @@ export const PAGES = {
     icon: 'message',
     load: async () => (await import('../conversations/ConversationsView')).ConversationsView,
   },
+  monitor: {
+    label: 'Monitor',
+    icon: 'search',
+    load: async () => (await import('../monitor/MonitorView')).MonitorView,
+  },
   init: {
     label: 'Set up',
     icon: 'palette',
