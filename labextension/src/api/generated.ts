@@ -468,6 +468,23 @@ export interface CellText {
   note?: string | null;
 }
 
+export interface ChangeMonitor {
+  providerId?: "x";
+  queryTerms?: string[] | null;
+  refreshPolicy?: ChangeMonitorPolicy | null;
+  /** Null forgets the token and the posts, which turns the monitor off. */
+  credentials?: MonitorToken | null;
+  /** Try a new token on one search of 10 posts, and save nothing if that fails. */
+  validateCredentials?: boolean;
+}
+
+export interface ChangeMonitorPolicy {
+  maxCacheAgeMs?: number | null;
+  maxPosts?: number | null;
+  searchWindowDays?: 1 | 3 | 7 | null;
+  maxPagesPerTerm?: number | null;
+}
+
 export interface ChangeSettings {
   /** The fields to set. */
   changes: Record<string, unknown>;
@@ -2492,6 +2509,86 @@ export interface Models {
   error?: string | null;
 }
 
+export interface MonitorConfig {
+  providerId?: "x";
+  queryTerms: string[];
+  refreshPolicy: MonitorPolicy;
+  providers: MonitorProviders;
+}
+
+export interface MonitorCredentials {
+  isConfigured: boolean;
+  /** The token's last four characters. */
+  bearerTokenHint: string | null;
+  updatedAt: string | null;
+  apiKeyHint?: null;
+  hasApiSecret?: boolean;
+  hasAccessToken?: boolean;
+  hasAccessTokenSecret?: boolean;
+}
+
+export interface MonitorFeed {
+  providerId?: "x";
+  /** Whether there is a token. */
+  isConfigured: boolean;
+  queryTerms: string[];
+  refreshPolicy: MonitorPolicy;
+  lastFetchedAt: string | null;
+  staleAfter: string | null;
+  isStale: boolean;
+  lastError: string | null;
+  /** After a failure, reading the feed does not ask X again before this. */
+  retryAt: string | null;
+  posts: MonitorPost[];
+  usage: MonitorUsage | null;
+}
+
+export interface MonitorPolicy {
+  maxCacheAgeMs?: number;
+  maxPosts?: number;
+  searchWindowDays?: 1 | 3 | 7;
+  /** A page is 100 posts. X bills for each post that is read. */
+  maxPagesPerTerm?: number;
+}
+
+export interface MonitorPost {
+  source?: "x";
+  id: string;
+  /** Plain text. */
+  text: string;
+  /** The handle without its @. Empty if X withheld it. */
+  author: string;
+  createdAt: string;
+  likeCount: number;
+  permalink: string;
+  matchedQueryTerm: string | null;
+}
+
+export interface MonitorProvider {
+  credentials: MonitorCredentials;
+}
+
+export interface MonitorProviders {
+  x: MonitorProvider;
+}
+
+/** Search needs only this. An API key or access token that is sent along is not kept. */
+export interface MonitorToken {
+  bearerToken: string;
+}
+
+/** The posts that the token's X project has read in this billing month. */
+export interface MonitorUsage {
+  status: "ok" | "unavailable" | "error";
+  source: "x-api" | "none";
+  fetchedAt: string;
+  message?: string | null;
+  cap?: number | null;
+  used?: number | null;
+  remaining?: number | null;
+  resetAt?: string | null;
+}
+
 export interface NotebookChange {
   cells: CellChange[];
   cellsBefore: number;
@@ -2928,6 +3025,11 @@ export interface ReadLog {
   after?: number;
 }
 
+export interface ReadMonitorFeed {
+  /** Answer at once with what is kept, and do not ask X. */
+  cached?: boolean;
+}
+
 export interface ReadNotebook {
   /** The notebook, relative to the project. */
   path: string;
@@ -3166,6 +3268,10 @@ export interface RunRef {
   run_id: string;
 }
 
+export interface RunSetupStep {
+  step_id: string;
+}
+
 export interface Runs {
   /** All that are queued or at work, and each task's latest. Oldest first. */
   runs: Run[];
@@ -3376,6 +3482,32 @@ export interface SetupOffer {
   /** With the confirmed choice for each, or until then with a suggestion. */
   omitted: Omission[];
   command: string;
+}
+
+export interface SetupStatus {
+  /** The project has had no task and no tentacle. */
+  isFirstRun: boolean;
+  shouldShowSetupCard: boolean;
+  hasAnyTentacles: boolean;
+  tentacleCount: number;
+  nextStepId: string | null;
+  steps: SetupStep[];
+}
+
+export interface SetupStep {
+  id: string;
+  title: string;
+  description: string;
+  statusText: string;
+  /** `unchecked` is a program that was not asked yet; `absent` is an optional one that is not there. */
+  state: "done" | "todo" | "unchecked" | "absent" | "problem";
+  complete: boolean;
+  required: boolean;
+  actionLabel: string | null;
+  guidance: string | null;
+  /** What to run in a terminal. */
+  command: string | null;
+  providerId: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip" | null;
 }
 
 export interface ShapeCandidate {
@@ -4532,6 +4664,13 @@ export interface Operations {
   "init.skip": { input: Empty; output: InitState };
   "init.preview": { input: CommitInit; output: CommitPlan };
   "init.commit": { input: CommitInit; output: InitState };
+  "setup.status": { input: Empty; output: SetupStatus };
+  "setup.run": { input: RunSetupStep; output: SetupStatus };
+  "setup.dismiss": { input: Empty; output: SetupStatus };
+  "monitor.config": { input: Empty; output: MonitorConfig };
+  "monitor.configure": { input: ChangeMonitor; output: MonitorConfig };
+  "monitor.feed": { input: ReadMonitorFeed; output: MonitorFeed };
+  "monitor.refresh": { input: Empty; output: MonitorFeed };
   "deck.list": { input: ListTentacles; output: Tentacle[] };
   "deck.get": { input: TentacleRef; output: TentacleDetail };
   "deck.create": { input: CreateTentacle; output: Tentacle };
@@ -4765,6 +4904,13 @@ export const routes = {
   "init.skip": { method: "POST", path: "api/init/skip" },
   "init.preview": { method: "POST", path: "api/init/preview" },
   "init.commit": { method: "POST", path: "api/init/commit" },
+  "setup.status": { method: "GET", path: "api/setup" },
+  "setup.run": { method: "POST", path: "api/setup/steps/{step_id}" },
+  "setup.dismiss": { method: "POST", path: "api/setup/dismiss" },
+  "monitor.config": { method: "GET", path: "api/monitor/config" },
+  "monitor.configure": { method: "PATCH", path: "api/monitor/config" },
+  "monitor.feed": { method: "GET", path: "api/monitor/feed" },
+  "monitor.refresh": { method: "POST", path: "api/monitor/refresh" },
   "deck.list": { method: "GET", path: "api/deck/tentacles" },
   "deck.get": { method: "GET", path: "api/deck/tentacles/{tentacle_id}" },
   "deck.create": { method: "POST", path: "api/deck/tentacles" },
