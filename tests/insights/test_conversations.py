@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import nbformat
 import pytest
 
@@ -5,6 +7,8 @@ from annotask_jupyter import Workbench
 from annotask_jupyter.insights.conversations import transcript
 from annotask_jupyter.insights.conversations.transcripts import Transcripts
 from annotask_jupyter.tasks.threads import Threads
+from annotask_jupyter.terminals import records
+from annotask_jupyter.terminals.model import Record
 from annotask_jupyter.workflows.terminals.recording import Recorder
 from tests.support.projects import refused
 from tests.support.transcripts import row, talk
@@ -55,6 +59,21 @@ def test_bad_rows_are_skipped_and_counted_and_a_torn_one_waits(desk):
     assert (said(read), read["skippedRows"]) == (["Hi"], 4)
     read = record(desk, "a.jsonl", last[20:])
     assert (said(read), read["skippedRows"]) == (["Hi", "Late"], 4)
+
+
+def test_what_was_logged_after_the_server_died_is_caught_up(desk):
+    record(desk, "a.jsonl", row("user", "Hi"))
+    with (desk.root / "a.jsonl").open("ab") as log:
+        log.write(row("assistant", "Unheard") + b'{"half')
+    names = dict.fromkeys(("terminalId", "tentacleId", "tentacleName", "folder", "createdAt"), "t")
+    kinds = {"agentProvider": "claude-code", "workspaceMode": "shared", "permissionMode": "default"}
+    with records.editing(desk.project) as known:
+        known["t"] = Record(**names, **kinds, nameOrigin="user", lifecycleState="running", startedAt="1")
+    with closing(Recorder(desk.project)) as recorder:
+        recorder.catch_up()
+    read = desk.user("conversations.get", session_id="t")
+    assert (said(read), read["skippedRows"]) == (["Hi", "Unheard"], 1)
+    assert read["events"][-1]["reason"] == "missing_process"
 
 
 def test_search_takes_text_pages_and_covers_threads(desk, monkeypatch):

@@ -74,13 +74,10 @@ def as_notebook(conversation: Conversation) -> Json:
                 sources.append((False, start + part.markdown(), about))
             goes_on = not is_code
     # nbformat's makers of cells check each one, at many times the cost of checking the notebook once.
+    code: Json = {"cell_type": "code", "execution_count": None, "outputs": []}
     cells = [
-        {"id": f"cell-{number}", "source": source, "metadata": about}
-        | (
-            {"cell_type": "code", "execution_count": None, "outputs": []}
-            if is_code
-            else {"cell_type": "markdown"}
-        )
+        {"id": f"cell-{number}", "cell_type": "markdown", "source": source, "metadata": about}
+        | (code if is_code else {})
         for number, (is_code, source, about) in enumerate(sources)
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
