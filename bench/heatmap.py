@@ -1,4 +1,4 @@
-"""The usage heatmap beside ccusage, whose program ANNOTASK_CCUSAGE names. Both see only a scratch home folder.
+"""The usage heatmap beside ccusage, whose program ANNOTASK_CCUSAGE names. Both get a scratch home folder.
 
 `python -m bench.heatmap [MEGABYTES]` runs it alone.
 """
