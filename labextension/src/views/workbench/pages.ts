@@ -71,7 +71,7 @@ export const PAGES = {
   },
   monitor: {
     label: 'Monitor',
-    icon: 'search',
+    icon: 'network',
     load: async () => (await import('../monitor/MonitorView')).MonitorView,
   },
   init: {
