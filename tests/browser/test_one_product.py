@@ -1,16 +1,19 @@
 """The status strip, the interface's settings, and the panels as tabs of a cell."""
 
 import re
+from contextlib import closing
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.designing import assert_accessible
+from tests.browser.studio import Studio
 from tests.browser.terminals import column
 from tests.browser.test_agents_waiting import COUNT_TONES
-from tests.browser.test_shell import command, go
-from tests.support.server import wait_for
+from tests.browser.test_shell import command, go, sticking_out
+from tests.support import x
+from tests.support.server import JupyterServer, wait_for
 from tests.terminals.stand_in import commit_notebook
 
 
@@ -64,6 +67,45 @@ def test_the_strip_leads_to_what_needs_you_and_settings_shape_it(studio, stand_i
     studio.user.patch("ui-state", json={"isRuntimeStatusStripVisible": True}).raise_for_status()
     expect(strip).to_be_visible()
     expect(shows_strip).to_be_checked()
+
+
+@pytest.mark.full
+def test_from_the_first_run_to_a_full_strip(root, page, monkeypatch):
+    with x.stand_in() as feed:
+        feed.posts += [x.post(number, "A long post about <b>jupyter</b> " * 8) for number in (1, 2)]
+        monkeypatch.setenv("OCTOGENT_X_API_BASE_URL", feed.url)
+        with JupyterServer(root) as server, closing(Studio(server, page, "new trails")) as studio:
+            page.set_viewport_size({"width": 1024, "height": 700})
+            commit_notebook(studio.root)
+            studio.open_shell()
+            card = page.get_by_role("region", name="Getting started")
+            expect(card).to_be_in_viewport(ratio=0.9)
+            assert_accessible(page)
+            move(studio, studio.create("Fix it"), "in_progress", "review")
+            expect(card).to_be_hidden()
+            go(page, "Set up")
+            expect(card).to_be_visible()
+            assert_accessible(page)
+
+            strip = strip_of(page)
+            strip.get_by_role("button", name="Customise").click()
+            page.get_by_role("switch", name="Commits").check()
+            config = {"queryTerms": ["jupyter"], "credentials": {"bearerToken": x.TOKEN}}
+            studio.user.patch("monitor/config", json=config).raise_for_status()
+            expect(strip).to_contain_text(re.compile("1 in review.*<b>jupyter</b>.*1 commit"))
+            assert_accessible(page)
+            page.emulate_media(color_scheme="dark")
+            page.set_viewport_size({"width": 380, "height": 700})
+            expect(page.locator(".at-workbench")).to_have_attribute("data-narrow", "true")
+            assert_accessible(page)
+            assert sticking_out(page) == []
+
+            page.get_by_role("switch", name="Ticker").uncheck()
+            expect(strip).not_to_contain_text("jupyter")
+            entry = page.get_by_role("navigation").get_by_role("button", name="Monitor")
+            expect(entry).to_be_visible()
+            page.get_by_role("switch", name="Monitor page").uncheck()
+            expect(entry).to_be_hidden()
 
 
 @pytest.mark.full

@@ -6,6 +6,7 @@ import pytest
 
 from tests.spec.contract import Contract
 from tests.spec.listed import ROUTES
+from tests.support import x
 from tests.support.github import server_with_github
 
 AGENT = """
@@ -28,7 +29,9 @@ def shared_server(tmp_path_factory):
     (program := home / "bin/claude").parent.mkdir()
     program.write_text(f"#!{sys.executable} -IS\n{AGENT}")
     program.chmod(0o755)
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, x.stand_in() as posts:
+        posts.posts.append(x.post(1))
+        patch.setenv("OCTOGENT_X_API_BASE_URL", posts.url)
         patch.setenv("PATH", str(program.parent), prepend=os.pathsep)
         patch.setenv("HOME", str(home))
         with server_with_github() as server:

@@ -8,6 +8,7 @@ from tests.spec import shop
 from tests.spec.contract import FIELDS, assert_has
 from tests.spec.listed import EVENTS, HOOKS, ROUTES, SETUP_STEPS, TOOLS
 from tests.spec.shop import APP, CALL, HISTORY
+from tests.support import x
 from tests.support.github import identify
 from tests.support.projects import png, png_url
 from tests.support.server import failure, wait_for
@@ -318,6 +319,14 @@ def test_setup(api, covering):
         api("GET setup")
         for step in SETUP_STEPS:
             assert step in [one["id"] for one in api("POST setup/steps/{}", step)["steps"]]
+
+
+def test_monitor(api, covering):
+    config = {"queryTerms": ["jupyter"], "refreshPolicy": {"maxPosts": 5}}
+    with covering("monitor"):
+        saved = api("PATCH monitor/config", body=config | {"credentials": {"bearerToken": x.TOKEN}})
+        assert api("GET monitor/config") == saved
+        assert api("GET monitor/feed")["posts"] == api("POST monitor/refresh")["posts"]
 
 
 def test_conversations(api, covering, site):

@@ -5,6 +5,7 @@ import { useView } from '../common/context';
 import { Button } from '../common/controls';
 import { isNotebook } from '../common/format';
 import { useRemote } from '../common/hooks';
+import { onDemand } from '../common/onDemand';
 import { useKeptFilter, useTaskBrowser } from '../tasks/browser';
 import { TaskPane } from '../tasks/TaskPane';
 import { tabsOf } from '../workbench/pages';
@@ -14,6 +15,8 @@ import { AppPane } from './AppPane';
 import { Splitter } from './Splitter';
 import { hasEnded } from './useShownApp';
 import { useSidePane } from './useSidePane';
+
+const SetupCard = onDemand(async () => (await import('../setup/SetupCard')).SetupCard);
 
 /** The app beside its tasks, or beside the tabs of another page. Notebook tasks have no use for an app, and get the whole width. */
 export function AnnotateView() {
@@ -46,6 +49,9 @@ export function AnnotateView() {
   // Or the hidden app would take the key, and start a pin that nobody can see.
   useCommands('App', [{ keys: 'p', first: true, run: alone && !sidePage && showApp }]);
 
+  const { loaded, sorted } = workspace.tasks;
+  const isNew = page && apps.data?.apps.length === 0 && loaded.value && sorted.value.length === 0;
+
   const layout = useRef<HTMLDivElement>(null);
   const pane = useSidePane(layout, sidePage ? 'tabs' : browser.selected.value ? 'detail' : 'list');
   const stacked = pane.stacked && !alone;
@@ -70,6 +76,11 @@ export function AnnotateView() {
               )
             }
           />
+          {isNew && (
+            <div class="at-side-card">
+              <SetupCard />
+            </div>
+          )}
         </Showing>
       </section>
       <SidePages current={sidePage} size={size} />

@@ -3,6 +3,7 @@ import type { InitState } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Failure, Loading } from '../common/controls';
 import { useAction, useRemote } from '../common/hooks';
+import { SetupCard } from '../setup/SetupCard';
 import { addStyles } from '../styles';
 import css from '../styles/init.css';
 import { Review } from './Review';
@@ -61,6 +62,7 @@ export function InitView() {
       {!reviews && (
         <div class="at-init">
           <div class="at-init-column at-init-narrow">
+            <SetupCard always />
             <header>
               <h2>Set up this project</h2>
               <p>

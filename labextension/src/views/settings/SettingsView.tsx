@@ -2,6 +2,7 @@ import type { ComponentType } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { useView } from '../common/context';
 import { Button, Section } from '../common/controls';
+import { MonitorSettings } from '../monitor/MonitorSettings';
 import { ThemeChoice } from '../themes/ThemeChoice';
 import { AgentSettings } from './AgentSettings';
 import { InterfaceSettings } from './InterfaceSettings';
@@ -13,6 +14,11 @@ const PARTS: Record<string, ComponentType> = {
   Theme: () => (
     <Section title="Theme">
       <ThemeChoice />
+    </Section>
+  ),
+  Monitor: () => (
+    <Section title="Monitor">
+      <MonitorSettings />
     </Section>
   ),
 };

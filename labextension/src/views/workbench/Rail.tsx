@@ -11,7 +11,7 @@ function Entry({ name }: { name: PageName }) {
   const toReview = name === 'annotate' && !isCurrent ? workspace.tasks.counts.value.review : 0;
   const waiting = name === 'agents' ? workspace.terminals.waiting.value.length : 0;
   const errors = useErrorCount();
-  if (label === 'Monitor' && !isCurrent && !workspace.preferences.now.value.isMonitorVisible) return null;
+  if (name === 'monitor' && !isCurrent && !workspace.preferences.now.value.isMonitorVisible) return null;
   return (
     <button
       type="button"

@@ -2,11 +2,13 @@ import type { Tone } from '../../bridge/protocol';
 import { useView } from '../common/context';
 import { Icon } from '../common/controls';
 import { plural } from '../common/format';
+import { useRemote } from '../common/hooks';
 import { onDemand } from '../common/onDemand';
 import type { Place } from '../host';
 
 const CommitsChip = onDemand(async () => (await import('../github/CommitsChip')).CommitsChip);
 const LimitsChip = onDemand(async () => (await import('../limits/LimitsChip')).LimitsChip);
+const Ticker = onDemand(async () => (await import('../monitor/Ticker')).Ticker);
 
 interface CountProps {
   /** A click opens the next of them each time. */
@@ -65,6 +67,17 @@ function Counts() {
   );
 }
 
+/** Its code is fetched only for those who have set the monitor up. */
+function Posts() {
+  const { client } = useView();
+  const { data } = useRemote(
+    () => client.call('monitor.config', {}),
+    [],
+    ({ event }) => event === 'monitor:configured',
+  );
+  return data?.providers.x.credentials.isConfigured ? <Ticker /> : null;
+}
+
 /** One line under every page. */
 export function StatusStrip() {
   const { go, workspace } = useView();
@@ -73,7 +86,7 @@ export function StatusStrip() {
   return (
     <section class="at-strip" aria-label="Status strip">
       <Counts />
-      <div class="at-strip-middle"></div>
+      <div class="at-strip-middle">{chosen.isBottomTelemetryVisible && <Posts />}</div>
       {chosen.isClaudeUsageVisible && <LimitsChip provider="claude" />}
       {chosen.isCodexUsageVisible && <LimitsChip provider="codex" />}
       {chosen.isCommitsVisible && <CommitsChip />}
