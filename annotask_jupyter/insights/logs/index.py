@@ -43,7 +43,8 @@ class LogIndex:
         before, self.logs, stale = self.logs, {}, []
         for provider, folder in self.folders:
             for path, stat in logs_under(folder, unlisted):
-                log = self.logs[path] = before.pop(path, None) or _Log(Bookmark(DIALECTS[provider]()))
+                log = before.pop(path) if path in before else _Log(Bookmark(DIALECTS[provider]()))
+                self.logs[path] = log
                 signature = stat.st_ino, stat.st_size, stat.st_ctime_ns
                 if signature != log.signature or log.mark.unreadable:
                     if stat.st_ino != log.signature[0] or stat.st_size <= log.signature[1]:

@@ -28,7 +28,7 @@ class _Shared:
         changed = index.refresh()
         for calendar in calendars.values():
             calendar.stale |= changed
-        calendars[key] = calendars.pop(key, None) or Calendar(index.slots, *key)
+        calendars[key] = calendars.pop(key) if key in calendars else Calendar(index.slots, *key)
         if len(calendars) > _CALENDARS_KEPT:
             del calendars[next(iter(calendars))]
         folders = [shown(Path(folder)) for _, folder in index.folders]
