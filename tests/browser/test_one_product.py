@@ -101,7 +101,7 @@ def test_from_the_first_run_to_a_full_strip(root, page, monkeypatch):
             assert sticking_out(page) == []
 
             page.get_by_role("switch", name="Ticker").uncheck()
-            expect(strip).not_to_contain_text("jupyter")
+            expect(strip.locator(".at-ticker")).to_have_count(0)
             entry = page.get_by_role("navigation").get_by_role("button", name="Monitor")
             expect(entry).to_be_visible()
             page.get_by_role("switch", name="Monitor page").uncheck()

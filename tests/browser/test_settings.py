@@ -74,7 +74,7 @@ def test_a_key_never_comes_back(studio, page):
     page.get_by_label("Base URL").fill(studio.server.url)
     page.get_by_label("API key").fill(KEY)
     with page.expect_response(lambda response: response.request.method == "PUT") as answer:
-        studio.button("Save").click()
+        page.get_by_role("group", name="Paperclip").get_by_role("button", name="Save").click()
     assert KEY not in answer.value.text()
     expect(page.get_by_label("API key")).to_have_value("")
     expect(page.get_by_label("API key")).to_have_attribute("placeholder", re.compile("^Saved"))

@@ -227,7 +227,7 @@ def test_a_custom_theme_is_checked_saved_shared_among_tabs_and_deleted(studio, p
     ):
         editor.get_by_label("Name").fill(name)
         editor.get_by_label("background").fill(background)
-        studio.button("Save").click()
+        editor.get_by_role("button", name="Save").click()
         expect(editor.get_by_role("alert")).to_contain_text(refusal)
     expect(root).to_have_css("background-color", WHITE)
 
@@ -235,18 +235,18 @@ def test_a_custom_theme_is_checked_saved_shared_among_tabs_and_deleted(studio, p
     box = editor.get_by_label("Theme as JSON")
     theme = json.loads(box.input_value())
     box.fill(json.dumps(theme | {"colors": theme["colors"] | {"background": "url(x)"}}))
-    studio.button("Save").click()
+    editor.get_by_role("button", name="Save").click()
     expect(editor.get_by_role("alert")).to_contain_text("colors.background must be a colour")
     box.fill("\ufeff" + json.dumps(theme | {"colors": theme["colors"] | {"background": "#FDF6E3"}}))
     assert_accessible(page)
-    studio.button("Save").click()
+    editor.get_by_role("button", name="Save").click()
     for tab in (page, other):
         expect(tab.locator(".at-root")).to_have_css("background-color", "rgb(253, 246, 227)")
 
     page.reload()
     studio.button("Edit").click()
     editor.get_by_label("Name").fill("Dune")
-    studio.button("Save").click()
+    editor.get_by_role("button", name="Save").click()
     expect(page.get_by_role("radio", name="<b>Sand")).to_have_count(0)
     studio.button("Delete this theme").click()
     expect(root).to_have_css("background-color", WHITE)

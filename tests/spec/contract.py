@@ -107,7 +107,9 @@ class Contract:
     def socket(self, route, *ids):
         assert "101" in self.described(route)["responses"]
         url, token = self._url(route, ids, {}).replace("http", "ws", 1), self.site.server.token
-        with connect(url, additional_headers={"Authorization": f"token {token}"}, proxy=None) as opened:
+        with connect(
+            url, additional_headers={"Authorization": f"token {token}"}, proxy=None, max_queue=None
+        ) as opened:
             yield _Socket(self, route, opened)
 
 

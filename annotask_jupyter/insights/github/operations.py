@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from annotask_jupyter.core.models import Model
-from annotask_jupyter.core.operations import Call, Command, Route, operation
+from annotask_jupyter.core.operations import Call, Command, octogent_route, operation
 from annotask_jupyter.insights.errands import Errands
 from annotask_jupyter.insights.github.commits import CommitHistory, Commits
 from annotask_jupyter.insights.github.counts import Counts, RepositoryCounts, unavailable
@@ -32,13 +32,15 @@ async def _history(call: Call, args: GetCommits) -> CommitHistory:
     return await errands.run(("commits", zone, args.recent), lambda: commits.read(zone, args.recent))
 
 
-@operation("github.commits", access="user", route=Route("GET", "github/commits"))
+@operation("github.commits", access="user", route=octogent_route("GET", "github/commits"))
 async def list_commits(call: Call, args: GetCommits) -> CommitHistory:
     """Commits by day and the latest ones, from local git. It never asks GitHub."""
     return await _history(call, args)
 
 
-@operation("github.summary", access="user", route=Route("GET", "github/summary"), command=Command("github"))
+@operation(
+    "github.summary", access="user", route=octogent_route("GET", "github/summary"), command=Command("github")
+)
 async def summarize(call: Call, args: GetGitHubSummary) -> GitHubSummary:
     """Stars, open issues and open pull requests through gh, with the commits, which need only git."""
     history = await _history(call, args)
