@@ -17,3 +17,10 @@ def test_ignoring_the_store_keeps_its_rules_and_leaves_the_users_file_alone(desk
     desk.user("setup.run", step_id="ensure-gitignore")
     assert desk.read(".annotask/.gitignore") == "*\n!tentacles/\r\n"
     assert not (desk.root / ".gitignore").exists()
+
+
+def test_a_dismissed_card_stays_away_and_its_steps_are_still_there(desk):
+    assert not desk.user("setup.dismiss")["shouldShowSetupCard"]
+    status = desk.user("setup.status")
+    assert (status["shouldShowSetupCard"], status["nextStepId"]) == (False, "initialize-workspace")
+    assert list(desk.root.iterdir()) == []

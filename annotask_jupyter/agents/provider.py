@@ -56,6 +56,8 @@ class Turn:
     """The session to resume."""
     memory: Json = field(default_factory=dict)
     """The reader's own notes, such as cumulative counters. It is saved with the session for the next turn."""
+    secrets: tuple[str, ...] = field(default=(), repr=False)
+    """Values to keep out of a transcript that the provider saves."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Runs the project's own check after each round, at a time when no agent is at work."""
 
 import logging
-import os
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,13 +14,14 @@ from annotask_jupyter.core.locking import Hold
 from annotask_jupyter.core.models import Model, Ok, now_ms
 from annotask_jupyter.core.operations import Call, Command, Route, operation
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.core.redaction import redact_text, secrets_in
+from annotask_jupyter.core.redaction import redact_text
 from annotask_jupyter.review import check, check_locks
 from annotask_jupyter.review.history import Check, Histories
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.review.snapshots import Snapshot
 from annotask_jupyter.tasks.model import TaskRef
 from annotask_jupyter.tasks.store import TaskStore
+from annotask_jupyter.workflows.redacting import known_secrets
 
 _POLL_SECONDS = 0.1
 
@@ -82,7 +82,7 @@ class Checks:
             hold, command = check_locks.pending(self._project, task_id), self._command()
             if not command or self._closing.is_set() or task_id in self._jobs or not hold.take():
                 return
-            waiting = Check(command=redact_text(command, _secrets(self._project)), state="waiting")
+            waiting = Check(command=redact_text(command, known_secrets(self._project)), state="waiting")
             self._jobs[task_id] = job = _Job(task_id, number, hold, waiting)
             if self._worker is None:
                 self._worker = threading.Thread(target=self._work, name="annotask-check", daemon=True)
@@ -148,7 +148,7 @@ class Checks:
         project, turn = self._project, check_locks.Turn(self._project)
         if self._is_blocked():
             return False
-        chosen, secrets = settings.read(project), _secrets(project)
+        chosen, secrets = settings.read(project), known_secrets(project)
         command = chosen.checkCommand.strip()
         try:
             with project.lock():
@@ -211,12 +211,6 @@ class Checks:
         finally:
             job.hold.remove()
             job.over.set()
-
-
-def _secrets(project: Project) -> tuple[str, ...]:
-    from annotask_jupyter.agents.api import known_secrets
-
-    return *secrets_in(os.environ), *known_secrets(project)
 
 
 def install(project: Project) -> None:

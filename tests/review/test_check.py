@@ -158,14 +158,15 @@ def test_a_check_that_cannot_run_is_not_the_agents_failure(desk, command):
 def test_output_is_bounded_plain_and_without_secrets(desk, monkeypatch):
     monkeypatch.setenv("JUPYTER_TOKEN", "the-servers-own-login")
     monkeypatch.setenv("SHOP_PASSWORD", "correct horse")
+    desk.user("monitor.configure", credentials={"bearerToken": "battery-staple"}, validateCredentials=False)
     set_check(
         desk,
-        r'echo "first [$JUPYTER_TOKEN] $SHOP_PASSWORD"; yes | head -c 10000000;'
+        r'echo "first [$JUPYTER_TOKEN] $SHOP_PASSWORD" battery"-"staple; yes | head -c 10000000;'
         r" printf '1%%\r2%%\r\033[31mlast\033[0m \377\r\n'; read -r nothing; sleep 600 &",
     )
     check = desk.user("review.check", task_id=submitted(desk))["check"]
     assert check["state"] == "passed"
-    assert check["output"].startswith("first [] REDACTED\ny\n")
+    assert check["output"].startswith("first [] REDACTED REDACTED\ny\n")
     assert check["output"].endswith("y\nlast \ufffd")
     assert len(check["output"]) < 21_000
 

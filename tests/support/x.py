@@ -21,6 +21,7 @@ def _answer(x, path, query, authorization):
     if path == "/2/usage/tweets":
         return 200, {"data": {"project_cap": "1000", "project_usage": "250"}}, {}
     x.searches.append(query)
+    x.answering.wait()
     start, size = int(query.get("next_token", 0)), int(query.get("max_results", 10))
     if not 10 <= size <= 100 or len(query["query"]) > 512:
         return 400, {"title": "Invalid Request"}, {}
@@ -32,7 +33,8 @@ def _answer(x, path, query, authorization):
 
 @contextmanager
 def stand_in():
-    x = SimpleNamespace(posts=[], searches=[], failure=None)
+    x = SimpleNamespace(posts=[], searches=[], failure=None, answering=threading.Event())
+    x.answering.set()
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -49,5 +51,8 @@ def stand_in():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         x.url = f"http://127.0.0.1:{server.server_port}"
-        yield x
-        server.shutdown()
+        try:
+            yield x
+        finally:
+            x.answering.set()
+            server.shutdown()

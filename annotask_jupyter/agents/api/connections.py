@@ -137,7 +137,7 @@ def endpoint(project: Project, service: Service) -> Endpoint:
     return found
 
 
-def known_secrets(project: Project) -> tuple[str, ...]:
+def service_keys(project: Project) -> tuple[str, ...]:
     """Every service's keys, to be kept out of whatever is stored."""
     saved = (one.key for one in _read(project).services.values())
     return tuple(filter(None, (*saved, *map(_environment_key, SERVICES.values()))))

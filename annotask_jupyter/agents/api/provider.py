@@ -87,7 +87,7 @@ class ApiProvider:
             withheld_tools=turn.writing_tools if turn.mode == "plan" else (),
             sessions=turn.project.private / SESSIONS_FOLDER,
             session=turn.session,
-            secrets=connections.known_secrets(turn.project),
+            secrets=(*connections.service_keys(turn.project), *turn.secrets),
         )
         return Launch([*_PROGRAM, "run"], job.model_dump_json(), secrets=job.secrets), _Reader()
 

@@ -13,6 +13,7 @@ from annotask_jupyter.agents.clis.reading import CliReader, as_text, count, inne
 from annotask_jupyter.agents.events import Event, Notice, Problem, Text, ToolCall, ToolResult
 from annotask_jupyter.agents.provider import KEY_VARIABLE, ModelChoice, Reader, Turn
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.agent_homes import codex_home
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.project import STORE_NAME, Project
@@ -65,8 +66,7 @@ def _shared_arguments(turn: Turn, approval_policy: str) -> list[str]:
 
 def session_log(session: str) -> Path | None:
     """Its title holds only the start of a session's id. The name of the session's log has all of it."""
-    home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
-    return max(home.glob(f"sessions/*/*/*/rollout-*-{session}*.jsonl"), default=None)
+    return max(codex_home().glob(f"sessions/*/*/*/rollout-*-{session}*.jsonl"), default=None)
 
 
 class Codex(Cli):

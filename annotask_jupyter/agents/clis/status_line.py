@@ -1,12 +1,12 @@
 """Claude Code tells its plan's limits only to a status line. Ours passes its input on to the user's own."""
 
-import os
 import shlex
 from contextlib import suppress
 from pathlib import Path
 
 from annotask_jupyter.agents.provider import Turn
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.agent_homes import claude_home
 from annotask_jupyter.core.jsonio import Json, as_object
 
 
@@ -17,10 +17,9 @@ def pipe_of(turn: Turn) -> Path:
 
 def _users_own(turn: Turn) -> Json:
     """Claude Code runs no status line before its folder is trusted, so a repository's gains nothing here."""
-    home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
     merged: Json = {}
     for file in (
-        home / "settings.json",
+        claude_home() / "settings.json",
         *(turn.folder / f".claude/settings{kind}.json" for kind in ("", ".local")),
     ):
         with suppress(OSError, ValueError):  # Claude Code reports a broken file itself

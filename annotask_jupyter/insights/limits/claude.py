@@ -10,13 +10,13 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from annotask_jupyter.core import documents
+from annotask_jupyter.core.agent_homes import claude_home
 from annotask_jupyter.core.deferred import Deferred
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.project import Project, private_folders
 from annotask_jupyter.insights.limits.model import ClaudeLimits, LimitSource, Observation, answer, failed
-from annotask_jupyter.insights.logs.folders import claude_home
 
 _WINDOWS = {
     "five_hour": {"name": "primary", "minutes": 300},

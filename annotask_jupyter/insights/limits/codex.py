@@ -8,9 +8,10 @@ from typing import BinaryIO, Literal
 
 from pydantic import AwareDatetime, Field, ValidationError
 
+from annotask_jupyter.core.agent_homes import codex_home
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.insights.limits.model import CodexLimits, Observation, WindowName, answer, failed
-from annotask_jupyter.insights.logs.folders import codex_home, log_folders, logs_under
+from annotask_jupyter.insights.logs.folders import log_folders, logs_under
 
 MAX_LOGS = 100
 _BLOCK_BYTES, _MAX_ROW_BYTES = 256 * 1024, 16 * 1024

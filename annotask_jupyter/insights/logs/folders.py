@@ -2,18 +2,11 @@
 
 import os
 from collections.abc import Iterator
-from pathlib import Path
+
+from annotask_jupyter.core.agent_homes import claude_home, codex_home
 
 Folders = tuple[tuple[str, str], ...]
 """Each with the id of the provider that writes there."""
-
-
-def claude_home() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
-
-
-def codex_home() -> Path:
-    return Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser()
 
 
 def log_folders() -> Folders:

@@ -52,7 +52,7 @@ class MonitorPolicy(Model):
     maxCacheAgeMs: CacheAge = _DAY_MS
     maxPosts: PostCount = 30
     searchWindowDays: WindowDays = 7
-    maxPagesPerTerm: PageCount = 5
+    maxPagesPerTerm: PageCount = 1
     """A page is 100 posts. X bills for each post that is read."""
 
 

@@ -2,33 +2,18 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.project import Project
+from annotask_jupyter.insights.errands import on_own_thread
 from annotask_jupyter.insights.monitor import saved
 from annotask_jupyter.insights.monitor.saved import Cache, Setback, Settings
 
 UPDATED = "monitor:updated"
 _LONGEST_PAUSE_MINUTES = 60
-
-
-def _apart(work: Callable[[], Coroutine[None, None, None]]) -> Future[None]:
-    done: Future[None] = Future()
-    # Running, it cannot be cancelled by one of several callers who gives up.
-    done.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            done.set_result(asyncio.run(work()))
-        except Exception as error:
-            done.set_exception(error)
-
-    threading.Thread(target=run, name="annotask-monitor", daemon=True).start()
-    return done
 
 
 def setback_of(settings: Settings, cache: Cache) -> Setback | None:
@@ -84,7 +69,7 @@ async def try_token(token: str, term: str) -> None:
         except XError as failure:
             raise AnnotaskError("validation_failed", f"credentials: {failure}") from None
 
-    await asyncio.wrap_future(_apart(search))
+    await asyncio.wrap_future(on_own_thread(lambda: asyncio.run(search())))
 
 
 class _Refresh(NamedTuple):
@@ -113,8 +98,9 @@ class Refresher:
             cache, stop = saved.cache(self._project), threading.Event()
             if not (is_forced or _is_due(settings, cache)):
                 return None
-            self._latest = _Refresh(settings, stop, _apart(lambda: self._refresh(settings, cache, stop)))
-            return self._latest.done
+            done = on_own_thread(lambda: asyncio.run(self._refresh(settings, cache, stop)))
+            self._latest = _Refresh(settings, stop, done)
+            return done
 
     def stop_unless(self, settings: Settings) -> None:
         """A search that these settings no longer ask for would only cost money."""

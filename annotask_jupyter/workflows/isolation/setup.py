@@ -13,10 +13,10 @@ from annotask_jupyter.core import documents, redirection
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model, now_ms
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.core.redaction import secrets_in
 from annotask_jupyter.review.history import Check
 from annotask_jupyter.workflows.isolation import omissions
 from annotask_jupyter.workflows.isolation.omissions import How
+from annotask_jupyter.workflows.redacting import known_secrets
 
 COMMAND_SECONDS = 900
 _FILE = "worktree-setup.json"
@@ -147,5 +147,5 @@ def _run(place: Project, command: str, should_stop: Callable[[], bool]) -> Check
     from annotask_jupyter.review import check_command
 
     variables = redirection.variables(place) | {"ANNOTASK_SOURCE": str(place.main.root)}
-    secrets = secrets_in(os.environ)
+    secrets = known_secrets(place)
     return check_command.run(command, place.root, COMMAND_SECONDS, secrets, should_stop, variables)

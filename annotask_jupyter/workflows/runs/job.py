@@ -9,7 +9,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from annotask_jupyter.agents import catalog, settings
-from annotask_jupyter.agents.api import known_secrets
 from annotask_jupyter.agents.events import Event, Problem, Spent
 from annotask_jupyter.agents.model import Run, RunProblem
 from annotask_jupyter.agents.process import RUN_VARIABLE, AgentProcess, Line
@@ -20,11 +19,12 @@ from annotask_jupyter.core.errors import AnnotaskError, explained
 from annotask_jupyter.core.models import new_id, now_ms
 from annotask_jupyter.core.operations import Caller, RunRights
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.core.redaction import redact_text, secrets_in
+from annotask_jupyter.core.redaction import redact_text
 from annotask_jupyter.insights.model import COUNTS, Scope
 from annotask_jupyter.tasks.model import TokenUsage
 from annotask_jupyter.workflows import keys, spending
 from annotask_jupyter.workflows.hosting import Hosting
+from annotask_jupyter.workflows.redacting import known_secrets
 from annotask_jupyter.workflows.remote import URL_VARIABLE
 from annotask_jupyter.workflows.runs.choosing import Chosen
 from annotask_jupyter.workflows.runs.records import SavedSession
@@ -72,7 +72,7 @@ class Job:
     def carry_out(self) -> Problem | None:
         """Whatever goes wrong, the run ends and says why."""
         try:
-            self.secrets = (*secrets_in(os.environ), *known_secrets(self.project))
+            self.secrets = known_secrets(self.project)
             self.change(state="running", startedAt=now_ms())
             return self.work()
         except (AnnotaskError, OSError) as error:
@@ -120,6 +120,7 @@ class Job:
                 scratch=Path(scratch),
                 instructions=instructions,
                 prompt=prompt,
+                secrets=self.secrets,
                 mode=self.chosen.mode,
                 server_url=f"{self.project.service(Hosting).local_url()}/__annotask/",
                 writing_tools=tuple(writing),

@@ -15,7 +15,6 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.operations import Caller, Mode, RunRights
 from annotask_jupyter.core.place import Place
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.core.redaction import secrets_in
 from annotask_jupyter.insights.limits.claude import StatusLine
 from annotask_jupyter.terminals.hook_pipe import HookPipe
 from annotask_jupyter.terminals.hooks import Hooks
@@ -27,6 +26,7 @@ from annotask_jupyter.terminals.tracking import Signs
 from annotask_jupyter.workflows import keys
 from annotask_jupyter.workflows.hosting import Hosting
 from annotask_jupyter.workflows.isolation import places
+from annotask_jupyter.workflows.redacting import known_secrets
 from annotask_jupyter.workflows.remote import URL_VARIABLE
 from annotask_jupyter.workflows.runs.choosing import check_cap
 
@@ -59,7 +59,7 @@ def launch(project: Project, record: Record, stack: ExitStack) -> Program:
     rights = RunRights(record.permissionMode == "plan", record.taskId)
     caller = Caller("agent", cli.label, run=rights, terminal=record.terminalId)
     key = stack.enter_context(project.service(keys.RunKeys).issued(caller, place))
-    rights.secrets = (*secrets_in(os.environ), key)
+    rights.secrets = (*known_secrets(project), key)
     stack.callback(_stop_work, rights)
     environment = {
         "ANNOTASK_ROOT": str(place.root if isinstance(place, Place) and place.task_id else project.root),

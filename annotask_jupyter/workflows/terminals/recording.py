@@ -6,6 +6,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -20,6 +21,7 @@ from annotask_jupyter.terminals import records
 from annotask_jupyter.terminals.hooks import SESSION_ID
 from annotask_jupyter.terminals.model import timestamp
 from annotask_jupyter.terminals.scrollback import plain
+from annotask_jupyter.workflows.redacting import known_secrets
 
 Step = Callable[[Writer], None]
 # A shell's user may start Claude Code there, with hooks of their own.
@@ -117,6 +119,9 @@ class Recorder:
         state = writer.state
         if state.session and not state.log and writer.summary.agentProvider == "codex":
             state.log = str(codex.session_log(state.session) or "")
+        # A key may have been saved since. If its file is damaged, those that were known still hold.
+        with suppress(AnnotaskError):
+            self._secrets = known_secrets(self._project)
         writer.read_log(lambda text: redact_text(plain(text), self._secrets), has_ended=has_ended)
 
     def _leave_session(self, writer: Writer) -> None:
