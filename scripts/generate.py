@@ -19,7 +19,8 @@ def type_of(schema: Json) -> str:
     if "enum" in schema or "const" in schema:
         return " | ".join(json.dumps(value) for value in schema.get("enum", [schema.get("const")]))
     if "anyOf" in schema:
-        return " | ".join(dict.fromkeys(map(type_of, schema["anyOf"])))
+        members = dict.fromkeys(map(type_of, schema["anyOf"]))
+        return " | ".join(one for one in members if one != '""' or "string" not in members)
     if "prefixItems" in schema:
         return f"[{', '.join(map(type_of, schema['prefixItems']))}]"
     if schema.get("type") == "array":

@@ -3363,7 +3363,7 @@ export interface SendToChannel {
   terminal_id: string;
   content: string;
   /** Only the user may set it. An agent's message is from the terminal of its key. */
-  fromTerminalId?: string | "" | null;
+  fromTerminalId?: string | null;
 }
 
 export interface SessionBatch {

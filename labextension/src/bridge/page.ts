@@ -7,7 +7,7 @@ export function currentRoute(): string {
 
 /** The HTTP status that the page came with, where the browser tells. */
 export function pageStatus(): number | undefined {
-  return (performance.getEntriesByType('navigation') as PerformanceNavigationTiming[])[0]?.responseStatus;
+  return performance.getEntriesByType('navigation')[0]?.responseStatus;
 }
 
 /** Whether a dev server puts edited modules into this page by itself. */

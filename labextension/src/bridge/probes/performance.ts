@@ -96,7 +96,7 @@ export function start(kit: Kit<Entry>) {
       lastSeen = performance.now();
       do await pause(QUIET_MS / 10);
       while ((performance.now() - lastSeen < QUIET_MS || isBlank()) && performance.now() < deadline);
-      const [page] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+      const [page] = performance.getEntriesByType('navigation');
       return {
         timings: [...timings.values()],
         navigation: page && {

@@ -64,7 +64,8 @@ const react: Mount = ({ component, runtime }, props, holder, fail) => {
 const vue: Mount = ({ component, runtime }, { children, ...props }, holder, fail) => {
   const { h, render } = runtime as unknown as VueRuntime;
   const context = document.querySelector<VueHost>('[data-v-app]')?.__vue_app__?._context;
-  const node = h(component, props, children ? { default: () => String(children) } : undefined);
+  const text = typeof children === 'string' ? children : JSON.stringify(children);
+  const node = h(component, props, children ? { default: () => text } : undefined);
   if (context) node.appContext = { ...context, config: { ...context.config, errorHandler: fail } };
   render(node, holder);
   return { unmount: () => render(null, holder), isInApp: Boolean(context) };

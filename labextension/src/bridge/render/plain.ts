@@ -27,7 +27,7 @@ export function buildElement(tag: string, { text = '', items, ...attributes }: P
   const samples = ELEMENTS.filter((sample) => sample.tag === tag);
   if (!samples.length) throw new Error(`The palette has no <${tag}>.`);
   if (tag === 'img') {
-    const box = cell(String(attributes.alt ?? ''));
+    const box = cell(typeof attributes.alt === 'string' ? attributes.alt : '');
     box.style.cssText += ';display:grid;place-items:center;height:180px';
     return box;
   }

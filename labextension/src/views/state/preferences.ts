@@ -18,7 +18,7 @@ export type Chosen = typeof DEFAULTS;
 
 export class Preferences {
   readonly error = signal<string | undefined>(undefined);
-  readonly now = computed<Chosen>(() => Object.assign({}, DEFAULTS, this.saved.value, ...this.unsaved.value));
+  readonly now = computed<Chosen>(() => Object.assign({}, DEFAULTS, this.saved.value, ...this.unsaved.value) as Chosen);
   private readonly saved = signal<UiState | undefined>(undefined);
   /** They show at once, and are sent in order. */
   private readonly unsaved = signal<Partial<Chosen>[]>([]);
