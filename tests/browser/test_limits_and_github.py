@@ -51,6 +51,7 @@ def test_limits_show_when_they_were_observed_and_commits_show_without_gh(studio,
 
     page.get_by_role("tab", name="GitHub").click()
     expect(page.get_by_text("not a git repository")).to_be_visible()
+    expect(page.locator(".at-empty code")).to_have_text("git init")
     make_history(studio.root)
     studio.button("Check again").click()
     expect(page.get_by_text("gh program is not on the server's PATH")).to_be_visible()

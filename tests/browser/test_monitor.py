@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.designing import assert_accessible
@@ -23,3 +24,21 @@ def test_the_monitor_is_set_up_and_keeps_its_posts_when_x_fails(page, root, monk
             expect(page.get_by_role("alert")).to_contain_text("X is having trouble")
             expect(texts).to_have_count(2)
             assert_accessible(page)
+
+
+@pytest.mark.full
+def test_a_ticker_with_no_room_pays_for_no_search(page, root, monkeypatch):
+    config = {"queryTerms": ["jupyter"], "credentials": {"bearerToken": TOKEN}, "validateCredentials": False}
+    with stand_in() as x:
+        monkeypatch.setenv("OCTOGENT_X_API_BASE_URL", x.url)
+        x.posts = [post(1)]
+        with JupyterServer(root) as server:
+            server.user.patch("monitor/config", json=config).raise_for_status()
+            page.set_viewport_size({"width": 380, "height": 700})
+            page.goto(f"{server.url}__annotask/?page=prompts&token={server.token}")
+            page.wait_for_load_state("networkidle")
+            expect(page.locator(".at-ticker")).to_be_attached()
+            assert x.searches == []
+            page.set_viewport_size({"width": 1024, "height": 700})
+            page.reload()
+            expect(page.get_by_role("group", name="Posts on X").get_by_text("On jupyter")).to_be_visible()

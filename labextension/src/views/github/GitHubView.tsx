@@ -6,6 +6,7 @@ import { plural, timeZone } from '../common/format';
 import { useRemote } from '../common/hooks';
 import { Time } from '../common/labels';
 import { useRepeat } from '../common/useRepeat';
+import { withCode } from '../common/withCode';
 import { addStyles } from '../styles';
 import css from '../styles/github.css';
 import { CommitGraph } from './CommitGraph';
@@ -89,7 +90,7 @@ export function GitHubView() {
   if (gitMessage) {
     return (
       <EmptyState icon="branch" title="No history to show">
-        <p>{gitMessage}</p>
+        <p>{withCode(gitMessage)}</p>
         <Button onClick={refresh}>Check again</Button>
       </EmptyState>
     );
@@ -118,7 +119,7 @@ export function GitHubView() {
             tone={summary.status === 'error' ? 'attention' : 'active'}
             title={summary.repo ? 'The counts could not be renewed' : 'No counts from GitHub'}
           >
-            {summary.message}
+            {withCode(summary.message)}
           </Callout>
         )}
         {summary?.repo && (

@@ -93,6 +93,7 @@ function MonitorForm({ config, onSaved }: { config: MonitorConfig; onSaved: () =
           <textarea
             {...named}
             class="at-input"
+            required
             rows={3}
             style={{ '--rows': 3 }}
             value={text}
@@ -104,7 +105,7 @@ function MonitorForm({ config, onSaved }: { config: MonitorConfig; onSaved: () =
       <p class="at-hint">
         X bills for each post and author that is read. One search reads up to <strong>{plural(most, 'post')}</strong>.
       </p>
-      <Failure title="Not saved" error={action.error} />
+      <Failure title="Not saved" error={action.error?.replace(/^(credentials|queryTerms)\S*: /, '')} />
       <div class="at-monitor-buttons">
         <Button submit kind="primary" busy={action.busy}>
           Save

@@ -8,13 +8,15 @@ import { isOn, useFeed } from './useFeed';
 addStyles(css);
 
 const TURN_MS = 8000;
+// Up to this width, monitor.css hides the post.
+const TOO_NARROW = 120;
 
 /** One post at a time, for the status strip. It is empty while the monitor is off. */
 export function Ticker() {
-  const { data: feed } = useFeed();
+  const element = useRef<HTMLDivElement>(null);
+  const { data: feed } = useFeed(() => (element.current?.offsetWidth ?? 0) > TOO_NARROW);
   const [turn, setTurn] = useState(0);
   const [isPaused, setPaused] = useRemembered('ticker-paused', matchMedia('(prefers-reduced-motion)').matches);
-  const element = useRef<HTMLDivElement>(null);
   const posts = feed && isOn(feed) ? feed.posts : [];
   const turns = posts.length > 1;
   const next = (): void => setTurn((count) => count + 1);
@@ -25,7 +27,7 @@ export function Ticker() {
     return () => clearInterval(timer);
   }, [turns, isPaused]);
   const post = posts[turn % posts.length];
-  if (!post) return null;
+  if (!post) return <div ref={element} class="at-ticker" />;
   return (
     <div ref={element} class="at-ticker" role="group" aria-label="Posts on X">
       {feed?.lastError && (

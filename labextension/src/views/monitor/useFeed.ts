@@ -21,7 +21,7 @@ function isDue({ isStale, staleAfter, retryAt }: MonitorFeed): boolean {
 }
 
 /** The kept posts at once. X is asked for stale ones only while somebody can see them, since it bills for each. */
-export function useFeed(): Feed {
+export function useFeed(hasRoom = (): boolean => true): Feed {
   const { client, isShowing, root } = useView();
   const remote = useRemote(
     () => client.call('monitor.feed', { cached: true }),
@@ -34,7 +34,7 @@ export function useFeed(): Feed {
   const feed = remote.data;
   const isWanted = isOn(feed) && (isShowing?.() ?? true);
   const check = (): void => {
-    if (feed && isDue(feed) && !document.hidden && root.offsetWidth) search('monitor.feed');
+    if (feed && isDue(feed) && !document.hidden && root.offsetWidth && hasRoom()) search('monitor.feed');
   };
   const question = JSON.stringify([feed?.queryTerms, feed?.refreshPolicy, feed?.lastError === null]);
   useEffect(() => {

@@ -1,10 +1,10 @@
-import type { ComponentChildren } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { SetupStatus, SetupStep } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Failure, Icon, Spinner } from '../common/controls';
 import { useAction, useRemote } from '../common/hooks';
 import type { IconName } from '../common/icons';
+import { withCode } from '../common/withCode';
 import { addStyles } from '../styles';
 import css from '../styles/setup.css';
 
@@ -17,11 +17,6 @@ const MARKS: Record<SetupStep['state'], [IconName, string, string?]> = {
   absent: ['minus', 'Not there'],
   problem: ['alert', 'Problem', 'danger'],
 };
-
-/** The server marks commands with backticks. */
-function withCode(text: string): ComponentChildren {
-  return text.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
-}
 
 function Step({ step, isNext, onDone }: { step: SetupStep; isNext: boolean; onDone: () => void }) {
   const { client, workspace } = useView();
