@@ -25,7 +25,8 @@ def test_a_hit_opens_at_its_turn_and_the_conversation_is_exported_and_deleted(st
     page.get_by_role("searchbox").fill("ROUNDING (a.*b")
     page.get_by_role("button", name="The rounding").click()
     turns = page.get_by_role("group", name="Turns")
-    expect(turns.locator("strong", has_text="82")).to_be_attached()
+    expect(turns.locator("strong", has_text="81")).to_be_attached()
+    expect(turns.get_by_text("Step **82**")).to_be_attached()
     expect(turns.locator("mark")).to_be_in_viewport()
     expect(page.get_by_text("Turns 51\N{EN DASH}100 of 120")).to_be_visible()
     expect(turns.locator("img")).to_have_count(0)
@@ -47,6 +48,8 @@ def test_a_hit_opens_at_its_turn_and_the_conversation_is_exported_and_deleted(st
     task = studio.user.post("tasks", json={"type": "annotation", "description": "Fix the tax"}).json()["id"]
     studio.user.post(f"tasks/{task}/messages", json={"role": "user", "content": "Use VAT"}).raise_for_status()
     expect(page.get_by_role("button", name="Fix the tax")).to_be_visible()
+    page.get_by_role("searchbox").fill("THE TÀX")
+    expect(page.get_by_text("1 result")).to_be_visible()
     page.get_by_role("searchbox").fill("vat")
     page.locator(".at-row mark").click()
     expect(turns.locator("mark")).to_have_text("VAT")

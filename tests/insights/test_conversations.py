@@ -10,16 +10,17 @@ from annotask_jupyter.tasks.threads import Threads
 from annotask_jupyter.terminals import records
 from annotask_jupyter.terminals.model import Record
 from annotask_jupyter.workflows.terminals.recording import Recorder
+from tests.insights.agent_logs import codex_row, encoded
 from tests.support.projects import refused
 from tests.support.transcripts import row, talk
 
 
-def record(desk, log, *rows, start="1", state="running"):
+def record(desk, log, *rows, start="1", state="running", provider="claude-code"):
     """What the server hears when a terminal's agent logs these rows and stops."""
     with (desk.root / log).open("ab") as file:
         file.writelines(rows)
     recorder, emit = Recorder(desk.project), desk.project.events.emit
-    shown = {"terminalId": "t", "tentacleId": "t", "tentacleName": "T", "agentProvider": "claude-code"}
+    shown = {"terminalId": "t", "tentacleId": "t", "tentacleName": "T", "agentProvider": provider}
     emit("terminal-updated", {"snapshot": shown | {"startedAt": start, "lifecycleState": "running"}})
     emit("agent-hook", {"terminalId": "t", "payload": {"transcript_path": str(desk.root / log)}})
     emit("terminal-updated", {"snapshot": shown | {"startedAt": start, "lifecycleState": state}})
@@ -40,7 +41,7 @@ def test_turns_are_kept_across_a_fork_a_reused_id_and_a_delete(desk):
         row("user", [{"type": "tool_result", "content": "a.py"}]),
     ]
     record(desk, "a.jsonl", *first)
-    kept = ["Use REDACTED", "Yes\n\n[Bash: ls]\n\nDone"]
+    kept = ["Use REDACTED", "Yes\n\n`[Bash: ls]`\n\nDone"]
     assert said(record(desk, "a.jsonl", row("assistant", "Done"))) == kept
     assert said(record(desk, "fork.jsonl", *first, row("user", "Fork"), state="stopped")) == [*kept, "Fork"]
     reused = record(desk, "b.jsonl", row("user", "New"), start="2")
@@ -50,6 +51,33 @@ def test_turns_are_kept_across_a_fork_a_reused_id_and_a_delete(desk):
     desk.user("conversations.clear")
     assert desk.user("conversations.list") == []
     assert said(record(desk, "b.jsonl", row("user", "After"), start="2")) == ["After"]
+
+
+def test_what_is_typed_while_claude_works_is_a_turn(desk):
+    def queued(prompt):
+        return row("attachment", None, repr(prompt), attachment={"type": "queued_command", "prompt": prompt})
+
+    rows = [row("assistant", "Working"), queued("Use VAT"), queued("<task-notification>Done")]
+    rows += [queued([{"type": "text", "text": "Like this"}, {"type": "image"}]), row("assistant", "Yes")]
+    assert said(record(desk, "a.jsonl", *rows)) == ["Working", "Use VAT", "Like this\n\n[Image]", "Yes"]
+
+
+def test_an_older_codex_log_gives_each_message_once(desk):
+    rows = encoded(
+        codex_row("response_item", type="message", role="user", content=[{"text": "Hi"}]),
+        codex_row("event_msg", type="user_message", message="Hi"),
+        codex_row(
+            "response_item", type="function_call", name="shell", arguments='{"command":["ls","`pwd`"]}'
+        ),
+        codex_row("event_msg", type="agent_message", message="Done"),
+        codex_row("event_msg", type="user_message", message="Hi") | {"timestamp": "2026-03-10T12:01:00Z"},
+    )
+    for log in ("a.jsonl", "fork.jsonl"):
+        assert said(record(desk, log, rows, provider="codex")) == [
+            "Hi",
+            "``[shell: ls `pwd`]``\n\nDone",
+            "Hi",
+        ]
 
 
 def test_bad_rows_are_skipped_and_counted_and_a_torn_one_waits(desk):
@@ -93,11 +121,34 @@ def test_search_takes_text_pages_and_covers_threads(desk, monkeypatch):
     hits = [hit for hit in found("café")["hits"] if hit["taskId"]]
     assert [(hit["title"], hit["turnIndex"]) for hit in hits] == [("Fix the total", 2), ("Fix the total", 0)]
     assert found("role")["hits"] == []
-    for name, fields in (("search", {"q": " "}), ("get", {"session_id": "../x"})):
+    for name, fields in (
+        ("search", {"q": " "}),
+        ("search", {"q": "\u0301"}),
+        ("get", {"session_id": "../x"}),
+    ):
         with refused("validation_failed"):
             desk.user(f"conversations.{name}", **fields)
     with refused("conflict"):
         desk.user("conversations.delete", session_id=hits[0]["sessionId"])
+
+
+@pytest.mark.parametrize(
+    ("q", "matches"),
+    [("ecole", ["École"]), ("RÉSUME", ["resumé"]), ("istanbul", ["İstanbul"]), ("a = b", []), ("か", [])],
+)
+def test_search_ignores_accents_but_not_marks_that_change_the_meaning(desk, q, matches):
+    talk(desk.project, "Maße q\u0301\u0302 École, resume\u0301, İstanbul, a ≠ b, が", "Yes")
+    assert [hit["match"] for hit in desk.user("conversations.search", q=q)["hits"]] == matches
+
+
+def test_an_export_reads_as_it_was_typed(desk):
+    answer = "$5 to $10, $a<b$\n\n`[Bash: cat <a | wc $X]`\n\nx | y\n-|-\n`a|<i>`"
+    talk(desk.project, "__init__.py, a_b\n  2*3*4 `x*y`", answer)
+    cells = desk.user("conversations.export", session_id="terminal-1", format="ipynb")["cells"]
+    assert [cell["source"].split("\n\n")[1:] for cell in cells[1:]] == [
+        ["\\_\\_init\\_\\_.py, a_b  \n&nbsp;&nbsp;2\\*3\\*4 `x*y`"],
+        [r"\\$5 to \\$10, $a&lt;b$", "`[Bash: cat <a | wc $X]`", "x | y\n-|-\n`a|&lt;i>`"],
+    ]
 
 
 def test_a_damaged_transcript_is_named_and_hides_no_other(desk):
@@ -146,6 +197,6 @@ def test_a_real_agent_is_recorded_across_a_resume(program):
         crew.post(terminal, "resume")
         tool = "Bash" if program == "claude" else "exec_command"
         assert crew.wait(terminal, lambda: ends_with("Again."), "the second answer") == [
-            *("Look", f"Let me see.\n\n[{tool}: ls]\n\nDone."),
+            *("Look", f"Let me see.\n\n`[{tool}: ls]`\n\nDone."),
             *("[Channel message from user]: More", "Again."),
         ]

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from annotask_jupyter.core import documents
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.insights.code_intel.model import Edit, EditEvent
-from annotask_jupyter.insights.log_lines import LogLines
+from annotask_jupyter.insights.log_lines import LogLines, open_log
 
 FILE = "code-intel-events.jsonl"
 UPDATED = "code-intel:updated"
@@ -68,7 +68,8 @@ class EditLog:
     def events(self) -> Iterator[tuple[int, EditEvent] | None]:
         """Each with its time. None stands for a line that is not an event."""
         if self._path.exists():
-            yield from map(_parse, lines := LogLines(self._path))
+            with open_log(self._path) as file:
+                yield from map(_parse, lines := LogLines(file))
             yield from [None] * (lines.oversized + lines.is_torn)
 
     def edits(self) -> tuple[list[Edit], int]:
@@ -79,13 +80,13 @@ class EditLog:
                 self._forget()
             if not found:
                 return [], 0
-            parsed = map(_parse, lines := LogLines(self._path, self._offset))
             self._mark = None  # a failure in mid-read must not count any line twice
-            for one in parsed:
-                if one is None:
-                    self._skipped += 1
-                elif self._is_new(one[1]):
-                    self._edits.append(_counted(*one))
+            with open_log(self._path) as file:
+                for one in map(_parse, lines := LogLines(file, self._offset)):
+                    if one is None:
+                        self._skipped += 1
+                    elif self._is_new(one[1]):
+                        self._edits.append(_counted(*one))
             self._skipped += lines.oversized
             self._offset, self._mark = lines.offset, (found[0], self._before(lines.offset))
             return self._edits.copy(), self._skipped + lines.is_torn

@@ -49,7 +49,7 @@ class ExportConversation(ConversationRef):
 
 class SearchConversations(Model):
     q: Annotated[str, Field(max_length=1000), AfterValidator(not_blank)]
-    """Plain text. Case and spacing do not count."""
+    """Plain text. Case, spacing and accents do not count."""
     threads: bool = True
     """Tasks' threads too."""
     offset: int = Field(default=0, ge=0, le=_MAX_OFFSET)
@@ -100,6 +100,8 @@ def list_conversations(call: Call, args: ListConversations) -> list[Conversation
 def search(call: Call, args: SearchConversations) -> ConversationHits:
     """The turns that hold a text, in terminals and in tasks' threads. The newest conversation is first."""
     needle, problems = matching.folded(args.q), list[str]()
+    if not needle:
+        raise AnnotaskError("validation_failed", "q: an accent alone cannot be searched for")
     titles: dict[Source, str] = {}
 
     def matches() -> Iterator[tuple[Source, int]]:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.jsonio import Json, as_object
+from annotask_jupyter.insights.logs.row_types import CLAUDE_ROWS, CODEX_ROWS
 
 Speaker = Literal["user", "assistant"]
 _DETAILS = ("command", "cmd", "file_path", "notebook_path", "path", "pattern", "url", "query", "description")
@@ -17,16 +18,6 @@ _PASTE_MARK = re.compile(r"</?pasted_content[^>]{0,40}>")
 _COMMAND = re.compile(r"<command-name>([^<]*)</command-name>")
 _COMMAND_ARGUMENTS = re.compile(r"<command-args>(.+)</command-args>", re.DOTALL)
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)", re.MULTILINE)
-_CLAUDE_ROWS = {
-    *("user", "assistant", "system", "attachment", "summary", "progress", "queue-operation", "mode"),
-    *("permission-mode", "last-prompt", "cost-state", "tools-used", "atis-latch", "file-history-snapshot"),
-    *("file-history-delta", "ai-title", "custom-title", "agent-name", "tag", "pr-link", "api-request"),
-    *("api-request-route", "api-request-shape", "api-request-blob"),
-}
-_CODEX_ROWS = {
-    *("session_meta", "event_msg", "response_item", "turn_context", "world_state", "token_usage_record"),
-    "compacted",
-}
 
 
 @dataclass
@@ -85,7 +76,7 @@ def _prompt(content: object) -> str:
 
 
 def claude(row: Json) -> Iterator[Utterance]:
-    if (kind := _text(row.get("type"))) not in _CLAUDE_ROWS:
+    if (kind := _text(row.get("type"))) not in CLAUDE_ROWS:
         raise ValueError("unknown row")
     if row.get("isSidechain") or row.get("isMeta") or row.get("isCompactSummary"):
         return
@@ -105,7 +96,7 @@ def claude(row: Json) -> Iterator[Utterance]:
 
 def codex(row: Json) -> Iterator[Utterance]:
     """Its messages are taken from its events: those sent to the model hold its own preambles too."""
-    if _text(row.get("type")) not in _CODEX_ROWS:
+    if _text(row.get("type")) not in CODEX_ROWS:
         raise ValueError("unknown row")
     payload = as_object(row.get("payload"))
     item = as_object(payload.get("item"))

@@ -1,18 +1,19 @@
 """Adds to a transcript: the terminal's events, and what is new in its agent's log."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, datetime
 from hashlib import blake2b
-from typing import Any
+from typing import Any, BinaryIO
 
 from annotask_jupyter.core import documents, jsonio
 from annotask_jupyter.insights.conversations import speech
 from annotask_jupyter.insights.conversations.matching import folded
 from annotask_jupyter.insights.conversations.model import ConversationTurn, preview
 from annotask_jupyter.insights.conversations.transcript import ENDS, STATE, Part, Transcript
-from annotask_jupyter.insights.log_lines import LogLines
+from annotask_jupyter.insights.log_lines import LogLines, open_log
 
 # The newest turn is written whole at each save, so an answer of hours is cut into several.
 _MERGED_CHARACTERS = 100_000
@@ -64,21 +65,10 @@ class Writer:
         """`clean` takes out what may not be stored. Until it `has_ended`, a torn line may be finished."""
         if not os.path.isfile(path := self.state.log):
             return
-        dialect = speech.codex if self.summary.agentProvider == "codex" else speech.claude
         try:
-            lines = LogLines(path, _resumable(path, self.state.offsets.get(path, 0)))
-            for line in lines:
-                try:
-                    said = speech.utterances(line, dialect)
-                except ValueError:
-                    self.summary.skippedRows += 1
-                    continue
-                for one in filter(self._is_news, said):
-                    text = clean(one.text).strip()
-                    if one.tool:  # it is cleaned before it is cut, since half a secret is not recognised
-                        text = f"[{': '.join(filter(None, (preview(clean(one.tool)), preview(text))))}]"
-                    if text:
-                        self.say(one.role, text, one.at or speech.iso(datetime.now(UTC)))
+            with open_log(path) as file:
+                for line in (lines := LogLines(file, _resumable(file, self.state.offsets.get(path, 0)))):
+                    self._hear(line, clean)
         except OSError as error:
             self.summary.problem = f"The agent's log cannot be read: {error}"
             return
@@ -96,6 +86,21 @@ class Writer:
             documents.append_bytes(folder / name, bytes(data), self._before.state.sizes.get(name, 0))
         documents.write_bytes(folder / STATE, jsonio.encode(self.state), 0o600)
         return True
+
+    def _hear(self, line: bytes, clean: Callable[[str], str]) -> None:
+        try:
+            said = speech.utterances(
+                line, speech.codex if self.summary.agentProvider == "codex" else speech.claude
+            )
+        except ValueError:
+            self.summary.skippedRows += 1
+            return
+        for one in filter(self._is_news, said):
+            text = clean(one.text).strip()
+            if one.tool:  # it is cleaned before it is cut, since half a secret is not recognised
+                text = _tool_line(preview(clean(one.tool)), preview(text))
+            if text:
+                self.say(one.role, text, one.at or speech.iso(datetime.now(UTC)))
 
     def _add(self, name: Part, data: bytes) -> int:
         self._added[name] += data
@@ -115,8 +120,14 @@ class Writer:
         return True
 
 
-def _resumable(path: str, offset: int) -> int:
+def _tool_line(tool: str, detail: str) -> str:
+    """As code, or Markdown would take the marks out of `rm *.a *.b` and `__init__.py`."""
+    line = f"[{tool}: {detail}]" if detail else f"[{tool}]"
+    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    return fence + line + fence
+
+
+def _resumable(file: BinaryIO, offset: int) -> int:
     """The offset, unless it is no longer the start of a line."""
-    with open(path, "rb") as file:
-        file.seek(max(0, offset - 1))
-        return offset if file.read(1) == b"\n" else 0
+    file.seek(max(0, offset - 1))
+    return offset if file.read(1) == b"\n" else 0

@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.json import Decoder
 
+from annotask_jupyter.insights.logs.row_types import CLAUDE_ROWS
 from annotask_jupyter.insights.logs.rows import (
     UNKNOWN,
     Count,
@@ -15,14 +16,7 @@ from annotask_jupyter.insights.logs.rows import (
 )
 
 # Some of these hold figures too, but as sums of messages that have rows of their own.
-_OTHER_TYPES = frozenset(
-    {
-        *("user", "attachment", "system", "progress", "summary", "cost-state", "queue-operation"),
-        *("file-history-snapshot", "last-prompt", "mode", "permission-mode", "tools-used", "atis-latch"),
-        *("api-request", "api-request-blob", "api-request-route", "api-request-shape"),
-        *("ai-title", "custom-title", "agent-name", "tag", "pr-link"),
-    }
-)
+_OTHER_TYPES = CLAUDE_ROWS - {"assistant"}
 
 
 class _Usage(Struct, gc=False):

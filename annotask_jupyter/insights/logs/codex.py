@@ -6,6 +6,7 @@ Older versions wrote only the second, which has no id, and which a fork may copy
 from msgspec import Struct
 from msgspec.json import Decoder
 
+from annotask_jupyter.insights.logs.row_types import CODEX_ROWS
 from annotask_jupyter.insights.logs.rows import (
     UNKNOWN,
     Count,
@@ -17,7 +18,7 @@ from annotask_jupyter.insights.logs.rows import (
     seconds,
 )
 
-_OTHER_TYPES = frozenset({"response_item", "world_state", "compacted"})
+_OTHER_TYPES = CODEX_ROWS - {"token_usage_record", "event_msg", "session_meta", "turn_context"}
 
 
 class _Usage(Struct, gc=False):

@@ -4,18 +4,17 @@ import zlib
 from codecs import BOM_UTF8
 from copy import copy
 from dataclasses import dataclass
-from functools import partial
 from typing import BinaryIO
 
 from msgspec import DecodeError
 
+from annotask_jupyter.insights.log_lines import LogLines, open_log
 from annotask_jupyter.insights.logs.claude import Claude
 from annotask_jupyter.insights.logs.codex import Codex
 from annotask_jupyter.insights.logs.rows import Dialect, Message, Source, UnknownRow, combined
 
 MAX_ROW_BYTES = 8 * 1024 * 1024
 DIALECTS: dict[str, type[Dialect]] = {Claude.provider: Claude, Codex.provider: Codex}
-_BUFFER_BYTES = 256 * 1024
 _CHECKED_BYTES = 4096
 # A shorter row is parsed as quickly as its start is matched.
 _LONG_ROW_BYTES = 600
@@ -46,14 +45,6 @@ def _checksum(file: BinaryIO, offset: int) -> int:
     return zlib.crc32(file.read(offset - start))
 
 
-def _pass_row(file: BinaryIO) -> bool:
-    """Move past a row without holding it. False if it has no end yet."""
-    while part := file.readline(_BUFFER_BYTES):
-        if part.endswith(b"\n"):
-            return True
-    return False
-
-
 def _mended(line: bytes) -> bytes:
     from annotask_jupyter.core.jsonio import mend_surrogates  # it is slow to import, and seldom needed
 
@@ -73,35 +64,27 @@ def _second_try(line: bytes, mark: Bookmark) -> Message | None:
 def _read_rows(file: BinaryIO, mark: Bookmark) -> list[Message]:
     found: dict[str, Message] = {}
     parse, is_without_usage = mark.dialect.parse, mark.dialect.without_usage.match
-    mark.unfinished = 0
-    for line in iter(partial(file.readline, MAX_ROW_BYTES), b""):
-        if line[-1] == 10:
-            if len(line) > _LONG_ROW_BYTES and is_without_usage(line):
-                continue
-            try:
-                message = parse(line)
-            except UnknownRow:
-                mark.unknown += 1
-                continue
-            except (DecodeError, ValueError, RecursionError):
-                message = _second_try(line, mark)
-        else:
-            start = file.tell() - len(line)
-            if len(line) == MAX_ROW_BYTES and _pass_row(file):
-                mark.oversized += 1
-                continue
-            # It is read again next time. If it is whole already, it counts now, and then is a repeat.
-            trial = Bookmark(copy(mark.dialect))
-            if len(line) < MAX_ROW_BYTES and (message := _second_try(line, trial)):
-                found[message[0]] = combined(found.get(message[0], message), message)
-            mark.unfinished = int(trial.damaged or len(line) == MAX_ROW_BYTES)
-            file.seek(start)
-            break
+    for line in (lines := LogLines(file, mark.offset, MAX_ROW_BYTES)):
+        if len(line) > _LONG_ROW_BYTES and is_without_usage(line):
+            continue
+        try:
+            message = parse(line)
+        except UnknownRow:
+            mark.unknown += 1
+            continue
+        except (DecodeError, ValueError, RecursionError):
+            message = _second_try(line, mark)
         if not message or (known := found.setdefault(message[0], message)) is message:
             continue
         # Mostly it is the next block of the same message, which adds nothing.
         if known[3:] != message[3:] or message < known:
             found[message[0]] = combined(known, message)
+    # A line with no end is read again next time. If it is whole already, it counts now, and then is a repeat.
+    trial = Bookmark(copy(mark.dialect))
+    if lines.tail and (message := _second_try(lines.tail, trial)):
+        found[message[0]] = combined(found.get(message[0], message), message)
+    mark.unfinished = trial.damaged if lines.tail else int(lines.is_torn)
+    mark.offset, mark.oversized = lines.offset, mark.oversized + lines.oversized
     sources: dict[Source, Source] = {}
     return [
         (key, time, sources.setdefault(source, source), fresh, output, read, written)
@@ -111,13 +94,11 @@ def _read_rows(file: BinaryIO, mark: Bookmark) -> list[Message]:
 
 def read(path: str, before: Bookmark) -> Reading:
     try:
-        with open(path, "rb", _BUFFER_BYTES) as file:
+        with open_log(path) as file:
             has_grown = before.offset and _checksum(file, before.offset) == before.checksum
             mark = copy(before) if has_grown else Bookmark(type(before.dialect)())
             mark.dialect = copy(mark.dialect)
-            file.seek(mark.offset)
             messages = _read_rows(file, mark)
-            mark.offset = file.tell()
             mark.checksum = _checksum(file, mark.offset)
             return mark, messages, not has_grown
     except OSError as error:

@@ -3335,7 +3335,7 @@ export interface SearchComponents {
 }
 
 export interface SearchConversations {
-  /** Plain text. Case and spacing do not count. */
+  /** Plain text. Case, spacing and accents do not count. */
   q: string;
   /** Tasks' threads too. */
   threads?: boolean;

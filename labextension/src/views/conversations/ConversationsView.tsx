@@ -19,6 +19,13 @@ const HITS_AT_ONCE = 100;
 
 type Row = Entry & { sessionId: string; hit?: ConversationHit };
 
+function plain(text: string): string {
+  return text
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .toLowerCase();
+}
+
 function summaryRow(one: ConversationSummary): Row {
   return {
     id: one.sessionId,
@@ -53,9 +60,17 @@ export function ConversationsView() {
   const [wanted, setWanted] = useState({ q, limit: HITS_AT_ONCE });
   const limit = wanted.q === q ? wanted.limit : HITS_AT_ONCE;
   const found = useRemote(async () => {
-    if (!q) return { rows: (await client.call('conversations.list', { threads })).map(summaryRow) };
-    const { hits, nextOffset, problems } = await client.call('conversations.search', { q, threads, limit });
-    return { rows: hits.map(hitRow), hasMore: nextOffset != null, problem: problems[0] };
+    const [all, said] = await Promise.all([
+      client.call('conversations.list', { threads }),
+      q ? client.call('conversations.search', { q, threads, limit }) : undefined,
+    ]);
+    if (!said) return { rows: all.map(summaryRow) };
+    const withHit = new Set(said.hits.map((hit) => hit.sessionId));
+    const named = all.filter(
+      ({ sessionId, title }) => !withHit.has(sessionId) && plain(title ?? '').includes(plain(q)),
+    );
+    const rows = [...said.hits.map(hitRow), ...named.map(summaryRow)];
+    return { rows, hasMore: said.nextOffset != null, problem: said.problems[0] };
   }, [q, threads, limit]);
   useChanges(found.reload);
   const entries = useMemo(() => ({ ...found, data: found.data?.rows }), [found.data, found.error]);
@@ -67,7 +82,7 @@ export function ConversationsView() {
         noun="conversation"
         entries={entries}
         filters={filters}
-        counted={q ? plural(entries.data?.length ?? 0, 'matching turn') : undefined}
+        counted={q ? plural(entries.data?.length ?? 0, 'result') : undefined}
         choices={
           <>
             <Toggle filters={filters} name="terminalsOnly" label="Terminals only" />

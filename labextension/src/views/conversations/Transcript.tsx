@@ -127,6 +127,9 @@ export function Transcript({ sessionId, hit, onDelete }: Props) {
                   <div class="at-turn-plain">
                     <Marked text={turn.content} match={hit.match} />
                   </div>
+                ) : turn.role === 'user' && !isThread(sessionId) ? (
+                  // What is typed in a terminal is not Markdown: __init__.py keeps its marks.
+                  <div class="at-turn-plain">{turn.content}</div>
                 ) : (
                   <Markdown text={turn.content} />
                 )}
