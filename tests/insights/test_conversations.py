@@ -200,3 +200,8 @@ def test_a_real_agent_is_recorded_across_a_resume(program):
             *("Look", f"Let me see.\n\n`[{tool}: ls]`\n\nDone."),
             *("[Channel message from user]: More", "Again."),
         ]
+
+
+def test_a_token_saved_in_settings_is_not_kept(desk):
+    desk.user("monitor.configure", credentials={"bearerToken": "battery-staple"}, validateCredentials=False)
+    assert said(record(desk, "a.jsonl", row("user", "Try battery-staple"))) == ["Try REDACTED"]
