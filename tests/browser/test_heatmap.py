@@ -1,5 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.designing import assert_accessible
@@ -37,3 +38,18 @@ def test_the_calendar_shows_a_projects_logs_and_a_day_is_chosen_by_keyboard(
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         assert_accessible(page)
+
+
+@pytest.mark.full
+def test_it_goes_on_looking_for_messages_after_a_request_fails(studio, page, scratch_home, request):
+    page.clock.install()
+    studio.open_shell(page="activity", tab="Tokens")
+    studio.button("This project").click()
+    expect(page.get_by_text("No tokens in this scope and period")).to_be_visible()
+    page.route("**/usage-heatmap*", lambda route: route.fulfill(status=500), times=1)
+    page.clock.fast_forward(15_000)
+    expect(page.get_by_text("The logs cannot be read")).to_be_visible()
+    log = append(scratch_home / ".claude/projects/later/s1.jsonl", said("later", cwd=studio.root))
+    request.addfinalizer(log.unlink)
+    page.clock.fast_forward(15_000)
+    expect(page.get_by_role("group", name="Peak day")).to_be_visible()

@@ -144,6 +144,8 @@ def test_search_ignores_accents_but_not_marks_that_change_the_meaning(desk, q, m
 def test_an_export_reads_as_it_was_typed(desk):
     answer = "$5 to $10, $a<b$\n\n`[Bash: cat <a | wc $X]`\n\nx | y\n-|-\n`a|<i>`"
     talk(desk.project, "__init__.py, a_b\n  2*3*4 `x*y`", answer)
+    with desk.project.service(Transcripts).writing("terminal-1") as writer:
+        writer.summary.taskId = "task-1"  # a terminal that works on a task is not its thread
     cells = desk.user("conversations.export", session_id="terminal-1", format="ipynb")["cells"]
     assert [cell["source"].split("\n\n")[1:] for cell in cells[1:]] == [
         ["\\_\\_init\\_\\_.py, a_b  \n&nbsp;&nbsp;2\\*3\\*4 `x*y`"],

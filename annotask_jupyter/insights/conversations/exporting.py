@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.insights.conversations.model import Conversation, ConversationTurn
+from annotask_jupyter.insights.conversations.threads import PREFIX
 
 _FENCE = re.compile(r"( {0,8})(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)")
 _SPAN = r"(?<!`)(?P<ticks>`{1,3})(?!`)[^`]{1,500}(?P=ticks)(?!`)"
@@ -73,7 +74,7 @@ def _title(conversation: Conversation) -> str:
 
 def _parts(conversation: Conversation, turn: ConversationTurn) -> Iterator[_Passage]:
     yield _Passage([f"## {turn.role.capitalize()}"])
-    is_typed = turn.role == "user" and not conversation.taskId
+    is_typed = turn.role == "user" and not conversation.sessionId.startswith(PREFIX)
     yield from (one for one in _passages(turn.content, is_typed) if "".join(one.lines).strip())
 
 

@@ -1,10 +1,11 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import type { Heatmap, HeatmapShare, SkippedLogRows } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, EmptyState, Failure, Loading } from '../common/controls';
 import { plural, timeZone } from '../common/format';
 import { useRemote } from '../common/hooks';
 import { useRemembered } from '../common/useRemembered';
+import { useRepeat } from '../common/useRepeat';
 import { addStyles } from '../styles';
 import css from '../styles/heatmap.css';
 import usageCss from '../styles/usage.css';
@@ -83,20 +84,17 @@ function Sources({ heatmap: { logs, folders, skipped } }: { heatmap: Heatmap }) 
 
 /** Tokens from Claude Code's and Codex's own logs, wherever they were started. */
 export function HeatmapView() {
-  const { client, isShowing } = useView();
+  const { client } = useView();
   const [scope, setScope] = useRemembered<Scope>('heatmap-scope', 'all');
   const [days, setDays] = useState<number>();
-  const { data, error, reload } = useRemote(
-    async () => ({ scope, days, heatmap: await client.call('usage.heatmap', { scope, days, timeZone: timeZone() }) }),
-    [scope, days],
-  );
+  const waiting = useRef(0);
+  const { data, error, reload } = useRemote(async () => {
+    waiting.current++;
+    const asked = client.call('usage.heatmap', { scope, days, timeZone: timeZone() });
+    return { scope, days, heatmap: await asked.finally(() => waiting.current--) };
+  }, [scope, days]);
   // Agents that we did not start send no event. Waiting for each answer keeps a slow read from piling up requests.
-  const isInFront = isShowing?.() !== false;
-  useEffect(() => {
-    if (!isInFront || !data) return;
-    const timer = setInterval(() => document.hidden || (clearInterval(timer), reload()), RELOAD_MS);
-    return () => clearInterval(timer);
-  }, [isInFront, data]);
+  useRepeat(() => waiting.current || reload(), RELOAD_MS);
   const isNarrowed = data?.scope === 'project' || Boolean(data?.days);
   const widen = (): void => {
     setScope('all');
