@@ -193,3 +193,26 @@ def test_a_damaged_session_stops_no_task_and_catches_up_once_mended(desk):
     desk.write(file, whole)
     upkeep.catch_up(desk.project)
     assert (desk.user("wireframes.get")["routes"], desk.user("design_session.get")["entries"]) == ([], [])
+
+
+def test_accepted_work_is_not_discarded_after_a_damaged_session_was_deleted(desk):
+    task, file = apply(desk, only="edits")["taskId"], ".annotask/design-session.json"
+    with desk.round(task):
+        replace(desk, "line 1", "red")
+    accepted = desk.read(PAGE)
+    assert batches(desk)[0]["files"] == [PAGE]
+    desk.write(file, "{")
+    desk.accept(task)
+    (desk.root / file).unlink()
+    upkeep.catch_up(desk.project)
+    assert desk.user("design_session.discard")["revertedFiles"] == []
+    assert desk.read(PAGE) == accepted
+
+
+def test_a_task_that_names_a_blank_instance_takes_no_entry(desk):
+    task = apply(desk, only="sketch")["taskId"]
+    desk.user("tasks.update", task_id=task, context={"wireframe": {"instances": [{"id": ""}]}})
+    with desk.round(task):
+        pass
+    desk.accept(task)
+    assert [one["id"] for one in desk.user("design_session.get")["entries"]] == ["colour"]

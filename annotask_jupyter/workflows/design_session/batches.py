@@ -91,6 +91,8 @@ def load(project: Project) -> list[Batch]:
             if error.code != "not_found":
                 raise
             continue  # its rounds were destroyed with it
+        if task["status"] == "accepted":
+            continue  # a damaged file kept it in the journal, and Discard must not undo it
         history = project.service(Histories).load(record.taskId)
         changes = [change for change in own_changes(project, history) if change.path not in record.detached]
         batch = Batch(record, task, history, changes)

@@ -131,7 +131,7 @@ def _hold(project: Project, task: Json) -> None:
             if not item.get("taskId"):
                 item.update(status="building", taskId=task_id)
         for entry in session["entries"]:
-            is_told = changes.get(entry["id"]) == entry["change"] or entry.get("instanceId", "") in placed
+            is_told = changes.get(entry["id"]) == entry["change"] or entry.get("instanceId") in placed
             if is_told and not entry.get("taskId"):
                 entry["taskId"] = task_id
         held = _held(session["entries"], task_id)
