@@ -15,12 +15,12 @@ from tests.support.projects import refused
 from tests.support.transcripts import row, talk
 
 
-def record(desk, log, *rows, start="1", state="running", provider="claude-code"):
+def record(desk, log, *rows, start="1", state="running", provider="claude-code", name="T"):
     """What the server hears when a terminal's agent logs these rows and stops."""
     with (desk.root / log).open("ab") as file:
         file.writelines(rows)
     recorder, emit = Recorder(desk.project), desk.project.events.emit
-    shown = {"terminalId": "t", "tentacleId": "t", "tentacleName": "T", "agentProvider": provider}
+    shown = {"terminalId": "t", "tentacleId": "t", "tentacleName": name, "agentProvider": provider}
     emit("terminal-updated", {"snapshot": shown | {"startedAt": start, "lifecycleState": "running"}})
     emit("agent-hook", {"terminalId": "t", "payload": {"transcript_path": str(desk.root / log)}})
     emit("terminal-updated", {"snapshot": shown | {"startedAt": start, "lifecycleState": state}})
@@ -207,3 +207,8 @@ def test_a_real_agent_is_recorded_across_a_resume(program):
 def test_a_token_saved_in_settings_is_not_kept(desk):
     desk.user("monitor.configure", credentials={"bearerToken": "battery-staple"}, validateCredentials=False)
     assert said(record(desk, "a.jsonl", row("user", "Try battery-staple"))) == ["Try REDACTED"]
+
+
+def test_a_saved_token_is_not_kept_in_a_title_that_came_from_a_prompt(desk):
+    desk.user("monitor.configure", credentials={"bearerToken": "battery-staple"}, validateCredentials=False)
+    assert record(desk, "a.jsonl", row("user", "Hi"), name="Try battery-staple")["title"] == "Try REDACTED"

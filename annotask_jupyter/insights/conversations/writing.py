@@ -63,6 +63,7 @@ class Writer:
 
     def read_log(self, clean: Callable[[str], str], *, has_ended: bool = False) -> None:
         """`clean` takes out what may not be stored. Until it `has_ended`, a torn line may be finished."""
+        self.summary.title = clean(self.summary.title)  # it may be the start of a prompt
         if not os.path.isfile(path := self.state.log):
             return
         try:
@@ -76,16 +77,14 @@ class Writer:
         self.summary.skippedRows += lines.oversized + (has_ended and lines.is_torn)
         self.state.offsets[path] = lines.offset
 
-    def commit(self) -> bool:
-        """Whether anything had changed."""
+    def commit(self) -> None:
         if self.state == self._before.state:
-            return False
+            return
         documents.make_folder(folder := self._before.folder)
         for name, data in self._added.items():
             (folder / name).touch(0o600)
             documents.append_bytes(folder / name, bytes(data), self._before.state.sizes.get(name, 0))
         documents.write_bytes(folder / STATE, jsonio.encode(self.state), 0o600)
-        return True
 
     def _hear(self, line: bytes, clean: Callable[[str], str]) -> None:
         try:
