@@ -11,6 +11,7 @@ from annotask_jupyter.codebase.stacks import PlacedCall, Placer, StackCall
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.operations import Call, Command, Route, operation
 from annotask_jupyter.core.redaction import redact_text
+from annotask_jupyter.workflows.redacting import known_secrets
 
 _CALLS_KEPT = 60
 _GROUPS_KEPT = 100
@@ -53,11 +54,10 @@ def place_calls(call: Call, args: PlaceCalls) -> PlacedCalls:
     return PlacedCalls(calls=[placer.place(one) for one in args.calls])
 
 
-def _safe(text: str) -> str:
-    return redact_text(text)[:_CHARACTERS]
+def _described(traceback: tracebacks.Traceback, placer: Placer, secrets: tuple[str, ...]) -> AppTraceback:
+    def safe(text: str) -> str:
+        return redact_text(text, secrets)[:_CHARACTERS]
 
-
-def _described(traceback: tracebacks.Traceback, placer: Placer) -> AppTraceback:
     calls = [
         placer.place(
             StackCall(
@@ -72,15 +72,15 @@ def _described(traceback: tracebacks.Traceback, placer: Placer) -> AppTraceback:
     # A long stack keeps its innermost calls, and the project's own.
     calls = [one for index, one in enumerate(calls) if one.file or index < _CALLS_KEPT // 2][:_CALLS_KEPT]
     for one in calls:
-        one.code = one.code and _safe(one.code)
+        one.code = one.code and safe(one.code)
     origin = next((one for one in calls if one.file), calls[0])
     identity = (traceback.exception.partition(":")[0], origin.file or origin.source, origin.function)
     return AppTraceback(
         key=f"traceback-{hashlib.sha256(ascii(identity).encode()).hexdigest()[:10]}",
-        message=_safe(traceback.exception),
-        causes=[_safe(cause) for cause in traceback.causes],
+        message=safe(traceback.exception),
+        causes=[safe(cause) for cause in traceback.causes],
         count=1,
-        request=traceback.request and _safe(traceback.request),
+        request=traceback.request and safe(traceback.request),
         calls=calls,
     )
 
@@ -97,6 +97,8 @@ def list_tracebacks(call: Call, args: ReadLog) -> AppTracebacks:
     app = apps_of(call).get(args.app_id)
     text, end, _ = app.log.since(args.after)
     placer = Placer(app.home.place.root, app.describe().cwd)
+    # The app has our environment, and a traceback's text goes into a task.
+    secrets = known_secrets(call.project)
     groups: dict[str, AppTraceback] = {}
     # A failing loop logs the same stack thousands of times, and it is placed once.
     repeats: dict[object, list[tracebacks.Traceback]] = {}
@@ -105,7 +107,7 @@ def list_tracebacks(call: Call, args: ReadLog) -> AppTracebacks:
         repeats[stack] = same = repeats.pop(stack, [])
         same.append(traceback)
     for same in repeats.values():
-        group = _described(same[-1], placer)
+        group = _described(same[-1], placer, secrets)
         group.count = len(same) + (groups[group.key].count if group.key in groups else 0)
         groups[group.key] = group
     return AppTracebacks(

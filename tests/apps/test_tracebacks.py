@@ -3,11 +3,14 @@
 import subprocess
 import sys
 from textwrap import indent
+from types import SimpleNamespace
 
 import pytest
 
 from annotask_jupyter.apps import tracebacks
 from annotask_jupyter.codebase.stacks import Placer, StackCall
+from annotask_jupyter.core.operations import USER, Call
+from annotask_jupyter.workflows import app_errors
 
 CHAINED = """\
 def load():
@@ -93,3 +96,17 @@ def test_files_outside_the_project_and_secrets_are_never_named(desk):
     desk.write(".env", "KEY=1\n")
     assert not placed(desk.root, str(desk.root / ".env"), 1, "KEY=1")
     assert not placed(desk.root, subprocess.__file__, 1)
+
+
+def test_a_secret_of_the_environment_is_taken_out_of_a_traceback(desk, monkeypatch):
+    monkeypatch.setenv("SHOP_API_KEY", "battery-staple")
+    log = output_of(desk.root, "import os\nint(os.environ['SHOP_API_KEY'])\n")
+    app = SimpleNamespace(
+        log=SimpleNamespace(since=lambda after: (log, len(log), False)),
+        home=SimpleNamespace(place=desk.project),
+        describe=lambda: SimpleNamespace(cwd=".", command="python"),
+    )
+    monkeypatch.setattr(app_errors, "apps_of", lambda call: {"shop": app})
+    listing = app_errors.list_tracebacks
+    (found,) = listing.run(Call(desk.project, USER), listing.parse({"app_id": "shop"})).tracebacks
+    assert found.message == "ValueError: invalid literal for int() with base 10: 'REDACTED'"
