@@ -79,7 +79,9 @@ class Terminals:
 
     def check_reach(self, caller: Caller, mode: Mode, terminal_id: str) -> None:
         """An agent may not steer one that has more rights. One from outside counts as in the default mode."""
-        own = self.live[caller.terminal].mode if caller.terminal in self.live else "default"
+        own: Mode = "plan" if caller.run and caller.run.is_read_only else "default"
+        if caller.terminal in self.live:
+            own = self.live[caller.terminal].mode
         rank = get_args(Mode).index
         if target := self.running(terminal_id):
             mode = max(mode, target.chosen_mode, key=rank)
