@@ -18,6 +18,8 @@ from annotask_jupyter.terminals.model import WAITING, timestamp
 from annotask_jupyter.terminals.scrollback import BRACKETED_PASTE, plain
 
 MAX_CHARACTERS, MAX_WAITING, MAX_DELIVERED = 16_000, 100, 100
+MAX_UNATTENDED_TURNS = 50
+"""Two agents that answer each other would otherwise spend tokens without end."""
 LABEL = "[Channel message from "
 _PASTE_CHARACTERS = 64_000
 # A CLI takes an Enter that follows a paste at once for a part of it.
@@ -34,6 +36,9 @@ class ChannelMessage(Model):
     content: str
     timestamp: str
     delivered: bool = False
+
+
+Listener = Callable[[ChannelMessage, Caller], None]
 
 
 def as_pasted(message: ChannelMessage) -> str:
@@ -58,12 +63,14 @@ class Channels:
         self._project = project
         self._terminals = project.service(Terminals)
         self._queues: dict[str, list[ChannelMessage]] = {}
-        self._listeners: dict[str, Callable[[ChannelMessage], None]] = {}
+        self._listeners: dict[str, Listener] = {}
         self._deliveries: dict[str, asyncio.Task[None]] = {}
+        self._unsent: dict[str, list[ChannelMessage]] = {}
+        """What was pasted without an Enter. It waits until a prompt shows that the user has sent it."""
         self._numbers = count(1)
         project.events.subscribe(self._on_event)
 
-    def listen(self, address: str, callback: Callable[[ChannelMessage], None]) -> Callable[[], object]:
+    def listen(self, address: str, callback: Listener) -> Callable[[], object]:
         """Make the server the recipient at `address`, until the returned call is made.
 
         The callback runs on the event loop. An AnnotaskError from it refuses the message.
@@ -95,10 +102,12 @@ class Channels:
             timestamp=timestamp(),
         )
         if listener := self._listeners.get(to):
-            listener(message)
+            listener(message, caller)
             message.delivered = True
         self._queues.setdefault(to, []).append(message)
         self._changed(to)
+        if caller.role == "user" and (terminal := self._terminals.running(to)):
+            terminal.unattended_turns = 0
         self.offer(to)
         return message
 
@@ -107,7 +116,11 @@ class Channels:
         terminal = self._terminals.running(terminal_id)
         if not terminal or terminal.draft or terminal.is_settling:
             return
-        if terminal.state == "idle" and not _obstacle(terminal):
+        if (
+            terminal.state == "idle"
+            and terminal.unattended_turns < MAX_UNATTENDED_TURNS
+            and not _obstacle(terminal)
+        ):
             self._begin(terminal)
 
     async def deliver(self, terminal_id: str) -> None:
@@ -117,6 +130,7 @@ class Channels:
             raise AnnotaskError("conflict", f"{terminal_id} is not running. Start or resume it first.")
         if obstacle := _obstacle(terminal):
             raise AnnotaskError("conflict", f"{terminal_id} {obstacle}")
+        terminal.unattended_turns = 0
         self._begin(terminal)
         if delivery := self._deliveries.get(terminal_id):
             await asyncio.shield(delivery)
@@ -136,14 +150,20 @@ class Channels:
             terminal.draft += text
             await asyncio.sleep(_ENTER_SECONDS)
             # If a question has come up meanwhile, Enter would answer it. The text stays for the user to send.
-            if not _obstacle(terminal):
+            if _obstacle(terminal):
+                self._unsent[terminal.id] = batch
+            else:
                 terminal.pty.write(b"\r")
                 terminal.draft = ""
+                terminal.unattended_turns += 1
                 terminal.set_state(terminal.state and "processing")
-                for message in batch:
-                    message.delivered = True
-                self._changed(terminal.id)
+                self._mark_delivered(terminal.id, batch)
         del self._deliveries[terminal.id]
+
+    def _mark_delivered(self, address: str, messages: list[ChannelMessage]) -> None:
+        for message in messages:
+            message.delivered = True
+        self._changed(address)
 
     def _changed(self, address: str) -> None:
         old = {
@@ -157,6 +177,11 @@ class Channels:
     def _on_event(self, name: str, data: Any) -> None:
         if name == "terminal-deleted":
             self._queues.pop(data["terminalId"], None)  # its id may be given to another
+            self._unsent.pop(data["terminalId"], None)
+        elif name == "agent-hook" and data["name"] == "user-prompt-submit":
+            address, prompt = data["terminalId"], str(data["payload"].get("prompt"))
+            if sent := [one for one in self._unsent.pop(address, ()) if as_pasted(one) in prompt]:
+                self._mark_delivered(address, sent)
 
 
 def _obstacle(terminal: LiveTerminal) -> str | None:

@@ -37,6 +37,8 @@ class LiveTerminal:
         """Why we are ending it."""
         self.draft = ""
         """About what has been typed to the agent and not sent. A message must not be mixed into it."""
+        self.unattended_turns = 0
+        """How many turns messages have begun since the user last had a hand in it."""
         self.is_settling = False
         """The agent has begun a session, and may not yet have its input box."""
         self.chosen_mode = self.mode
@@ -60,6 +62,8 @@ class LiveTerminal:
         if text == _INTERRUPT:
             self.pty.drop_input()  # or it would wait behind a paste that nothing reads
         self.pty.write(text.encode())
+        if "\r" in text:
+            self.unattended_turns = 0
         for listener in self.on_typed:
             listener(text)
 

@@ -54,6 +54,9 @@ def test_items_past_the_limit_wait_and_done_and_blocked_free_a_place(hive_of):
     hive = hive_of("First", "[x] Old", "Second")
     hive.desk.write("app.txt", "uncommitted\n")
     hive.user.patch("agent/settings", json={"changes": {"providerId": "claude-local", "autoRun": True}})
+    hive.desk.user(
+        "monitor.configure", credentials={"bearerToken": "battery-staple"}, validateCredentials=False
+    )
     first, second = hive.start(maxWorkers=1)
     assert [(one["terminalId"], one["todoIndex"], one["todoText"]) for one in (first, second)] == [
         (f"{TENTACLE}-swarm-0", 0, "First"),
@@ -72,13 +75,14 @@ def test_items_past_the_limit_wait_and_done_and_blocked_free_a_place(hive_of):
     with hive.server.client(hive.server.agent_key(hive.name)) as outsider:
         forged = {"content": "DONE: x", "fromTerminalId": first["terminalId"]}
         assert outsider.post(f"channels/{quote(COORDINATOR)}/messages", json=forged).status_code == 409
-    one.say(f"DONE: Used {SECRET}.").raise_for_status()
+    one.say(f"DONE: Used {SECRET} and battery-staple.").raise_for_status()
     (one.folder / "late.txt").write_text("written after the report\n")
     one.hook("stop")
     hive.wait_until("review", "working")
     assert (hive.changed(first), is_alive(one.pid)) == (["late.txt"], False)
     assert hive.task(first)["resolution"].startswith("Used ")
     assert SECRET not in hive.task(first)["resolution"]
+    assert "battery-staple" not in hive.task(first)["resolution"]
 
     hive.update(first, status="denied", feedback="Make it shorter").raise_for_status()
     hive.wait_until("queued", "working")

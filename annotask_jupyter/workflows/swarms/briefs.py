@@ -1,12 +1,12 @@
 """What a worker is told, and what it says back."""
 
-import os
 import re
+from collections.abc import Iterable
 
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.core.redaction import redact_text, secrets_in
+from annotask_jupyter.core.redaction import redact_text
 from annotask_jupyter.deck import prompts
 from annotask_jupyter.workflows import briefing
 from annotask_jupyter.workflows.runs.task_job import MAX_RESOLUTION
@@ -28,12 +28,12 @@ _WORKPLACES = {
 }
 
 
-def report_in(message: str) -> Json:
+def report_in(message: str, secrets: Iterable[str] = ()) -> Json:
     """The changes that a worker's message makes to its task."""
     if not (found := _REPORT.match(message)):
         advice = "Start it with `DONE: ` or `BLOCKED: `. The server reads it, and needs no other news."
         raise AnnotaskError("validation_failed", f"content: that is not a report. {advice}")
-    words = redact_text(message[found.end() :], secrets_in(os.environ)).strip()[:MAX_RESOLUTION]
+    words = redact_text(message[found.end() :], secrets).strip()[:MAX_RESOLUTION]
     if found[1].upper() == "DONE":
         return {"status": "review", "resolution": words or "The worker said only that it is done."}
     return {"status": "blocked", "blocked_reason": words or "The worker gave no reason."}

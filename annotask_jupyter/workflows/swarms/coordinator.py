@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.terminals.channels import ChannelMessage, Channels
 from annotask_jupyter.terminals.live import LiveTerminal
@@ -111,7 +112,7 @@ class Coordinator:
         if is_ours:
             self._loop.call_soon_threadsafe(self._wake)
 
-    def _on_message(self, message: ChannelMessage) -> None:
+    def _on_message(self, message: ChannelMessage, caller: Caller) -> None:
         at_work = (
             now.worker for key, now in self._known.items() if now.worker.is_active or key in self._steps
         )
@@ -120,7 +121,7 @@ class Coordinator:
             raise AnnotaskError(
                 "conflict", f"{message.toTerminalId} hears only its workers, while they work."
             )
-        self._reports[task_id] = briefs.report_in(message.content)
+        self._reports[task_id] = briefs.report_in(message.content, caller.run.secrets if caller.run else ())
         self._wake()
 
     def _wake(self) -> None:
