@@ -10,7 +10,7 @@ from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.models import Model, OpenModel, Stored
-from annotask_jupyter.core.operations import Call, Caller, Command, Route, Tool, operation
+from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.core.redaction import redact_json, secrets_in
 from annotask_jupyter.tasks.authors import author
@@ -113,11 +113,19 @@ def check_thread_id(project: Project, task_id: str) -> None:
         check_id(task_id)
 
 
-def _as_stored(args: Model, caller: Caller) -> Json:
+def _secrets(call: Call) -> tuple[str, ...]:
+    if call.caller.run:
+        return call.caller.run.secrets
+    with suppress(AnnotaskError):  # a damaged file of keys must not cost the message
+        return call.project.service(Threads).known_secrets()
+    return secrets_in(os.environ)
+
+
+def _as_stored(args: Model, call: Call) -> Json:
     fields = args.model_dump(exclude_none=True, exclude={"task_id", "message_id"})
-    if caller.role == "user":
+    if call.caller.role == "user":
         return fields
-    secrets = caller.run.secrets if caller.run else secrets_in(os.environ)
+    secrets = _secrets(call)
     fields |= {name: redact_json(fields[name], secrets) for name in _TEXT_FIELDS if name in fields}
     # What has the role `user` is taken as the reviewer's word, by people and by other agents.
     return fields | ({"role": "assistant"} if fields.get("role") == "user" else {})
@@ -176,7 +184,7 @@ def post_message(call: Call, args: PostMessage) -> Stored[Message]:
     """Add a message to a task's conversation. An agent writes with the role assistant."""
     check_thread_id(call.project, args.task_id)
     threads = call.project.service(Threads)
-    message = threads.append(args.task_id, _as_stored(args, call.caller) | {"by": author(call.caller)})
+    message = threads.append(args.task_id, _as_stored(args, call) | {"by": author(call.caller)})
     _report_usage(threads, args.task_id, {}, message)
     return Stored(jsonio.encode(message))
 
@@ -185,7 +193,7 @@ def post_message(call: Call, args: PostMessage) -> Stored[Message]:
 def patch_message(call: Call, args: PatchMessage) -> Stored[Message]:
     """Change a message in place, as a reply streams in. An agent cannot change the reviewer's."""
     check_thread_id(call.project, args.task_id)
-    threads, by, given = call.project.service(Threads), author(call.caller), _as_stored(args, call.caller)
+    threads, by, given = call.project.service(Threads), author(call.caller), _as_stored(args, call)
     before: Json = {}
 
     def changes(message: Json) -> Json:

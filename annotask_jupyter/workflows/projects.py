@@ -20,6 +20,7 @@ from annotask_jupyter.workflows import claims, spending, todos
 from annotask_jupyter.workflows.isolation import places
 from annotask_jupyter.workflows.isolation.lifecycle import Lifecycle
 from annotask_jupyter.workflows.mirror.keeping import Mirror
+from annotask_jupyter.workflows.redacting import known_secrets
 
 _EDITED_BY_HAND = {
     SPEC_FILE: "designspec:updated",
@@ -65,6 +66,7 @@ def _open(root: Path) -> Project:
     project.service(places.Places)  # before the lifecycle, whose last sweep needs it
     project.service(TaskStore).accepting = project.service(Lifecycle).accepting
     project.service(Threads).on_usage = partial(spending.record_message, project)
+    project.service(Threads).known_secrets = partial(known_secrets, project)
     for announces_edits in (WireframeFile, SessionFile):
         project.service(announces_edits)
     grant.announce_requests(project)

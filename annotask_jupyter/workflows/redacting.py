@@ -6,12 +6,12 @@ from contextlib import suppress
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.core.redaction import secrets_in
-from annotask_jupyter.insights.monitor import saved
 
 
 def known_secrets(project: Project) -> tuple[str, ...]:
     """The environment's secrets, each model service's key, and the monitor's token."""
     from annotask_jupyter.agents.api import service_keys
+    from annotask_jupyter.insights.monitor import saved
 
     found = [*secrets_in(os.environ), *service_keys(project)]
     # The monitor reports its own damaged file, which must not stop agents.

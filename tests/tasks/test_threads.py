@@ -165,3 +165,11 @@ def test_a_messages_tokens_are_counted_once(desk, reported):
             desk.user("messages.patch", task_id=TASK, message_id=message["id"], usage=usage)["usage"] == usage
         )
     assert sum(counted) == 30
+
+
+def test_a_saved_token_stays_out_of_an_outside_agents_message(desk):
+    desk.user("monitor.configure", credentials={"bearerToken": "battery-staple"}, validateCredentials=False)
+    posted = desk.agent("messages.post", task_id=TASK, role="assistant", content="Try battery-staple")
+    assert posted["content"] == "Try REDACTED"
+    (desk.project.private / "connections.json").write_text("{")
+    assert desk.agent("messages.post", task_id=TASK, role="assistant", content="Hello")["content"] == "Hello"
