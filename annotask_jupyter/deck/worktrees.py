@@ -2,13 +2,13 @@
 
 import re
 import shutil
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
 from annotask_jupyter.core import documents
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.core.locking import WriteLock
+from annotask_jupyter.core.locking import Hold, WriteLock
 from annotask_jupyter.core.models import now_ms
 from annotask_jupyter.core.names import safe_name
 from annotask_jupyter.core.project import Project
@@ -18,6 +18,7 @@ from annotask_jupyter.deck.worktree_model import Worktree as Worktree
 
 BRANCH_PREFIX = "octogent/"
 CHANGED = "terminal-worktrees-changed"
+_UNFINISHED = ".new"
 # The name is shown in commands to copy, so it holds nothing that a shell would read.
 _NOT_IN_A_BRANCH = re.compile(r"[^\w.-]|\.lock$|\.$")
 
@@ -67,12 +68,19 @@ def create(
     """A checkout of `base`, or of HEAD, on a new branch."""
     git, path = Git(project.root), _path(project, worktree_id)
     prefix, start = _starting_point(git, base)
-    with lock(project, worktree_id):
-        if is_taken(project, worktree_id):
-            raise AnnotaskError("validation_failed", f"worktreeId: {worktree_id} exists. Choose another id.")
+    mark = _notes(project) / f"{path.name}{_UNFINISHED}"
+    with lock(project, worktree_id), ExitStack() as stack:
         # git trips over a worktree that another git is just registering. The slow part can overlap.
         with _registry(project):
+            _clear_unfinished(project)
+            if is_taken(project, worktree_id):
+                raise AnnotaskError(
+                    "validation_failed", f"worktreeId: {worktree_id} exists. Choose another id."
+                )
             branch = _free_branch(git, path.name)
+            mark.write_text(branch, encoding="utf-8")
+            (making := Hold(mark)).take()
+            stack.callback(making.release)
             git.output("worktree", "add", "--quiet", "--no-checkout", "-b", branch, path, start)
         try:
             Git(path).output("-c", "checkout.workers=0", "reset", "--hard", "-q", "--no-recurse-submodules")
@@ -92,6 +100,8 @@ def create(
         except (AnnotaskError, OSError):
             _destroy(project, path, branch)
             raise
+        with _registry(project):
+            making.remove()
     project.events.emit(CHANGED, {})
     return worktree
 
@@ -174,6 +184,19 @@ def _free_branch(git: Git, worktree_id: str) -> str:
     stem = _NOT_IN_A_BRANCH.sub("-", worktree_id)
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return BRANCH_PREFIX + next(name for name in names if name.casefold() not in taken)
+
+
+def _clear_unfinished(project: Project) -> None:
+    """Under the registry's lock. A mark that nobody holds is of a checkout that nobody was ever given."""
+    git = Git(project.root)
+    for mark in _notes(project).glob(f"*{_UNFINISHED}"):
+        if Hold(mark).is_taken():
+            continue
+        if not _note(project, mark.stem).exists():
+            shutil.rmtree(path := _path(project, mark.stem), ignore_errors=True)
+            git.run("worktree", "remove", "--force", "--force", path)
+            git.run("branch", "--delete", "--", mark.read_text(encoding="utf-8"))  # only if it is merged
+        mark.unlink()
 
 
 def _destroy(project: Project, path: Path, branch: str | None) -> None:

@@ -257,3 +257,17 @@ def test_a_program_that_waits_is_stopped_and_shows_no_login(root, monkeypatch):
         unattended.run(
             [sys.executable, "-c", "import signal; signal.pause()"], root, stdin=b"", env={}, seconds=0.05
         )
+
+
+def test_what_a_killed_checkout_left_goes_when_the_next_is_made(repo, tree, monkeypatch):
+    (tree.path / "work.txt").write_text("mine")
+    with monkeypatch.context() as patch:
+        patch.setattr(worktrees, "now_ms", sys.exit)
+        with pytest.raises(SystemExit):
+            worktrees.create(repo.project, "killed")
+    assert (left := tree.path.with_name("killed")).is_dir()
+    worktrees.create(repo.project, "two")
+    assert not left.exists()
+    assert len(repo.git("worktree", "list").splitlines()) == 3
+    assert worktrees.create(repo.project, "killed").branch == "octogent/killed"
+    assert (tree.path / "work.txt").read_text() == "mine"
