@@ -85,7 +85,11 @@ def save(project: Project, name: str, content: str, expected: str | None = None)
     with project.lock():
         if expected is not None and expected != (found.content if (found := find(project, name)) else ""):
             raise AnnotaskError("conflict", f"{name} has changed since you opened it. Nothing was saved.")
-        path = own_files(project).get(name, prompt_defaults.prompts_folder(project) / f"{name}.md")
+        own = own_files(project)
+        # Where the disk ignores letter case, as on macOS, the new file would replace that one.
+        if name not in own and (twins := [one for one in own if one.casefold() == name.casefold()]):
+            raise AnnotaskError("conflict", f"name: there is a prompt {twins[0]}. Use that name, or another.")
+        path = own.get(name, prompt_defaults.prompts_folder(project) / f"{name}.md")
         paths.inside(project.main.root, str(path.parent), "name")
         documents.write_bytes(path, content.encode())
         saved = get(project, name)

@@ -148,3 +148,10 @@ def test_the_python_api_keeps_and_fills_prompts(root):
         wb.prompts.delete("look")
         with refused("not_found"):
             wb.prompts.get("look")
+
+
+def test_a_name_in_other_letter_case_cannot_replace_a_prompt(desk):
+    save(desk, "review", "Mine")
+    with refused("conflict", "there is a prompt review"):
+        desk.agent("prompts.propose", prompt_id="Review", content="An agent's")
+    assert list(prompts.own_files(desk.project)) == ["review"]
