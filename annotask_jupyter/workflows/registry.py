@@ -13,7 +13,7 @@ from annotask_jupyter.codebase.schemas import operations as schemas
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty, Stored
-from annotask_jupyter.core.operations import Call, Operation, Route, operation
+from annotask_jupyter.core.operations import Call, Operation, Route, RunRights, operation
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.deck import operations as deck
 from annotask_jupyter.deck import prompt_operations, todo_operations, vault
@@ -142,3 +142,9 @@ OPERATIONS: tuple[Operation, ...] = (
     *code_intel.OPERATIONS,
     describe,
 )
+
+
+def writing_tools(task_id: str | None) -> tuple[str, ...]:
+    """The MCP tools that are closed to an agent which only plans."""
+    plan = RunRights(is_read_only=True, task_id=task_id)
+    return tuple(one.tool.name for one in OPERATIONS if one.tool and one.is_closed_to(plan))

@@ -109,10 +109,8 @@ class Job:
     def take_turn(
         self, instructions: str, prompt: str, session: SavedSession, before_start: Callable[[], None]
     ) -> Problem | None:
-        from annotask_jupyter.workflows.registry import OPERATIONS
+        from annotask_jupyter.workflows.registry import writing_tools
 
-        plan = RunRights(is_read_only=True, task_id=self.run.taskId)
-        writing = (one.tool.name for one in OPERATIONS if one.tool and one.is_closed_to(plan))
         with TemporaryDirectory(prefix="annotask-run-", ignore_cleanup_errors=True) as scratch:
             turn = Turn(
                 project=self.project,
@@ -123,7 +121,7 @@ class Job:
                 secrets=self.secrets,
                 mode=self.chosen.mode,
                 server_url=f"{self.project.service(Hosting).local_url()}/__annotask/",
-                writing_tools=tuple(writing),
+                writing_tools=writing_tools(self.run.taskId),
                 model=self.chosen.model,
                 effort=self.chosen.effort,
                 session=session.id,

@@ -107,12 +107,12 @@ def _stop_work(rights: RunRights) -> None:
 
 
 def _turn(project: Project, record: Record, cli: Cli, scratch: Path) -> Turn:
-    from annotask_jupyter.workflows.registry import OPERATIONS
+    from annotask_jupyter.workflows.registry import writing_tools
 
     if len(record.prompt.encode()) > MAX_PROMPT_BYTES:
         advice = "Put the rest in a file, and name the file."
         raise AnnotaskError("validation_failed", f"initialPrompt: at most {MAX_PROMPT_BYTES} bytes. {advice}")
-    plan, usual = RunRights(is_read_only=True, task_id=record.taskId), settings.read(project)
+    usual = settings.read(project)
     return Turn(
         project=project,
         folder=Path(record.folder),
@@ -121,7 +121,7 @@ def _turn(project: Project, record: Record, cli: Cli, scratch: Path) -> Turn:
         prompt=plain(record.prompt).strip(),
         mode=record.permissionMode,
         server_url=f"{project.service(Hosting).local_url()}/__annotask/",
-        writing_tools=tuple(one.tool.name for one in OPERATIONS if one.tool and one.is_closed_to(plan)),
+        writing_tools=writing_tools(record.taskId),
         model=usual.models.get(cli.id, "").strip(),
         effort=usual.effort,
         session=record.agentSession,
