@@ -80,7 +80,7 @@ def keep(project: Project, worktree: Worktree, work: UnsavedWork | None) -> Reco
         # The empty old value makes git refuse to replace a ref.
         Git(project.root).output("update-ref", ref, _commit_all(project, worktree, inner), "")
     if worktree.is_whole:
-        for path in (*map(Path, inner), *_ignored_work(project, worktree, has_ref=bool(ref))):
+        for path in (*map(Path, inner), *ignored_work(project, worktree, has_ref=bool(ref))):
             _move(worktree.path / path, folder / path)
         _move(worktree.git_dir / "modules", folder / ".git-modules")
     else:
@@ -171,7 +171,7 @@ def _submodules(worktree: Worktree) -> list[str]:
     return [entry.partition("\t")[2] for entry in staged if entry.startswith("160000")]
 
 
-def _ignored_work(project: Project, worktree: Worktree, *, has_ref: bool) -> list[Path]:
+def ignored_work(project: Project, worktree: Worktree, *, has_ref: bool) -> list[Path]:
     """Ignored files, such as results, but for caches, environments, links and copies of the user's own."""
     depth = len(worktree.folder.relative_to(worktree.path).parts)
     top = (project.root, *project.root.parents)[depth]

@@ -37,7 +37,7 @@ def test_a_missing_alt_goes_from_finding_to_verdict_and_undo(studio):
     line = line_of(studio, HOME, NO_ALT)
     studio.open_app()
     panel = open_tab(studio, "Audit", "Accessibility")
-    expect(panel.locator(".at-finding").first).to_contain_text(f"critical1 element{HOME}:{line}")
+    expect(panel.locator(".at-finding").first).to_contain_text(f"critical1 elementimage-alt{HOME}:{line}")
     panel.get_by_role("button", name=NEEDS_ALT).click()
     expect(outlines(studio)).to_have_count(1)
     drawn, image = outlines(studio).bounding_box(), studio.app.locator(".hero-art").bounding_box()

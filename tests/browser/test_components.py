@@ -64,6 +64,11 @@ def test_a_component_is_found_read_and_highlighted_in_the_app_that_annotate_show
     expect(on_page(page)).to_have_text("None on this page")
 
     studio.button("Back to the list").click()
+    page.get_by_label("On this page").check()
+    expect(page.get_by_text("No component matches")).to_be_visible()
+    studio.app.locator("a[href$='/']").first.click()
+    expect(page.locator(".at-catalog .at-row")).to_have_count(1)
+    page.get_by_label("On this page").uncheck()
     page.get_by_label("Search components").fill("tip")
     expect(page.get_by_text("No component matches")).to_be_visible()
     write(studio, {"templates/tip é.html": TIP})

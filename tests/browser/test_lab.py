@@ -89,7 +89,7 @@ def review_in_the_panel(studio, page, task):
     expect(studio.button("Undo")).to_be_visible()
     cells = page.locator(".jp-Cell").count()
     page.keyboard.press("a")
-    expect(page.get_by_text("No tasks yet")).to_be_visible()
+    expect(page.get_by_text("No open tasks")).to_be_visible()
     assert FIXED in studio.read(HOME)
     assert page.locator(".jp-Cell").count() == cells, "the notebook took the key as its own command"
 

@@ -313,3 +313,25 @@ def test_in_lab_it_follows_the_theme_until_one_is_chosen_and_comes_back_on_its_t
         command(page, "audit data")
     page.reload()
     expect(root.get_by_role("tab", name="Data", exact=True)).to_have_attribute("aria-selected", "true")
+
+
+@pytest.mark.full
+def test_a_link_opens_an_accepted_task_and_the_list_knows_of_the_archive(studio, page):
+    task = reviewable(studio)
+    studio.open_shell(task=task["id"])
+    studio.button("Accept").click()
+    expect(page.get_by_text("The archive has 1 task.")).to_be_visible()
+    studio.open_shell(task=task["id"])
+    expect(page.get_by_role("article", name="Task")).to_contain_text("Accepted")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("width", "height"), [(380, 700), (700, 560)])
+def test_the_rail_and_the_strip_keep_their_last_buttons_in_sight(studio, page, width, height):
+    reviewable(studio)
+    page.set_viewport_size({"width": width, "height": height})
+    studio.open_shell(page="conversations")
+    expect(page.locator(".at-strip-count")).to_be_visible()
+    page.locator(".at-strip-count").evaluate("(count) => (count.style.width = '900px')")
+    for name in ("Settings", "Commands", "Customise"):
+        expect(studio.button(name)).to_be_in_viewport(ratio=0.99)

@@ -41,7 +41,7 @@ def test_pin_agent_evidence_undo_redo_accept(studio, page):
     expect(studio.app.locator("h1")).to_have_text(FIXED)
     expect(studio.button("Undo")).to_be_visible()
     page.keyboard.press("a")
-    expect(page.get_by_text("No tasks yet")).to_be_visible()
+    expect(page.get_by_text("No open tasks")).to_be_visible()
     studio.button("Archive").click()
     studio.row("Fix the typo").click()
     expect(page.get_by_role("article", name="Task")).to_contain_text("Accepted")

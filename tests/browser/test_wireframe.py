@@ -219,3 +219,15 @@ def test_undo_in_one_tab_leaves_what_another_tab_did(sketch, studio, page):
     sketch.button("Undo").click()
     block = sketch.stored()["b0"]
     assert (block["rect"], block["note"]) == (block["originalRect"], "From the other tab")
+
+
+@pytest.mark.full
+def test_copies_past_the_limit_are_refused_in_plain_words(studio, page):
+    store_sketches(studio, {"/": boxes(1001, columns=40, width=16, height=16, gap=4)})
+    studio.open_shell()
+    sketch = Sketch(studio).open()
+    sketch.blocks.first.click()
+    page.keyboard.press("Control+a")
+    page.keyboard.press("Control+d")
+    expect(page.get_by_text("a sketch holds up to 2,000 blocks, and this would make 2,002.")).to_be_visible()
+    expect(sketch.blocks).to_have_count(1001)

@@ -110,7 +110,7 @@ def test_the_loop_for_an_app_started_in_a_terminal(hub, studio, page):
         studio.button("Redo").click()
         expect(page.get_by_role("region", name="Decisions")).to_contain_text(f"{OWNER} redid changes")
         studio.button("Accept").click()
-        expect(page.get_by_text("No tasks yet")).to_be_visible()
+        expect(page.get_by_text("No open tasks")).to_be_visible()
     assert FIXED in studio.read(HOME)
     assert decisions(studio, task) == [(action, BY_OWNER) for action in ("undone", "redone", "accepted")]
 
@@ -250,7 +250,7 @@ def test_a_guest_with_a_share_reviews_under_their_own_name(hub, studio, page, gu
         assert studio.tool("get_tasks")["tasks"][0]["denied_by"] == GUEST
         studio.do(task, (HOME, FIXED, f"{FIXED}."))
         guest.button("Accept").click()
-        expect(guests_page.get_by_text("No tasks yet")).to_be_visible()
+        expect(guests_page.get_by_text("No open tasks")).to_be_visible()
     finally:
         hub.share("PATCH")
     assert decisions(studio, task) == [("denied", BY_GUEST), ("accepted", BY_GUEST)]

@@ -216,6 +216,19 @@ def test_set_up_runs_once_and_what_it_does_never_lands(desk):
     assert (desk.git("status", "--porcelain"), recovered(desk)) == (" M a.txt\n", [])
 
 
+def test_ignored_files_that_accept_will_not_bring_are_named_beforehand(desk):
+    desk.write("out/same.csv", "1")
+    desk.write("out/changed.csv", "1")
+    written = {"out/same.csv": "1", "out/changed.csv": "22", "out/é.csv": "3", "out/__pycache__/a.pyc": ""}
+    task = done_in_worktree(desk, {"a.txt": "new", **written})
+    named = desk.user("isolation.ignored", task_id=task)
+    assert named == {"paths": ["out/changed.csv", "out/é.csv"], "total": 2}
+    assert desk.user("isolation.ignored", task_id=desk.create()) == {"paths": [], "total": 0}
+    desk.accept(task)
+    tidied(desk)
+    assert sorted(kept_files(desk)) == named["paths"]
+
+
 def kept_files(desk):
     folder = desk.project.private / "recovered"
     return {"/".join(one.relative_to(folder).parts[1:]): one.read_text() for one in folder.rglob("*.csv")}

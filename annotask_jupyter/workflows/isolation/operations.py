@@ -1,14 +1,19 @@
 """What the reviewer can do about a task's worktree."""
 
+import os
 from typing import Literal
 
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.operations import Call, Command, Route, operation
+from annotask_jupyter.deck import recovery, worktrees
+from annotask_jupyter.review import isolated
 from annotask_jupyter.review.history import Histories
 from annotask_jupyter.review.landing import listed
 from annotask_jupyter.tasks.model import TaskRef, TaskWorktree
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.workflows.isolation import places
+
+_IGNORED_NAMED = 20
 
 
 class UpdateWorktree(TaskRef):
@@ -29,6 +34,12 @@ class Include(TaskRef):
 
 class Included(Model):
     paths: list[str]
+
+
+class IgnoredWork(Model):
+    paths: list[str]
+    """The first 20."""
+    total: int
 
 
 @operation(
@@ -86,4 +97,18 @@ def include(call: Call, args: Include) -> Included:
     return Included(paths=updating.include(call.about(args.task_id).project, args.task_id, args.paths))
 
 
-OPERATIONS = (create, update, include)
+@operation("isolation.ignored", access="user", route=Route("GET", "tasks/{task_id}/worktree/ignored"))
+def ignored(call: Call, args: TaskRef) -> IgnoredWork:
+    """Ignored files in a task's worktree that differ from yours. Accept keeps them as recovered work."""
+    place = call.about(args.task_id).project
+    isolation = places.isolation_of(place, args.task_id)
+    worktree = worktrees.find(place.main, isolation.id) if isolation else None
+    if not worktree or not worktree.is_whole:
+        return IgnoredWork(paths=[], total=0)
+    found = recovery.ignored_work(place.main, worktree, has_ref=False)
+    brought = {step.path for step in isolated.own_steps(place.service(Histories).load(args.task_id))}
+    paths = sorted({os.path.relpath(worktree.path / path, worktree.folder) for path in found} - brought)
+    return IgnoredWork(paths=paths[:_IGNORED_NAMED], total=len(paths))
+
+
+OPERATIONS = (create, update, include, ignored)

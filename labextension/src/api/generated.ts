@@ -2047,6 +2047,12 @@ export interface Hook {
   terminalId?: string;
 }
 
+export interface IgnoredWork {
+  /** The first 20. */
+  paths: string[];
+  total: number;
+}
+
 export interface ImportPath {
   path: string;
   count: number;
@@ -4636,6 +4642,7 @@ export interface Operations {
   "isolation.create": { input: TaskRef; output: TaskWorktree };
   "isolation.update": { input: UpdateWorktree; output: Updated };
   "isolation.include": { input: Include; output: Included };
+  "isolation.ignored": { input: TaskRef; output: IgnoredWork };
   "isolation.setup": { input: Empty; output: SetupOffer };
   "isolation.confirm_setup": { input: ConfirmSetup; output: SetupOffer };
   "isolation.readiness": { input: TaskRef; output: annotask_jupyter__workflows__isolation__trial_operations__Readiness };
@@ -4876,6 +4883,7 @@ export const routes = {
   "isolation.create": { method: "POST", path: "api/tasks/{task_id}/worktree" },
   "isolation.update": { method: "POST", path: "api/tasks/{task_id}/worktree/update" },
   "isolation.include": { method: "POST", path: "api/tasks/{task_id}/worktree/include" },
+  "isolation.ignored": { method: "GET", path: "api/tasks/{task_id}/worktree/ignored" },
   "isolation.setup": { method: "GET", path: "api/worktree-setup" },
   "isolation.confirm_setup": { method: "PUT", path: "api/worktree-setup" },
   "isolation.readiness": { method: "GET", path: "api/tasks/{task_id}/worktree/setup" },

@@ -4,7 +4,7 @@ import type { Lit, Sought, Spot } from './protocol';
 import { selectEverywhere } from './roots';
 import { ownSourceOf } from './source';
 import { makersOf } from './source/makers';
-import type { Source } from './source/model';
+import type { Maker, Source } from './source/model';
 import { prepareReactMakers } from './source/react';
 
 type Found = Omit<Source, 'element'>;
@@ -55,15 +55,32 @@ export function prepareToSeek({ spots }: Sought): Promise<void> {
   return prepareReactMakers(selectEverywhere(ELEMENTS), (file) => spotsIn({ file, unsettled: true }).length > 0);
 }
 
-export function seek({ spots, name, wholeDrawings }: Sought): { elements: Element[]; by: Lit['by'] } {
+interface Origin {
+  element: Element;
+  source: Found | undefined;
+  makers: Maker[];
+}
+
+/** Where each element comes from. Several searches can share it. */
+export function readOrigins(): Origin[] {
+  return selectEverywhere(ELEMENTS).map((element) => ({
+    element,
+    source: ownSourceOf(element),
+    makers: makersOf(element),
+  }));
+}
+
+export function seek(
+  { spots, name, wholeDrawings }: Sought,
+  origins = readOrigins(),
+): { elements: Element[]; by: Lit['by'] } {
   const spotsIn = sortByFile(spots);
   // A line that a framework gives with a doubt may be that of another element.
   const spotOf = (source: Found | undefined): Spot | undefined =>
     source && !(source.unsettled && source.doubt) ? spotsIn(source).find((spot) => isAt(source, spot)) : undefined;
   const [placed, named] = [new Map<Element, unknown>(), new Map<Element, unknown>()];
   let hasSources = false;
-  for (const element of selectEverywhere(ELEMENTS)) {
-    const [source, makers] = [ownSourceOf(element), makersOf(element)];
+  for (const { element, source, makers } of origins) {
     hasSources ||= Boolean(source) || makers.length > 0;
     const sources = [source, ...makers.map((maker) => maker.use && { sourceTag: maker.name, ...maker.use })];
     const spot = sources.map(spotOf).find(Boolean);

@@ -90,6 +90,7 @@ export function RuleRow({ probe, scan, finding, open, onToggle, ...choice }: Pro
       facts={
         <>
           <span class="at-hint">{plural(count, 'element')}</span>
+          <code class="at-hint">{rule}</code>
           {!open && <Place place={place} />}
         </>
       }

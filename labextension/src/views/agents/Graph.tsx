@@ -1,8 +1,11 @@
-import type { Tentacle, Terminal } from '../../api/generated';
+import type { ShownWorker, Tentacle, Terminal } from '../../api/generated';
+import { useView } from '../common/context';
 import { Button, Icon } from '../common/controls';
 import { plural } from '../common/format';
+import { useRemote } from '../common/hooks';
 import { Menu } from '../common/Menu';
 import { COLORS, Mascot, progressOf, TentacleStatus } from '../deck/parts';
+import { isSwarmChange, WORKER_STATES } from '../deck/swarming';
 import { Facts, StateBadge, StateDot } from '../terminals/labels';
 import { useControls } from '../terminals/useControls';
 import { standingOf } from '../terminals/words';
@@ -13,6 +16,21 @@ interface Shared {
   terminals: Terminal[];
   layout: Layout;
   make: Make;
+  /** Those of the tentacle's swarm. */
+  workers?: ShownWorker[];
+}
+
+/** A worker's terminal is stopped once it has handed its task over. What became of the task says more. */
+function Outcome({ terminal, workers }: { terminal: Terminal; workers?: ShownWorker[] }) {
+  const state = workers?.find(({ terminalId }) => terminalId === terminal.terminalId)?.state;
+  const isHandedOver = state === 'review' || state === 'accepted' || state === 'blocked';
+  if (!isHandedOver || standingOf(terminal).kind !== 'ended') return <StateBadge terminal={terminal} />;
+  const { label, tone } = WORKER_STATES[state];
+  return (
+    <span class="at-badge" data-tone={tone}>
+      {label}
+    </span>
+  );
 }
 
 function TerminalNode({ terminal, ...shared }: Shared & { terminal: Terminal }) {
@@ -29,7 +47,7 @@ function TerminalNode({ terminal, ...shared }: Shared & { terminal: Terminal }) 
           <StateDot terminal={terminal} />
           <strong>{tentacleName}</strong>
           <Facts terminal={terminal} />
-          <StateBadge terminal={terminal} />
+          <Outcome terminal={terminal} workers={shared.workers} />
         </button>
         {terminal.lifecycleState === 'stale' && (
           <Button
@@ -57,6 +75,13 @@ function TerminalNode({ terminal, ...shared }: Shared & { terminal: Terminal }) 
 function TentacleNode({ tentacle, members, ...shared }: Shared & { tentacle: Tentacle; members: Terminal[] }) {
   const { tentacleId: id, displayName, description, color } = tentacle;
   const { layout, make } = shared;
+  const { client } = useView();
+  const hasTasks = shared.terminals.some(({ tentacleId, taskId }) => tentacleId === id && taskId);
+  const { data: swarm } = useRemote(
+    async () => (hasTasks ? client.call('swarms.get', { tentacle_id: id }) : undefined),
+    [hasTasks],
+    isSwarmChange,
+  );
   const style = { '--at-own': color && CSS.supports('color', color) ? color : COLORS.Gold };
   const another = { label: 'New terminal…', icon: 'plus' as const, run: () => make({ tentacleId: id }) };
   return (
@@ -78,7 +103,7 @@ function TentacleNode({ tentacle, members, ...shared }: Shared & { tentacle: Ten
       {members.length > 0 && (
         <ul class="at-twigs">
           {members.map((terminal) => (
-            <TerminalNode key={terminal.terminalId} terminal={terminal} {...shared} />
+            <TerminalNode key={terminal.terminalId} terminal={terminal} {...shared} workers={swarm?.workers} />
           ))}
         </ul>
       )}

@@ -20,7 +20,11 @@ const DOUBTS: Record<string, string> = {
 };
 
 /** An element of the project's own component is stamped with its line in there, and a library's with the line that uses it. */
-function soughtOf(found: ComponentDetails, own: boolean, isUnique: boolean): Sought {
+export function soughtOf(
+  found: Pick<ComponentDetails, 'name' | 'sourceFile' | 'line' | 'endLine' | 'uses'>,
+  own: boolean,
+  isUnique: boolean,
+): Sought {
   const { name, sourceFile, line, endLine, uses } = found;
   const spots = own && sourceFile ? [endLine ? { file: sourceFile, line, endLine } : { file: sourceFile }] : uses;
   return { spots, name: isUnique && (own || uses.length) ? name : undefined };

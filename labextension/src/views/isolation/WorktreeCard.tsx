@@ -100,6 +100,31 @@ function Strays({ task, paths }: { task: Task; paths: string[] }) {
   );
 }
 
+function IgnoredFiles({ task, review }: { task: Task; review: Review }) {
+  const { client } = useView();
+  const { data, error } = useRemote(() => client.call('isolation.ignored', { task_id: task.id }), [review]);
+  if (!data?.total) return <Failure error={error} title="The worktree's ignored files could not be listed" />;
+  const { paths, total } = data;
+  return (
+    <Callout
+      tone="attention"
+      title={`Accept will not bring ${plural(total, 'ignored file')}`}
+      below={
+        <ul class="at-worktree-files">
+          {paths.map((path) => (
+            <li key={path}>
+              <FileLink file={path} />
+            </li>
+          ))}
+          {total > paths.length && <li class="at-hint">and {(total - paths.length).toLocaleString()} more</li>}
+        </ul>
+      }
+    >
+      What git ignores stays out of your folder. After Accept, it is kept as recovered work under Agents › Worktrees.
+    </Callout>
+  );
+}
+
 interface Props {
   task: Task;
   worktree: TaskWorktree;
@@ -180,6 +205,11 @@ export function WorktreeCard({ task, worktree, review, onChanged }: Props) {
       {state && state.strays.length > 0 && review.rounds.length > 0 && (
         <InWorktree task={task}>
           <Strays task={task} paths={state.strays} />
+        </InWorktree>
+      )}
+      {state && isIdle && review.rounds.length > 0 && (
+        <InWorktree task={task}>
+          <IgnoredFiles task={task} review={review} />
         </InWorktree>
       )}
       {open === 'try' && <TryDialog task={task} onClose={close} />}

@@ -5,8 +5,8 @@ import { isComposing } from '../../bridge/keys';
 import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button, EmptyState, Failure, Icon, Loading } from '../common/controls';
-import { ago, placeOf, titleOf } from '../common/format';
-import { useClock } from '../common/hooks';
+import { ago, placeOf, plural, titleOf } from '../common/format';
+import { useClock, useRemote } from '../common/hooks';
 import { StatusBadge } from '../common/labels';
 import { nameOf } from '../common/people';
 import { VirtualList } from '../common/VirtualList';
@@ -18,7 +18,7 @@ import { ProjectSwitcher } from './ProjectSwitcher';
 const ROW_HEIGHT = 62;
 
 const FILTERS: Record<Filter, { label: string; empty: string }> = {
-  all: { label: 'All', empty: 'No tasks yet' },
+  all: { label: 'All', empty: 'No open tasks' },
   review: { label: 'Review', empty: 'Nothing to review' },
   waiting: { label: 'Needs you', empty: 'No agent is waiting for you' },
   open: { label: 'Open', empty: 'Nothing is waiting for an agent' },
@@ -56,6 +56,20 @@ function Row({ task, current, onOpen }: { task: Task; current: boolean; onOpen: 
   );
 }
 
+function NoOpenTasks() {
+  const { client } = useView();
+  const { data, error } = useRemote(() => client.call('tasks.list', { archived: true, limit: 1 }), []);
+  if (!data && !error) return <div class="at-grow" />;
+  return (
+    <EmptyState icon="pin" title={data?.total ? FILTERS.all.empty : 'No tasks yet'}>
+      {data?.total ? <p>The archive has {plural(data.total, 'task')}.</p> : null}
+      <p>
+        In a notebook or in your app, press <strong>Pin</strong>, click what should change and type a note.
+      </p>
+    </EmptyState>
+  );
+}
+
 function NoTasks({ browser }: { browser: TaskBrowser }) {
   const { workspace } = useView();
   const filter = browser.filter.value;
@@ -76,15 +90,7 @@ function NoTasks({ browser }: { browser: TaskBrowser }) {
       </EmptyState>
     );
   }
-  return (
-    <EmptyState icon={filter === 'all' ? 'pin' : 'inbox'} title={FILTERS[filter].empty}>
-      {filter === 'all' && (
-        <p>
-          In a notebook or in your app, press <strong>Pin</strong>, click what should change and type a note.
-        </p>
-      )}
-    </EmptyState>
-  );
+  return filter === 'all' ? <NoOpenTasks /> : <EmptyState icon="inbox" title={FILTERS[filter].empty} />;
 }
 
 function MfeChoice({ browser }: { browser: TaskBrowser }) {

@@ -1,4 +1,4 @@
-import { computed, effect, signal, useSignalEffect } from '@preact/signals';
+import { computed, effect, signal, untracked, useSignalEffect } from '@preact/signals';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { messageOf, type Client } from '../../api/client';
 import type { Task } from '../../api/generated';
@@ -113,6 +113,14 @@ export class TaskBrowser {
     return next === current ? undefined : next;
   }
 
+  /** A link does not say whether its task has been archived since. */
+  async findInArchive(id: string): Promise<void> {
+    if (this.tasks.get(id) || this.filter.value === 'archive') return;
+    await this.loadArchive();
+    const isArchived = this.archive.value?.some((task) => task.id === id);
+    if (isArchived && this.selectedId.value === id) this.filter.value = 'archive';
+  }
+
   async loadArchive(): Promise<void> {
     try {
       this.archive.value = (await this.client.call('tasks.list', { archived: true })).tasks
@@ -131,6 +139,10 @@ export function useTaskBrowser(): TaskBrowser {
   useSignalEffect(() => {
     if (place?.value.task) browser.select(place.value.task);
     if (place?.value.archived) browser.setFilter('archive');
+  });
+  useSignalEffect(() => {
+    const id = place?.value.task;
+    if (id && workspace.tasks.loaded.value) void untracked(() => browser.findInArchive(id));
   });
   useServerEvents(({ event, data }) => {
     const stale = event === 'connected' || (event === 'tasks:changed' && (data as TasksChanged).removed.length > 0);

@@ -72,7 +72,7 @@ function OtherSketches({ routes, onOpen }: { routes: string[]; onOpen: (route: s
 
 /** A page of the app as blocks to rearrange. Each route keeps its own sketch. */
 export function WireframeView() {
-  const { client, go } = useView();
+  const { client, go, notices } = useView();
   const { wireframes } = useDesign();
   const app = useRunningApp();
   const [route, setRoute] = useRoute();
@@ -135,6 +135,7 @@ export function WireframeView() {
     new Editor(
       computed(() => wireframes.canvas(route)),
       (change) => wireframes.change(route, (now) => now && change(now)),
+      (reason) => notices.failed('Nothing was added', reason),
     );
   editors.set(key, editor);
   const locked = editor.locked.value;

@@ -6,6 +6,8 @@ import { adding, applied, changing, joined, removing, reversed, type Edit } from
 import { boundsOf, carried, keptOnPage, resized, shifted, type Box, type Point } from './geometry';
 
 const HISTORY_LIMIT = 200;
+/** The most that the server stores of a sketch. */
+const MAX_BLOCKS = 2000;
 const COPY_OFFSET = { x: 16, y: 16 };
 
 export type Save = (change: (canvas: Canvas) => Canvas) => void;
@@ -25,6 +27,7 @@ export class Editor {
   constructor(
     readonly canvas: ReadonlySignal<Canvas | undefined>,
     private readonly save: Save,
+    private readonly refuse: (reason: string) => void,
   ) {}
 
   select(ids: Iterable<string>): void {
@@ -143,6 +146,7 @@ export class Editor {
   }
 
   add(block: Block, centre: Point): void {
+    if (!this.hasRoomFor(1)) return;
     const { width, height } = block.rect;
     const [x, y] = [centre.x - width / 2, centre.y - height / 2].map((side) => Math.max(0, Math.round(side))) as [
       number,
@@ -154,6 +158,7 @@ export class Editor {
 
   duplicate(): void {
     const originals = this.moving().filter(({ deleted }) => !deleted);
+    if (!this.hasRoomFor(originals.length)) return;
     const ids = new Map<unknown, string>(originals.map(({ id }) => [id, newId()]));
     const top = topOf(this.blocks.value);
     const copies = originals
@@ -203,7 +208,7 @@ export class Editor {
   /** `parts` stand where the page has them, and follow the block to where it is now. `image` shows it without them. */
   split(id: string, parts: Block[], image: string): void {
     const block = this.blocks.value.find((each) => each.id === id);
-    if (!block || block.shell || block.deleted) return;
+    if (!block || block.shell || block.deleted || !this.hasRoomFor(parts.length)) return;
     // A backdrop must not cover what stands on it.
     const largestFirst = parts.toSorted((a, b) => b.rect.width * b.rect.height - a.rect.width * a.rect.height);
     const follow = (part: Block, index: number): Block => ({
@@ -213,6 +218,15 @@ export class Editor {
     });
     this.commit([changing(block, { shell: true, image }), ...largestFirst.map(follow).map(adding)]);
     this.select([]);
+  }
+
+  private hasRoomFor(added: number): boolean {
+    const total = this.blocks.value.length + added;
+    if (total <= MAX_BLOCKS) return true;
+    this.refuse(
+      `a sketch holds up to ${MAX_BLOCKS.toLocaleString()} blocks, and this would make ${total.toLocaleString()}.`,
+    );
+    return false;
   }
 
   private write(edit: Edit): void {

@@ -92,12 +92,13 @@ export function StatusStrip() {
       {chosen.isCommitsVisible && <CommitsChip />}
       <button
         type="button"
-        class="at-chip-link"
+        class="at-chip-link at-strip-customise"
+        aria-label="Customise"
         title="Add plan limits or commits to this line, or hide it"
         onClick={() => go?.('settings', { tab: 'Interface' })}
       >
         <Icon name="settings" />
-        Customise
+        <span class="at-strip-label">Customise</span>
       </button>
     </section>
   );
