@@ -103,7 +103,7 @@ def test_three_workers_end_in_three_accepted_reviews_and_three_ticks(page, crew,
     assert_accessible(page)
     assert shop.read("app.py") == before
     page.get_by_role("navigation").get_by_text("Agents", exact=True).click()
-    expect(page.locator(".at-graph .at-badge", has_text="To review")).to_have_count(3)
+    expect(page.locator(".at-graph [data-kind=ended]", has_text="To review")).to_have_count(3)
     back_to_deck(page)
     for todo, (_, new) in TODOS.items():
         card = review(page, swarm, todo)
