@@ -1,12 +1,15 @@
 """Our terminals beside Jupyter's own, on one server."""
 
 import json
+import os
 import statistics
+import subprocess
 import tempfile
 import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 from multiprocessing import get_context
 from multiprocessing.synchronize import Event
 from pathlib import Path
@@ -61,6 +64,15 @@ def _drain(port: int, headers: dict[str, str], paths: list[str], done: Event) ->
 
     for path in paths:
         threading.Thread(target=read, args=(path,)).start()
+
+
+def _bare_pty(folder: str) -> None:
+    ours, theirs = os.openpty()
+    with subprocess.Popen(["cat", "log"], cwd=folder, stdout=theirs), suppress(OSError):
+        os.close(theirs)
+        while os.read(ours, 1 << 16):
+            pass
+    os.close(ours)
 
 
 def _worst(work: Callable[[], object]) -> float:
@@ -141,8 +153,10 @@ def run() -> None:
     with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as server, ExitStack() as stack:
         Path(folder, "log").write_text(f"{LINE}\n" * (FLOOD_BYTES // (len(LINE) + 1)))
         ours, theirs = Shell(server, stack, ours=True), Shell(server, stack, ours=False)
-        times = medians(lambda: ours.run("cat log"), lambda: theirs.run("cat log"), repeats=5)
+        floods = (partial(ours.run, "cat log"), partial(theirs.run, "cat log"), partial(_bare_pty, folder))
+        times = medians(*floods, repeats=5)
         report("50 MB of output, beside Jupyter's terminal", times[0], times[1], "2x")
+        report("The same, beside a bare PTY with no server or client", times[0], times[2])
         for shell in (ours, theirs):
             shell.type("stty -icanon; echo re'ady'; cat >/dev/null\r")
             shell.expect(b"ready")

@@ -2,15 +2,13 @@
 
 import statistics
 import time
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.browser.auditing import add_to_home
 from tests.browser.designing import AXE, open_tab
-from tests.browser.studio import Studio, launch_chromium
-from tests.support.server import JupyterServer
+from tests.browser.measuring import scratch_lab
+from tests.browser.studio import Studio
 
 ROWS, RUNS = (0, 300), 3
 ROW = '<tr><td style="color: #aaa; background: #fff">Row {0}</td><td><a href="#{0}">Open</a><input></td></tr>'
@@ -40,9 +38,8 @@ def measure(studio, rows):
 
 
 def main():
-    expect.set_options(timeout=120_000)
-    with TemporaryDirectory() as root, JupyterServer(Path(root)) as server, sync_playwright() as playwright:
-        page = launch_chromium(playwright).new_page(viewport={"width": 1440, "height": 900})
+    with scratch_lab() as (browser, server):
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
         for rows in ROWS:
             studio = Studio(server, page, f"rows {rows}")
             measure(studio, rows)

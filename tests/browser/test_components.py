@@ -142,6 +142,7 @@ def test_a_place_opens_in_labs_editor(studio, page):
     page.evaluate(
         "cwd => void jupyterapp.commands.execute('annotask:open', {cwd, page: 'design'})", studio.name
     )
+    page.get_by_role("tab", name="Components").click()
     studio.row("trail_card").click()
     page.get_by_role("region", name="Examples").get_by_role("button").click()
     expect(page.locator(".jp-FileEditor")).to_contain_text("Six walks, one valley")

@@ -92,7 +92,6 @@ def test_counts_outlast_an_outage_and_both_tabs_are_accessible(page, monkeypatch
         expect(issues).to_be_visible()
         page.locator(".at-commit-list summary").first.click()
 
-        monkeypatch.setenv("JUPYTER_DATA_DIR", str(server.github.sandbox.base / "data"))
         with closing(Desk(studio.root)) as desk:
             claude_run(desk.project, five_hour=(0.42, soon()), seven_day=(0.93, soon(90_000)))
         for tab, last in {"GitHub": issues, "Limits": page.get_by_text("93% used")}.items():

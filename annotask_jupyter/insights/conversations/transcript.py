@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from pydantic import ValidationError
+from stringzilla import rfind  # several times as fast as that of bytes
 
 from annotask_jupyter.core import documents
 from annotask_jupyter.core.models import Model
@@ -91,7 +92,7 @@ class Transcript:
             while end >= len(needle):
                 start = max(0, end - _BLOCK_BYTES)
                 block = os.pread(descriptor, end - start, start)
-                while end > start and (found := block.rfind(needle, 0, end - start)) >= 0:
+                while end > start and (found := rfind(block, needle, 0, end - start)) >= 0:
                     ends = ends or self.part("ends.bin")
                     index, end = _turn_at(ends, start + found)
                     yield index

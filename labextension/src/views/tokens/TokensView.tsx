@@ -53,7 +53,8 @@ function Editor({ spec, reload }: { spec: Spec; reload: () => void }) {
   const preview = usePreview(spec, edits, chosen);
   const restyled = preview.showing?.restyled;
   useEffect(() => {
-    const timer = restyled ? setTimeout(reload, RESTYLE_PAUSE_MS) : undefined;
+    // At 0 too: a sheet may have changed between our reading and the probe's start.
+    const timer = restyled === undefined ? undefined : setTimeout(reload, RESTYLE_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [restyled]);
   const ids = spec.themes.map(({ id }) => id);
