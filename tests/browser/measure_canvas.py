@@ -1,21 +1,18 @@
 """Times dragging on a sketch of 300 blocks. Not a test: run `python -m tests.browser.measure_canvas`."""
 
 import io
-import os
 import random
 from base64 import b64encode
 from itertools import pairwise
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.browser.measure_hover import COUNT_FRAMES, STOP
+from tests.browser.measuring import scratch_lab
 from tests.browser.sketching import Sketch, boxes, store_sketches
-from tests.browser.studio import Studio, launch_chromium
-from tests.support.server import JupyterServer
+from tests.browser.studio import Studio
 
 BLOCKS, MOVES = 300, 240
 WIDTH, HEIGHT = 60, 32
@@ -78,15 +75,8 @@ def measure(browser, server):
 
 
 def main():
-    expect.set_options(timeout=60_000)
-    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        os.environ.update(
-            {f"JUPYTER_{name}_DIR": f"{scratch}/{name}" for name in ("DATA", "CONFIG", "RUNTIME")}
-        )
-        root, browser = Path(scratch, "root"), launch_chromium(playwright)
-        root.mkdir()
-        with JupyterServer(root) as server:
-            measure(browser, server)
+    with scratch_lab() as (browser, server):
+        measure(browser, server)
 
 
 if __name__ == "__main__":
