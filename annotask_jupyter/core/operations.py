@@ -1,6 +1,7 @@
 """An operation is declared once; HTTP, MCP, the CLI and Python are made from the declaration."""
 
 import inspect
+import os
 import re
 import threading
 from base64 import b64encode
@@ -17,6 +18,7 @@ from annotask_jupyter.core.errors import AnnotaskError, explained, invalid_input
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Image, Stored
 from annotask_jupyter.core.project import Project
+from annotask_jupyter.core.redaction import secrets_in
 
 T = TypeVar("T")
 Role = Literal["user", "agent"]
@@ -70,6 +72,14 @@ class Call:
         if not task_id or (self.caller.run and self.caller.run.task_id == task_id):
             return self
         return Call(self.project.place_of(task_id), self.caller)
+
+    def secrets(self) -> tuple[str, ...]:
+        """What to take out of an agent's words. It reads the disk, since a key may just have been saved."""
+        of_run = self.caller.run.secrets if self.caller.run else ()
+        try:
+            return (*of_run, *self.project.main.known_secrets())
+        except AnnotaskError:  # a damaged file of keys must not cost the write
+            return (*of_run, *secrets_in(os.environ))
 
     @contextmanager
     def ending_with_run(self, stop: threading.Event) -> Iterator[None]:

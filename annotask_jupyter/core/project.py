@@ -69,6 +69,7 @@ class Project:
         """Call it before reading: it brings back a store that vanished during a round."""
         self.recover_file: Callable[[Path], None] = lambda path: None
         """Call it on missing a file that was there: the store's removal may have just begun."""
+        self.known_secrets: Callable[[], tuple[str, ...]] = tuple
         self.before_change: Callable[[], None] = lambda: None
         """Called before anything is written to the store."""
         self._ignore_file = self.store / ".gitignore"

@@ -63,6 +63,8 @@ def upload_snapshot(call: Call, args: UploadBlockPicture) -> BlockPicture:
     """Store a block's picture under its id, replacing any that has it."""
     png, filename = screenshots.decode(args.data), f"{args.id}.png"
     call.project.ensure_store()
+    if folder(call.project).is_symlink():  # a cloned store could lead it over the user's own pictures
+        raise AnnotaskError("conflict", f"{folder(call.project)} is a link. Remove it, and try again.")
     documents.write_bytes(folder(call.project) / filename, png)
     return BlockPicture(filename=filename)
 

@@ -1,6 +1,5 @@
 """Operations on a task's conversation."""
 
-import os
 from contextlib import aclosing, suppress
 from typing import Annotated, Literal
 
@@ -12,7 +11,7 @@ from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.models import Model, OpenModel, Stored
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.core.redaction import redact_json, secrets_in
+from annotask_jupyter.core.redaction import redact_json
 from annotask_jupyter.tasks.authors import author
 from annotask_jupyter.tasks.files import check_id, is_plain_id
 from annotask_jupyter.tasks.following import follow
@@ -113,19 +112,11 @@ def check_thread_id(project: Project, task_id: str) -> None:
         check_id(task_id)
 
 
-def _secrets(call: Call) -> tuple[str, ...]:
-    if call.caller.run:
-        return call.caller.run.secrets
-    with suppress(AnnotaskError):  # a damaged file of keys must not cost the message
-        return call.project.service(Threads).known_secrets()
-    return secrets_in(os.environ)
-
-
 def _as_stored(args: Model, call: Call) -> Json:
     fields = args.model_dump(exclude_none=True, exclude={"task_id", "message_id"})
     if call.caller.role == "user":
         return fields
-    secrets = _secrets(call)
+    secrets = call.secrets()
     fields |= {name: redact_json(fields[name], secrets) for name in _TEXT_FIELDS if name in fields}
     # What has the role `user` is taken as the reviewer's word, by people and by other agents.
     return fields | ({"role": "assistant"} if fields.get("role") == "user" else {})

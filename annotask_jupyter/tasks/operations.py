@@ -108,10 +108,11 @@ def update_task(call: Call, args: UpdateTask) -> Stored[Task]:
     When done, set status to review with a resolution. Pass questions to ask the reviewer, or
     blocked_reason if it cannot be done. Only the reviewer can accept.
     """
-    if run := call.caller.run:
-        if run.is_read_only and (others := args.model_fields_set - _PLAN_UPDATES):
-            raise AnnotaskError("forbidden", f"{min(others)}: this run only plans, so it may not change that")
-        args = UpdateTask.model_validate(redact_json(args.model_dump(exclude_unset=True), run.secrets))
+    run = call.caller.run
+    if run and run.is_read_only and (others := args.model_fields_set - _PLAN_UPDATES):
+        raise AnnotaskError("forbidden", f"{min(others)}: this run only plans, so it may not change that")
+    if call.caller.role == "agent":
+        args = UpdateTask.model_validate(redact_json(args.model_dump(exclude_unset=True), call.secrets()))
     changes = args.model_dump(exclude_unset=True, exclude={"task_id", "questions", "question_context"})
     for name in ("status", "description"):
         if changes.get(name, "") is None:

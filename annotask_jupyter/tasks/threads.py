@@ -37,8 +37,6 @@ class Threads:
     def __init__(self, project: Project) -> None:
         self.on_usage: Callable[[str, Json, TokenUsage], None] = lambda task_id, message, increase: None
         """Called when a client's post or patch reports tokens that were not counted yet."""
-        self.known_secrets: Callable[[], tuple[str, ...]] = tuple
-        """What is taken out of the messages of an agent that has no run."""
         self._project = project
         self._feed = ChangeFeed(project, "conversations", self._announce_outside_write)
         self._shown: dict[str, Json] = {}

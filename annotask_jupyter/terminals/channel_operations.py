@@ -5,6 +5,7 @@ from typing import Literal
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.names import Name
 from annotask_jupyter.core.operations import Call, Tool, octogent_route, operation
+from annotask_jupyter.core.redaction import redact_text
 from annotask_jupyter.terminals.channels import ChannelMessage, Channels
 from annotask_jupyter.terminals.model import TerminalRef
 
@@ -43,8 +44,10 @@ async def list_messages(call: Call, args: TerminalRef) -> Channel:
 )
 async def send(call: Call, args: SendToChannel) -> ChannelMessage:
     """Send a message to the agent in another terminal, or to a swarm. An agent gets it when it is idle."""
-    channels = call.project.service(Channels)
-    return await channels.send(call.caller, args.terminal_id, args.content, args.fromTerminalId or "")
+    channels, content = call.project.service(Channels), args.content
+    if call.caller.role == "agent":
+        content = await call.project.in_thread(lambda: redact_text(args.content, call.secrets()))
+    return await channels.send(call.caller, args.terminal_id, content, args.fromTerminalId or "")
 
 
 @operation(

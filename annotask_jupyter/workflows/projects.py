@@ -66,7 +66,7 @@ def _open(root: Path) -> Project:
     project.service(places.Places)  # before the lifecycle, whose last sweep needs it
     project.service(TaskStore).accepting = project.service(Lifecycle).accepting
     project.service(Threads).on_usage = partial(spending.record_message, project)
-    project.service(Threads).known_secrets = partial(known_secrets, project)
+    project.known_secrets = partial(known_secrets, project)
     for announces_edits in (WireframeFile, SessionFile):
         project.service(announces_edits)
     grant.announce_requests(project)

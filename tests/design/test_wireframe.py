@@ -97,3 +97,12 @@ def test_a_notebook_edits_a_sketch_and_implements_it(desk):
         assert "Use &lt;b&gt;" in wb.design_session._repr_html_()
         assert "captured" in wb.wireframes.get("/")._repr_html_()
         assert [batch.taskId for batch in wb.design_session.batches()] == [task.id]
+
+
+def test_no_picture_is_written_through_a_linked_folder(desk):
+    desk.write("images/logo.png", "mine")
+    desk.project.ensure_store()
+    wireframe_pictures.folder(desk.project).symlink_to(desk.root / "images")
+    with refused("conflict", "is a link"):
+        desk.user("wireframes.upload_snapshot", id="logo", data=png_url())
+    assert desk.read("images/logo.png") == "mine"

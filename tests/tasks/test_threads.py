@@ -173,3 +173,11 @@ def test_a_saved_token_stays_out_of_an_outside_agents_message(desk):
     assert posted["content"] == "Try REDACTED"
     (desk.project.private / "connections.json").write_text("{")
     assert desk.agent("messages.post", task_id=TASK, role="assistant", content="Hello")["content"] == "Hello"
+
+
+def test_a_saved_token_stays_out_of_an_outside_agents_resolution(desk):
+    task_id = desk.create()
+    desk.user("monitor.configure", credentials={"bearerToken": "battery-staple"}, validateCredentials=False)
+    desk.agent("tasks.update", task_id=task_id, status="in_progress")
+    desk.agent("tasks.update", task_id=task_id, status="review", resolution="Used battery-staple")
+    assert desk.task(task_id)["resolution"] == "Used REDACTED"

@@ -5,8 +5,9 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from annotask_jupyter.core.operations import AGENT, USER, Caller, RunRights
+from annotask_jupyter.core.operations import AGENT, USER, Call, Caller, RunRights
 from annotask_jupyter.terminals import channels
+from annotask_jupyter.terminals.channel_operations import SendToChannel, send
 from annotask_jupyter.terminals.channels import Channels, as_pasted
 from annotask_jupyter.terminals.hooks import Hooks
 from annotask_jupyter.terminals.manager import Program, Terminals
@@ -84,5 +85,18 @@ def test_agents_talk_only_so_long_without_the_user(desk, way):
                 )
             await settled(channel)
             assert last.delivered
+
+    asyncio.run(story())
+
+
+def test_a_token_saved_after_an_agent_started_stays_out_of_its_message(desk):
+    call = Call(desk.project, Caller("agent", run=RunRights(is_read_only=False)))
+    desk.user("monitor.configure", credentials={"bearerToken": "battery-staple"}, validateCredentials=False)
+
+    async def story():
+        async with idle_agent(desk.project) as (terminal, channel):
+            sent = await send.run(call, SendToChannel(terminal_id=terminal.id, content="Try battery-staple"))
+            await settled(channel)
+            assert sent.content == "Try REDACTED"
 
     asyncio.run(story())
