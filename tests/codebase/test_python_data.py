@@ -1,10 +1,14 @@
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from textwrap import dedent
+from types import SimpleNamespace
 
 import nbformat
 import pytest
 
 from annotask_jupyter.codebase.python import bindings, components, data
+from annotask_jupyter.codebase.python.tracing import Tracer
 from tests.codebase.in_process import read_in_process
 
 
@@ -254,3 +258,16 @@ def test_a_file_that_is_nested_too_deeply_costs_only_itself(tmp_path):
     code = read_in_process(tmp_path, CLEAN | deep)
     assert [code.facts[path] for path in deep] == [{"problem": "nested too deeply"}] * 2
     assert behind(code, "board.py", 6) == [("load_sales", 7)]
+
+
+def test_two_requests_that_trace_at_once_share_one_flow():
+    together = threading.Barrier(2, timeout=30)
+
+    def read(path):
+        together.wait()
+        return b"x = 1\n"
+
+    tracer = Tracer(SimpleNamespace(read=read, table=lambda kind: SimpleNamespace(facts={"a.py": {}})))
+    with ThreadPoolExecutor(2) as threads:
+        first, second = threads.map(tracer.flow, ["a.py", "a.py"])
+    assert first is second

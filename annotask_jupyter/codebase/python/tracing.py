@@ -25,7 +25,9 @@ class Tracer:
         from annotask_jupyter.codebase.python.flow import Flow
 
         if file not in self._flows:
-            self._flows[file] = Flow(file, self._code.read(file) if file in self._names.facts else b"")
+            built = Flow(file, self._code.read(file) if file in self._names.facts else b"")
+            # Another request may have been first, and its steps mean nothing in a second flow.
+            self._flows.setdefault(file, built)
         return self._flows[file]
 
     def meaning(self, file: str, read: "Read") -> Symbol | None:

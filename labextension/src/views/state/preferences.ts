@@ -23,6 +23,8 @@ export class Preferences {
   /** They show at once, and are sent in order. */
   private readonly unsaved = signal<Partial<Chosen>[]>([]);
   private saving: Promise<unknown> = Promise.resolve();
+  /** The states announced since the last change was sent. */
+  private readonly heard = new Set<string>();
 
   constructor(private readonly client: Client) {}
 
@@ -39,10 +41,15 @@ export class Preferences {
 
   async change(changes: Partial<Chosen>): Promise<void> {
     this.unsaved.value = [...this.unsaved.peek(), changes];
-    const saved = this.saving.then(() => this.client.call('ui_state.update', changes));
+    const saved = this.saving.then(async () => {
+      this.heard.clear();
+      const state = await this.client.call('ui_state.update', changes);
+      // If its event came first, a later one may have too.
+      if (!this.heard.has(JSON.stringify(state))) this.saved.value = state;
+    });
     this.saving = saved.catch(() => undefined);
     try {
-      this.saved.value = await saved;
+      await saved;
     } finally {
       this.unsaved.value = this.unsaved.peek().filter((one) => one !== changes);
     }
@@ -50,6 +57,8 @@ export class Preferences {
 
   hear({ event, data }: ServerEvent): void {
     if (event === 'connected' && !this.client.indirect) void this.reload();
-    if (event === 'ui-state:updated') this.saved.value = data as UiState;
+    if (event !== 'ui-state:updated') return;
+    if (this.unsaved.peek().length) this.heard.add(JSON.stringify(data));
+    this.saved.value = data as UiState;
   }
 }
