@@ -1,6 +1,8 @@
 """`review`: a task's evidence, laid out for a terminal."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from textwrap import indent
 
 import click
@@ -8,6 +10,7 @@ import click
 from annotask_jupyter.cli.common import Options, project_command
 from annotask_jupyter.cli.generated import present
 from annotask_jupyter.cli.output import harmless, local_time, one_line, say
+from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.review.history import Check
 from annotask_jupyter.review.verdicts import Recheck
@@ -35,7 +38,17 @@ def review(options: Options, task_id: str, number: int | None, as_json: bool) ->
     elif as_json or options.pretty:
         options.print(evidence)
     else:
-        _show(options.session.call("tasks.get", task_id=task_id, archived=True), evidence)
+        task = options.session.call("tasks.get", task_id=task_id, archived=True)
+        if task.get("worktree") and task.get("status") == "review":
+            evidence["warnings"] += _left_behind(options, task_id)
+        _show(task, evidence)
+
+
+def _left_behind(options: Options, task_id: str) -> Iterator[Json]:
+    with suppress(AnnotaskError):  # an agent may not ask, and cannot accept either
+        if (ignored := options.session.call("isolation.ignored", task_id=task_id))["total"]:
+            named = f"{ignored['total']} in all: {', '.join(ignored['paths'])}"
+            yield {"code": "ignored_files", "message": f"Accept brings no file that git ignores. {named}"}
 
 
 def _show(task: Json, evidence: Json) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ValidationError
 
@@ -18,7 +18,7 @@ from annotask_jupyter.core.errors import AnnotaskError, explained, invalid_input
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Image, Stored
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.core.redaction import secrets_in
+from annotask_jupyter.core.redaction import redact_json, secrets_in
 
 T = TypeVar("T")
 Role = Literal["user", "agent"]
@@ -80,6 +80,10 @@ class Call:
             return (*of_run, *self.project.main.known_secrets())
         except AnnotaskError:  # a damaged file of keys must not cost the write
             return (*of_run, *secrets_in(os.environ))
+
+    def cleaned(self, words: T) -> T:
+        """Text or JSON as it may be stored: an agent's loses its secrets, and the user's stays as it is."""
+        return words if self.caller.role == "user" else cast(T, redact_json(words, self.secrets()))
 
     @contextmanager
     def ending_with_run(self, stop: threading.Event) -> Iterator[None]:

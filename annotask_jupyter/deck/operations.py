@@ -92,7 +92,7 @@ def get_tentacle(call: Call, args: TentacleRef) -> TentacleDetail:
 def create_tentacle(call: Call, args: CreateTentacle) -> Tentacle:
     """Make a tentacle, with a CONTEXT.md and an empty todo.md."""
     project, folder = call.project, call.project.store / folders.FOLDER / args.name
-    text = "\n\n".join(filter(None, (f"# {args.name}", args.description.strip()))) + "\n"
+    text = "\n\n".join(filter(None, (f"# {args.name}", call.cleaned(args.description).strip()))) + "\n"
     text = context.with_skills(text, args.suggestedSkills)
     if context.parse(text).title is None:
         raise AnnotaskError("validation_failed", "name: must not be blank")

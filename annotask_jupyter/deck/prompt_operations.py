@@ -154,7 +154,7 @@ def delete(call: Call, args: PromptRef) -> Ok:
 )
 def propose(call: Call, args: ProposePrompt) -> Ok:
     """Propose the text of a prompt template. The user accepts or dismisses it on the Prompts page."""
-    prompts.propose(call.project, args.prompt_id, args.content)
+    prompts.propose(call.project, args.prompt_id, call.cleaned(args.content))
     return Ok()
 
 

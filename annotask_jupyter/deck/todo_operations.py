@@ -33,6 +33,17 @@ def sent(call: Call, args: TentacleRef, items: list[Todo]) -> Todos:
     return Todos(total=len(items), done=sum(todo.done for todo in items), items=shown)
 
 
+def check_ticks(call: Call, args: TentacleRef, before: list[Todo], after: list[Todo]) -> None:
+    """An agent leaves a todo that has an open task for Accept to tick."""
+    if call.caller.role == "agent":
+        record = records.read(call.project).of(args.tentacle_id)
+        were = links.places(record, before)
+        for index, task_id in links.open_tasks(call.project, record, after).items():
+            if after[index].done and not (task_id in were and before[were[task_id]].done):
+                message = f"“{after[index].text[:80]}” is ticked when the reviewer accepts {task_id}"
+                raise AnnotaskError("forbidden", f"done: {message}")
+
+
 def _numbered(result: Json, args: object) -> Json:
     return {"todos": [{"itemIndex": index, **item} for index, item in enumerate(result["items"])]}
 
@@ -58,7 +69,7 @@ def _rewrite(call: Call, args: TodoRef, change: Callable[[TodoFile], None]) -> T
 def add_todo(call: Call, args: AddTodo) -> Todos:
     """Add a todo at the end of a tentacle's todo.md."""
     with todos.editing(call.project, args.tentacle_id) as file:
-        file.add(args.text)
+        file.add(call.cleaned(args.text))
     return sent(call, args, file.items)
 
 
@@ -75,11 +86,9 @@ def toggle_todo(call: Call, args: ToggleTodo) -> Todos:
     project = call.project
     with todos.editing(project, args.tentacle_id) as file:
         project.service(SeenTodos).check(call.caller, args, file)
-        if args.done and call.caller.role == "agent":
-            tasks = links.open_tasks(project, records.read(project).of(args.tentacle_id), file.items)
-            if task_id := tasks.get(args.itemIndex):
-                raise AnnotaskError("forbidden", f"done: it is ticked when the reviewer accepts {task_id}")
+        before = file.items.copy()
         file.tick(args.itemIndex, args.done)
+        check_ticks(call, args, before, file.items)
     return sent(call, args, file.items)
 
 

@@ -1,5 +1,6 @@
 """Operations on a tentacle's Markdown files."""
 
+from itertools import groupby
 from pathlib import Path
 
 from annotask_jupyter.core.errors import AnnotaskError
@@ -10,6 +11,8 @@ from annotask_jupyter.deck import context, files, folders, records
 from annotask_jupyter.deck.markdown import BOM, Document
 from annotask_jupyter.deck.model import FileName, TentacleRef
 from annotask_jupyter.deck.operations import ONE
+from annotask_jupyter.deck.todo_operations import check_ticks
+from annotask_jupyter.deck.todos import TodoFile
 
 _FILE = f"{ONE}/files/{{filename}}"
 
@@ -49,12 +52,17 @@ def _plain(text: str) -> str:
     return text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _saved_like(before: str, content: str) -> str:
-    """A line that is kept keeps its own end, and a new one gets the file's."""
+def _saved_like(call: Call, before: str, content: str) -> str:
+    """A line that is kept stays as the user saved it. New ones are cleaned, and get the file's line end."""
     old = Document(before)
     kept = {_plain(line): line for line in old.lines}
-    lines = (kept.get(line) or line.replace("\n", old.newline) for line in Document(_plain(content)).lines)
-    return (BOM if before.startswith(BOM) else "") + "".join(lines)
+    runs = [(is_kept, [*run]) for is_kept, run in groupby(Document(_plain(content)).lines, kept.__contains__)]
+    new = iter(call.cleaned(["".join(run) for is_kept, run in runs if not is_kept]))
+    parts = (
+        "".join(kept[line] for line in run) if is_kept else next(new).replace("\n", old.newline)
+        for is_kept, run in runs
+    )
+    return (BOM if before.startswith(BOM) else "") + "".join(parts)
 
 
 def _is_context(path: Path) -> bool:
@@ -98,7 +106,9 @@ def write_file(call: Call, args: WriteVaultFile) -> VaultRevision:
         if before is not None and args.revision != files.revision(before):
             why = "has changed since you read it" if args.revision else "exists already"
             raise AnnotaskError("conflict", f"revision: {args.filename} {why}. Nothing was written.")
-        text = _saved_like(before or "", args.content)
+        text = _saved_like(call, before or "", args.content)
+        if path.name.lower() == files.TODO:
+            check_ticks(call, args, TodoFile(before or "").items, TodoFile(text).items)
         files.write(project, path, text, replacing=before)
     return VaultRevision(revision=files.revision(text))
 

@@ -11,7 +11,6 @@ from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.models import Model, OpenModel, Stored
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.core.redaction import redact_json
 from annotask_jupyter.tasks.authors import author
 from annotask_jupyter.tasks.files import check_id, is_plain_id
 from annotask_jupyter.tasks.following import follow
@@ -116,8 +115,7 @@ def _as_stored(args: Model, call: Call) -> Json:
     fields = args.model_dump(exclude_none=True, exclude={"task_id", "message_id"})
     if call.caller.role == "user":
         return fields
-    secrets = call.secrets()
-    fields |= {name: redact_json(fields[name], secrets) for name in _TEXT_FIELDS if name in fields}
+    fields |= call.cleaned({name: fields[name] for name in _TEXT_FIELDS if name in fields})
     # What has the role `user` is taken as the reviewer's word, by people and by other agents.
     return fields | ({"role": "assistant"} if fields.get("role") == "user" else {})
 

@@ -6,7 +6,6 @@ from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Stored, now_ms
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
-from annotask_jupyter.core.redaction import redact_json
 from annotask_jupyter.tasks import presenters
 from annotask_jupyter.tasks.archive import Archive
 from annotask_jupyter.tasks.checkpoint import VERSION
@@ -85,7 +84,7 @@ def create_task(call: Call, args: CreateTask) -> Stored[Task]:
     """Make a pending task. With a file and a line, it follows that line as the code moves."""
     if call.caller.role == "agent" and not args.description.strip():
         raise AnnotaskError("validation_failed", "description: must say what should change")
-    return Stored(call.project.service(TaskStore).create(fields_of(args), call.caller).data)
+    return Stored(call.project.service(TaskStore).create(call.cleaned(fields_of(args)), call.caller).data)
 
 
 def _check_is_in_place(call: Call, task_id: str) -> None:
@@ -112,7 +111,7 @@ def update_task(call: Call, args: UpdateTask) -> Stored[Task]:
     if run and run.is_read_only and (others := args.model_fields_set - _PLAN_UPDATES):
         raise AnnotaskError("forbidden", f"{min(others)}: this run only plans, so it may not change that")
     if call.caller.role == "agent":
-        args = UpdateTask.model_validate(redact_json(args.model_dump(exclude_unset=True), call.secrets()))
+        args = UpdateTask.model_validate(call.cleaned(args.model_dump(exclude_unset=True)))
     changes = args.model_dump(exclude_unset=True, exclude={"task_id", "questions", "question_context"})
     for name in ("status", "description"):
         if changes.get(name, "") is None:

@@ -5,7 +5,6 @@ from typing import Literal
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.names import Name
 from annotask_jupyter.core.operations import Call, Tool, octogent_route, operation
-from annotask_jupyter.core.redaction import redact_text
 from annotask_jupyter.terminals.channels import ChannelMessage, Channels
 from annotask_jupyter.terminals.model import TerminalRef
 
@@ -24,14 +23,15 @@ class Channel(Model):
     """Oldest first: all that wait, and the latest of those delivered."""
 
 
-def _channel(call: Call, terminal_id: str) -> Channel:
-    return Channel(terminalId=terminal_id, messages=call.project.service(Channels).messages(terminal_id))
+async def _channel(call: Call, terminal_id: str) -> Channel:
+    messages = await call.project.service(Channels).read(call.caller, terminal_id)
+    return Channel(terminalId=terminal_id, messages=messages)
 
 
 @operation("channels.list", access="agent", live=True, route=octogent_route("GET", _MESSAGES))
 async def list_messages(call: Call, args: TerminalRef) -> Channel:
     """The messages that have been sent to a terminal since the server started."""
-    return _channel(call, args.terminal_id)
+    return await _channel(call, args.terminal_id)
 
 
 @operation(
@@ -44,9 +44,8 @@ async def list_messages(call: Call, args: TerminalRef) -> Channel:
 )
 async def send(call: Call, args: SendToChannel) -> ChannelMessage:
     """Send a message to the agent in another terminal, or to a swarm. An agent gets it when it is idle."""
-    channels, content = call.project.service(Channels), args.content
-    if call.caller.role == "agent":
-        content = await call.project.in_thread(lambda: redact_text(args.content, call.secrets()))
+    channels = call.project.service(Channels)
+    content = await call.project.in_thread(call.cleaned, args.content)
     return await channels.send(call.caller, args.terminal_id, content, args.fromTerminalId or "")
 
 
@@ -60,7 +59,7 @@ async def send(call: Call, args: SendToChannel) -> ChannelMessage:
 async def deliver(call: Call, args: TerminalRef) -> Channel:
     """Paste the waiting messages now. It is refused for a shell, and while the agent asks a question."""
     await call.project.service(Channels).deliver(args.terminal_id)
-    return _channel(call, args.terminal_id)
+    return await _channel(call, args.terminal_id)
 
 
 OPERATIONS = (list_messages, send, deliver)

@@ -7,13 +7,15 @@ from contextlib import suppress
 from itertools import count
 from typing import Any
 
+from pydantic import PrivateAttr
+
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model
-from annotask_jupyter.core.operations import Caller
+from annotask_jupyter.core.operations import Caller, Mode
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.terminals import records
 from annotask_jupyter.terminals.live import LiveTerminal
-from annotask_jupyter.terminals.manager import Terminals
+from annotask_jupyter.terminals.manager import Terminals, rank
 from annotask_jupyter.terminals.model import WAITING, timestamp
 from annotask_jupyter.terminals.scrollback import BRACKETED_PASTE, plain
 
@@ -36,6 +38,8 @@ class ChannelMessage(Model):
     content: str
     timestamp: str
     delivered: bool = False
+    _reach: Mode = PrivateAttr("bypass")
+    """The highest mode that its sender may steer."""
 
 
 Listener = Callable[[ChannelMessage, Caller], None]
@@ -84,6 +88,14 @@ class Channels:
     def waiting(self, address: str) -> list[ChannelMessage]:
         return [message for message in self.messages(address) if not message.delivered]
 
+    async def read(self, caller: Caller, address: str) -> list[ChannelMessage]:
+        """An agent reads its own channel, and those that it may write to."""
+        if caller.role != "user" and caller.terminal != address:
+            known = await self._project.in_thread(records.read, self._project)
+            if address in known:
+                self._terminals.check_reach(caller, known[address].permissionMode, address)
+        return self.messages(address)
+
     async def send(self, caller: Caller, to: str, content: str, sender: str = "") -> ChannelMessage:
         """Only the user may name a `sender`. An agent's is the terminal of its key."""
         content = _cleaned(content)
@@ -101,6 +113,7 @@ class Channels:
             content=content,
             timestamp=timestamp(),
         )
+        message._reach = self._terminals.mode_of(caller)
         if listener := self._listeners.get(to):
             listener(message, caller)
             message.delivered = True
@@ -121,7 +134,9 @@ class Channels:
             and terminal.unattended_turns < MAX_UNATTENDED_TURNS
             and not _obstacle(terminal)
         ):
-            self._begin(terminal)
+            # The user may have raised its mode since a message was sent.
+            mode = max(rank(terminal.mode), rank(terminal.chosen_mode))
+            self._begin(terminal, [one for one in self.waiting(terminal.id) if rank(one._reach) >= mode])
 
     async def deliver(self, terminal_id: str) -> None:
         """The user's word that the agent is ready for what waits."""
@@ -131,20 +146,22 @@ class Channels:
         if obstacle := _obstacle(terminal):
             raise AnnotaskError("conflict", f"{terminal_id} {obstacle}")
         terminal.unattended_turns = 0
-        self._begin(terminal)
+        self._begin(terminal, self.waiting(terminal_id))
         if delivery := self._deliveries.get(terminal_id):
             await asyncio.shield(delivery)
 
-    def _begin(self, terminal: LiveTerminal) -> None:
-        if terminal.id not in self._deliveries and self.waiting(terminal.id):
-            self._deliveries[terminal.id] = asyncio.create_task(self._paste(terminal))
+    def _begin(self, terminal: LiveTerminal, messages: list[ChannelMessage]) -> None:
+        if terminal.id not in self._deliveries and messages:
+            self._deliveries[terminal.id] = asyncio.create_task(self._paste(terminal, messages))
 
-    async def _paste(self, terminal: LiveTerminal) -> None:
+    async def _paste(self, terminal: LiveTerminal, messages: list[ChannelMessage]) -> None:
         batch, size = [], 0
-        for message in self.waiting(terminal.id):
+        for message in messages:
             if (size := size + len(message.content)) <= _PASTE_CHARACTERS:
                 batch.append(message)
-        text = "\n".join(map(as_pasted, batch))
+        unsent = self._unsent.pop(terminal.id, [])
+        in_box = unsent if terminal.draft else []
+        text = "\n" * bool(in_box) + "\n".join(as_pasted(one) for one in batch if one not in in_box)
         with suppress(AnnotaskError):  # it has ended, and the messages wait for its next start
             terminal.pty.write(f"\x1b[200~{text}\x1b[201~".encode())
             terminal.draft += text
@@ -179,8 +196,10 @@ class Channels:
             self._queues.pop(data["terminalId"], None)  # its id may be given to another
             self._unsent.pop(data["terminalId"], None)
         elif name == "agent-hook" and data["name"] == "user-prompt-submit":
-            address, prompt = data["terminalId"], str(data["payload"].get("prompt"))
-            if sent := [one for one in self._unsent.pop(address, ()) if as_pasted(one) in prompt]:
+            address, prompt = data["terminalId"], data["payload"].get("prompt")
+            unsent = self._unsent.pop(address, [])
+            # Some CLIs do not say what was sent, and then it was what stood in the box.
+            if sent := [one for one in unsent if prompt is None or as_pasted(one) in str(prompt)]:
                 self._mark_delivered(address, sent)
 
 

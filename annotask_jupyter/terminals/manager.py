@@ -46,6 +46,9 @@ def live_limit() -> int:
     return int(named) if named.isdecimal() else DEFAULT_LIMIT
 
 
+rank = get_args(Mode).index
+
+
 class Terminals:
     """Use it only on the event loop. Each event is named as on Octogent's events socket."""
 
@@ -77,15 +80,19 @@ class Terminals:
             advice = f"Stop one, or raise {LIMIT_VARIABLE} and restart Jupyter."
             raise AnnotaskError("too_many_terminals", f"{live_limit()} terminals are running. {advice}")
 
-    def check_reach(self, caller: Caller, mode: Mode, terminal_id: str) -> None:
-        """An agent may not steer one that has more rights. One from outside counts as in the default mode."""
-        own: Mode = "plan" if caller.run and caller.run.is_read_only else "default"
+    def mode_of(self, caller: Caller) -> Mode:
+        """An agent from outside counts as in the default mode."""
+        if caller.role == "user":
+            return "bypass"
         if caller.terminal in self.live:
-            own = self.live[caller.terminal].mode
-        rank = get_args(Mode).index
+            return self.live[caller.terminal].mode
+        return "plan" if caller.run and caller.run.is_read_only else "default"
+
+    def check_reach(self, caller: Caller, mode: Mode, terminal_id: str) -> None:
+        """An agent may not steer one that has more rights."""
         if target := self.running(terminal_id):
             mode = max(mode, target.chosen_mode, key=rank)
-        if caller.role != "user" and rank(mode) > rank(own):
+        if rank(mode) > rank(own := self.mode_of(caller)):
             message = f"{terminal_id} is in {mode} mode, so an agent in {own} mode may not steer it."
             raise AnnotaskError("forbidden", message)
 

@@ -105,3 +105,32 @@ def test_a_task_becomes_one_todo(desk):
     assert change(desk, "todoToTask", 1)["id"] == task_id
     finish(desk, task_id)
     assert desk.read(TODO) == "* [ ] a\n* [x] Fix the total\n"
+
+
+def rewrite_todos(desk, old, new):
+    where = {"tentacle_id": "shop", "filename": "todo.md"}
+    read = desk.agent("deck.readFile", **where)
+    desk.agent(
+        "deck.writeFile", **where, revision=read["revision"], content=read["content"].replace(old, new)
+    )
+
+
+def test_an_agent_cannot_tick_a_tasks_todo_by_writing_the_whole_file(desk):
+    make_shop(desk, "- [ ] a\n- [ ] b\n")
+    change(desk, "todoToTask", 1)
+    with refused("forbidden", "when the reviewer accepts"):
+        rewrite_todos(desk, "[ ]", "[x]")
+    rewrite_todos(desk, "[ ] a", "[x] a")
+    assert todos(desk) == [("a", True), ("b", False)]
+
+
+def test_secrets_leave_what_an_agent_adds_and_stay_in_the_users_own_lines(desk, monkeypatch):
+    monkeypatch.setenv("SHOP_TOKEN", "battery-staple")
+    said = "Use battery-staple"
+    make_shop(desk, f"- [ ] {said}\r\n")
+    desk.agent("deck.addTodo", tentacle_id="shop", text=f"{said} too")
+    rewrite_todos(desk, "too\n", f"too\n{said}\n")
+    assert desk.read(TODO) == f"- [ ] {said}\r\n- [ ] Use REDACTED too\r\nUse REDACTED\r\n"
+    assert desk.agent("deck.create", name="till", description=said)["description"] == "Use REDACTED"
+    made = [call("tasks.create", type="annotation", description=said) for call in (desk.agent, desk.user)]
+    assert [task["description"] for task in made] == ["Use REDACTED", said]

@@ -8,9 +8,10 @@ from contextlib import closing
 import pytest
 
 from annotask_jupyter.deck import worktrees
-from annotask_jupyter.review import snapshots
+from annotask_jupyter.review import isolated, snapshots
 from annotask_jupyter.workflows import renames
-from annotask_jupyter.workflows.isolation import setup
+from annotask_jupyter.workflows.isolation import ending, setup
+from tests.cli.program import Cli
 from tests.support import notebooks
 from tests.support.projects import Desk, changed_lines, codes, numbered, paths, refused
 from tests.support.worktrees import done_in_worktree, files, folder_of, isolated_task, tidied, worktree_round
@@ -223,6 +224,7 @@ def test_ignored_files_that_accept_will_not_bring_are_named_beforehand(desk):
     task = done_in_worktree(desk, {"a.txt": "new", **written})
     named = desk.user("isolation.ignored", task_id=task)
     assert named == {"paths": ["out/changed.csv", "out/é.csv"], "total": 2}
+    assert "2 in all: out/changed.csv, out/é.csv" in Cli(desk.root)("review", task).stdout
     assert desk.user("isolation.ignored", task_id=desk.create()) == {"paths": [], "total": 0}
     desk.accept(task)
     tidied(desk)
@@ -278,3 +280,14 @@ def test_a_checkout_that_a_killed_server_left_goes_with_the_next_run(desk):
     left = worktrees.create(desk.project, "task-left", task_id=(task := desk.create()))
     desk.user("isolation.create", task_id=task)
     assert (left.path.exists(), recovered(desk)) == (False, [])
+
+
+def test_a_record_in_the_store_cannot_claim_another_worktree(desk):
+    terminals = worktrees.create(desk.project, "terminal-1")
+    task = desk.create()
+    for owner in (task, "task-gone"):
+        with desk.project.lock():
+            isolated.save(desk.project, isolated.Isolation(task_id=owner, id=terminals.id, origin="0" * 40))
+    ending.sweep(desk.project)
+    assert terminals.is_whole
+    assert desk.project.place_of(task) is desk.project

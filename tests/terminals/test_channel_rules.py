@@ -100,3 +100,38 @@ def test_a_token_saved_after_an_agent_started_stays_out_of_its_message(desk):
             assert sent.content == "Try REDACTED"
 
     asyncio.run(story())
+
+
+def test_a_terminal_whose_mode_was_raised_is_closed_to_lesser_agents(desk):
+    async def story():
+        async with idle_agent(desk.project) as (terminal, channel):
+            terminal.set_state("processing")
+            lesser, users = [await channel.send(caller, terminal.id, "Go") for caller in (AGENT, USER)]
+            assert await channel.read(AGENT, terminal.id) == [lesser, users]
+            terminal.chosen_mode = "bypass"
+            terminal.set_state("idle")
+            channel.offer(terminal.id)
+            await settled(channel)
+            assert channel.waiting(terminal.id) == [lesser]
+            with refused("forbidden", "bypass mode"):
+                await channel.read(AGENT, terminal.id)
+            assert await channel.read(Caller("agent", terminal=terminal.id), terminal.id)
+            await channel.deliver(terminal.id)
+            assert lesser.delivered
+
+    asyncio.run(story())
+
+
+def test_a_message_that_stands_in_the_box_is_not_pasted_again(desk, monkeypatch):
+    async def story():
+        async with idle_agent(desk.project) as (terminal, channel):
+            written = []
+            monkeypatch.setattr(terminal.pty, "write", written.append)
+            message = await channel.send(AGENT, terminal.id, "News")
+            terminal.set_state("waiting_for_permission")
+            await settled(channel)
+            terminal.set_state("idle")
+            await channel.deliver(terminal.id)
+            assert (message.delivered, b"".join(written).count(b"News"), written[-1]) == (True, 1, b"\r")
+
+    asyncio.run(story())

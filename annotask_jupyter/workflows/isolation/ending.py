@@ -19,7 +19,7 @@ from annotask_jupyter.tasks.archive import Archive
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
 from annotask_jupyter.workflows.isolation import accepting
-from annotask_jupyter.workflows.isolation.places import Places
+from annotask_jupyter.workflows.isolation.places import Places, is_genuine
 
 
 def sweep(main: Project) -> None:
@@ -27,7 +27,8 @@ def sweep(main: Project) -> None:
     places, store = main.service(Places), main.service(TaskStore)
     with places.making:
         with store.transaction():
-            found = [accepting.after_crash(main, one.task_id) or one for one in isolated.listed(main)]
+            found = [one for one in isolated.listed(main) if is_genuine(main, one)]
+            found = [accepting.after_crash(main, one.task_id) or one for one in found]
             gone = {one.id for one in found if not _exists(main, one.task_id)}
         live = {one.id for one in found if one.state == "open"} - gone
         for place in places.all():

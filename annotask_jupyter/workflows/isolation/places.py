@@ -80,7 +80,15 @@ def isolation_of(project: Project, task_id: str) -> Isolation | None:
         from annotask_jupyter.workflows.isolation import accepting
 
         found = accepting.after_crash(project.main, task_id)
-    return found if found and found.state == "open" else None
+    return found if found and found.state == "open" and is_genuine(project, found) else None
+
+
+def is_genuine(project: Project, isolation: Isolation) -> bool:
+    """A clone or an agent can write the store, so the private folder must agree on whose worktree it is."""
+    from annotask_jupyter.deck import worktrees
+
+    worktree = worktrees.find(project.main, isolation.id)
+    return not worktree or worktree.task_id == isolation.task_id
 
 
 def place_of(project: Project, task_id: str) -> Project:
@@ -101,7 +109,7 @@ def owner_of(folder: Path) -> tuple[Path, str] | None:
 
 def with_id(project: Project, worktree_id: str) -> Place | None:
     found = (one for one in isolated.listed(project) if one.id == worktree_id and one.state == "open")
-    return next(map(project.service(Places).opened, found), None)
+    return next((project.service(Places).opened(one) for one in found if is_genuine(project, one)), None)
 
 
 def why_not(project: Project, task: Json) -> str | None:
