@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Literal
 
 from pydantic import ValidationError
-from stringzilla import rfind  # several times as fast as that of bytes
 
 from annotask_jupyter.core import documents
 from annotask_jupyter.core.models import Model
@@ -22,6 +21,11 @@ from annotask_jupyter.insights.conversations.model import (
     ConversationSummary,
     ConversationTurn,
 )
+
+try:
+    from stringzilla import rfind  # several times as fast
+except ImportError:  # see pyproject.toml
+    rfind = bytes.rfind
 
 Part = Literal["turns.jsonl", "events.jsonl", "folded.txt", "ends.bin", "heard.bin"]
 STATE = "state.json"
@@ -87,19 +91,16 @@ class Transcript:
         if not (end := self.state.sizes.get("folded.txt", 0)):
             return
         ends = b""
-        descriptor = os.open(self._folded_path, os.O_RDONLY)
-        try:
+        with open(self._folded_path, "rb", buffering=0) as file:
             while end >= len(needle):
-                start = max(0, end - _BLOCK_BYTES)
-                block = os.pread(descriptor, end - start, start)
+                start = file.seek(max(0, end - _BLOCK_BYTES))
+                block = file.read(end - start)
                 while end > start and (found := rfind(block, needle, 0, end - start)) >= 0:
                     ends = ends or self.part("ends.bin")
                     index, end = _turn_at(ends, start + found)
                     yield index
                 # Blocks overlap, since a match can lie across two.
                 end = min(end, start + len(needle) - 1)
-        finally:
-            os.close(descriptor)
 
     def _start_of(self, index: int) -> int:
         if not index:
