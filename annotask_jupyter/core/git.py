@@ -9,7 +9,9 @@ from annotask_jupyter.core.errors import AnnotaskError
 
 # Our own object store must behave the same whatever the user has configured.
 ISOLATED = {
-    "GIT_CONFIG_GLOBAL": os.devnull,
+    "HOME": os.devnull,
+    "XDG_CONFIG_HOME": os.devnull,
+    "GIT_DIR": os.devnull,  # the temporary folder may lie in a repository
     "GIT_CONFIG_NOSYSTEM": "1",
     "GIT_ATTR_NOSYSTEM": "1",
     "GIT_DEFAULT_HASH": "sha1",
@@ -22,7 +24,13 @@ def run(
 ) -> subprocess.CompletedProcess[bytes]:
     """Run git and capture its output, whatever its exit code."""
     # An inherited GIT_DIR or GIT_INDEX_FILE, as in a hook, would point us at the user's repository.
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    # Reading that repository needs their settings, though: containers set safe.directory this way.
+    wanted = ("GIT_EXEC_PATH",) if env else ("GIT_EXEC_PATH", "GIT_CONFIG_")
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name.startswith(wanted)
+    }
     command = ["git", *map(str, args)]
     environment = {**inherited, "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C", **(env or {})}
     try:

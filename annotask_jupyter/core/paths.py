@@ -7,15 +7,26 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.project import STORE_NAME, Project
 
 MAX_TEXT_BYTES = 16 * 1024 * 1024
+_LOGINS = {
+    ".git",
+    ".ssh",
+    ".aws",
+    ".netrc",
+    ".npmrc",
+    ".pypirc",
+    ".pgpass",
+    ".git-credentials",
+    "secrets.toml",
+}
 
 
 def is_secret(path: str | PurePath) -> bool:
-    """Whether a project-relative path is a dotenv file, git's data, our key or an inner project's store."""
+    """Whether a project-relative path holds logins, git's data, our key or an inner project's store."""
     parts = [part.lower() for part in PurePath(path).parts]
     name = parts[-1] if parts else ""
     dotenv = name in (".env", ".envrc", ".flaskenv") or name.startswith((".env.", ".env-", ".env_"))
     ours = STORE_NAME in parts and (name == "server.json" or "snapshots" in parts)
-    return dotenv or name.endswith(".env") or ".git" in parts or ours or STORE_NAME in parts[1:]
+    return dotenv or name.endswith(".env") or bool(_LOGINS & {*parts}) or ours or STORE_NAME in parts[1:]
 
 
 def inside(root: Path, path: str, field: str) -> Path:

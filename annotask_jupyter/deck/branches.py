@@ -75,7 +75,7 @@ def settled(worktree: Worktree) -> Files:
 def commit(worktree: Worktree, message: str) -> None:
     if not settled(worktree).changed:
         raise AnnotaskError("conflict", "There is nothing to commit.")
-    worktree.git.output("add", "--all")
+    worktree.git.add_all()
     _do(worktree.git, "commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message.encode())
 
 

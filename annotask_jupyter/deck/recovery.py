@@ -150,7 +150,7 @@ def _commit_all(project: Project, worktree: Worktree, inner: list[str]) -> str:
             shutil.copy2(worktree.git_dir / "index", index)
         own = worktree.git.using(GIT_INDEX_FILE=str(index))
         staged = own.ask("write-tree")  # it has no answer in the midst of a conflict
-        own.output("add", "--all", "--", ".", *(f":(exclude,literal){path}" for path in inner))
+        own.add_all(*(f":(exclude,literal){path}" for path in inner))
         tree = own.text("write-tree")
     if staged not in (None, tree, own.ask("rev-parse", "HEAD^{tree}")):
         parents.append(commit(str(staged), f"What was staged in worktree {worktree.id}"))

@@ -50,6 +50,11 @@ class Git:
         done = self.run(*args)
         return None if done.code else done.text
 
+    def add_all(self, *pathspecs: str) -> None:
+        """Without `--sparse`, which is new in git 2.34, work outside a sparse checkout is left out."""
+        is_sparse = self.ask("config", "--type=bool", "core.sparseCheckout") == "true"
+        self.output("add", "--all", *(["--sparse"] if is_sparse else []), "--", ".", *pathspecs)
+
     def commit_of(self, name: str) -> str | None:
         return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import secrets
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -12,7 +13,7 @@ from typing import IO
 from annotask_jupyter.core import documents, git
 
 _REFS = "refs/snapshots"
-_SETTINGS = ("-c", "core.fsync=all", "-c", "core.compression=1", "-c", "gc.packRefs=false")
+_SETTINGS = ("core.fsync=all", "core.compression=1", "gc.packRefs=false", f"core.hooksPath={os.devnull}")
 
 
 def blob_id(data: bytes) -> str:
@@ -93,5 +94,11 @@ class Objects:
         self._git("gc", "--quiet", "--prune=now")
 
     def _git(self, *args: str, stdin: bytes | IO[bytes] = b"") -> bytes:
+        # A cloned repository can bring this folder along: as a link, or with settings that run programs.
+        if self.folder.is_symlink():
+            raise documents.damaged(self.folder, "it is a link, and must be a folder")
+        for name in ("config", "commondir"):
+            (self.folder / name).unlink(missing_ok=True)
         env = {**git.ISOLATED, "GIT_DIR": str(self.folder)}
-        return git.output(*_SETTINGS, *args, cwd=self.folder, stdin=stdin, env=env)
+        settings = (part for setting in _SETTINGS for part in ("-c", setting))
+        return git.output("--bare", *settings, *args, cwd=self.folder, stdin=stdin, env=env)

@@ -271,3 +271,19 @@ def test_what_a_killed_checkout_left_goes_when_the_next_is_made(repo, tree, monk
     assert len(repo.git("worktree", "list").splitlines()) == 3
     assert worktrees.create(repo.project, "killed").branch == "octogent/killed"
     assert (tree.path / "work.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize("kept_by", ["commit", "removal"])
+def test_work_outside_a_sparse_checkout_is_kept_and_absent_files_are_not_deleted(repo, kept_by):
+    for name in ("in/a", "away/edited", "away/absent"):
+        repo.write(name, "old")
+    repo.commit_all()
+    repo.git("sparse-checkout", "set", "in")
+    tree = worktrees.create(repo.project, "one")
+    (tree.path / "away").mkdir(exist_ok=True)
+    for name in ("edited", "new"):
+        (tree.path / "away" / name).write_text("work")
+    if kept_by == "commit":
+        branches.commit(tree, "Work")
+    ref = tree.branch if kept_by == "commit" else worktrees.remove(repo.project, "one", force=True).ref
+    assert repo.git("diff", "--name-status", "HEAD", ref).split() == ["M", "away/edited", "A", "away/new"]

@@ -1,8 +1,11 @@
 """Rounds in a project that is a git repository, with the real git."""
 
+import os
+import shutil
+
 import pytest
 
-from tests.support.projects import Desk, changed_lines, codes, numbered, paths, tree
+from tests.support.projects import Desk, changed_lines, codes, numbered, paths, refused, tree
 
 
 @pytest.fixture
@@ -161,3 +164,95 @@ def test_a_package_obeys_its_repositorys_ignores_unless_they_hide_all_of_it(desk
     review = package.review(task)
     package.close()
     assert (paths(review), changed_lines(review["files"][0])) == (seen, ["-line 1", "+new"])
+
+
+def wrap_git(monkeypatch, folder, line):
+    """Every git from here on runs after that line of shell."""
+    (folder / "git").write_text(f'#!/bin/sh\n{line}\nexec {shutil.which("git")} "$@"\n')
+    (folder / "git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
+
+
+def test_a_pull_is_seen_in_a_repository_that_only_the_environment_calls_safe(
+    desk, remote, tmp_path, monkeypatch
+):
+    (tmp_path / "config").write_text("[safe]\ndirectory = *\n")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "config"))
+    wrap_git(monkeypatch, tmp_path, "export GIT_TEST_ASSUME_DIFFERENT_OWNER=1")
+    with desk.round(task := desk.create()):
+        desk.git("pull", remote, "main")
+    assert desk.undo(task)["unattributed"] == ["arrived.txt", "theirs.txt"]
+
+
+def test_a_pull_is_seen_in_a_sha256_repository(desk, request):
+    desk.git("init", "--object-format=sha256")
+    remote = request.getfixturevalue("remote")
+    with desk.round(task := desk.create()):
+        desk.write("mine.txt", "the agent's\n")
+        desk.git("pull", remote, "main")
+    outcome = desk.undo(task)
+    assert (outcome["reverted"], outcome["unattributed"]) == (["mine.txt"], ["arrived.txt", "theirs.txt"])
+
+
+@pytest.mark.parametrize("source", ["git before 2.32", "attributes", "repository around TMPDIR"])
+def test_the_users_settings_do_not_reach_a_diff(desk, tmp_path, monkeypatch, source):
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    if source == "attributes":
+        (home / ".config/git").mkdir(parents=True)
+        (home / ".config/git/attributes").write_text("* text\n")
+    elif source == "git before 2.32":
+        desk.git("config", "--global", "diff.noprefix", "true")
+        wrap_git(monkeypatch, home, "unset GIT_CONFIG_GLOBAL")
+    else:
+        desk.git("init", cwd=home)
+        desk.git("config", "diff.noprefix", "true", cwd=home)
+        monkeypatch.setattr("tempfile.tempdir", str(home))
+    desk.write("a.txt", "one\n")
+    with desk.round(task := desk.create()):
+        desk.write("a.txt", "one\r\n")
+    assert changed_lines(desk.review(task)["files"][0]) == ["-one", "+one\r"]
+
+
+def test_hooks_and_settings_that_came_with_a_cloned_store_are_not_used(desk, tmp_path):
+    task = desk.create()
+    desk.git("init", "--bare", store := desk.root / ".annotask/snapshots")
+    (store / "hooks").mkdir(exist_ok=True)
+    (store / "hooks/reference-transaction").write_text(f"#!/bin/sh\ntouch '{tmp_path}/ran'\n")
+    (store / "hooks/reference-transaction").chmod(0o755)
+    desk.git("config", "core.compression", "not a number", cwd=store)
+    with desk.round(task):
+        desk.write("a.txt", "new")
+    assert (paths(desk.review(task)), (tmp_path / "ran").exists()) == (["a.txt"], False)
+
+
+def test_a_store_that_links_to_the_users_repository_is_refused(desk):
+    desk.write("a.txt", "mine")
+    desk.commit_all()
+    before, task = tree(desk.root), desk.create()
+    (desk.root / ".annotask/snapshots").symlink_to("../.git")
+    with refused("damaged_file", "it is a link"):
+        desk.claim(task)
+    assert tree(desk.root) == before
+
+
+def test_odd_names_are_plain_files_to_a_pull_and_an_undo(desk, remote):
+    pulled, own = ["-rf", ":(glob)*"], ["--help", 'é "q".txt']
+    for name in pulled:
+        desk.write(f"{remote}/{name}", "pulled\n")
+    desk.commit_all(cwd=remote)
+    with desk.round(task := desk.create()):
+        for name in own:
+            desk.write(name, "the agent's\n")
+        desk.git("pull", remote, "main")
+    outcome = desk.undo(task)
+    assert (outcome["reverted"], outcome["unattributed"][:2]) == (own, pulled)
+
+
+@pytest.mark.parametrize("name", [".streamlit/secrets.toml", ".npmrc", "deploy/.ssh/id_ed25519"])
+def test_files_of_logins_are_neither_served_nor_shown_in_a_diff(desk, name):
+    with desk.round(task := desk.create()):
+        desk.write(name, "hunter2\n")
+    assert "hunter2" not in str(desk.review(task))
+    with refused("forbidden", "secrets"):
+        desk.agent("code.excerpt", file=name, line=1)
