@@ -14,6 +14,7 @@ from pydantic import Field, field_validator, model_validator
 from annotask_jupyter.core import paths, walk
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
+from annotask_jupyter.core.redaction import redact_source
 
 MAX_FILES, MAX_FILE_BYTES, MAX_SEARCHED_BYTES = 50_000, 512 * 1024, 128 * 1024 * 1024
 _SOURCE = re.compile(
@@ -153,6 +154,8 @@ def search(root: Path, files: Iterable[str] | None, wanted: Likeness, limit: int
             break
         count += 1
         found = sorted([*found, *finder.within(path, source)], key=lambda one: -one.score)[:limit]
+    for one in found:
+        one.excerpt = redact_source(one.excerpt)
     return Candidates(candidates=found, searched_files=count, capped=files is None or room < 0)
 
 

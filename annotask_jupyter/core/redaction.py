@@ -91,6 +91,54 @@ def redact_text(text: str, secrets: Iterable[str] = ()) -> str:
     return _SECRET_TEXT.sub(_masked, text) if any(cue in lower for cue in _CUES) else text
 
 
+# The quote that ends a label such as "Password:" starts no string.
+_STRING = r"""(?:[rb]?"(?![ ,)\]}>;])([^"\n]+)(?=")|[rb]?'(?![ ,)\]}>;])([^'\n]+)(?='))"""
+_ARGUMENT = r"(?:[^,()=]|\([^()]{0,100}\)){1,100}+,"
+# In code, a name or a place in a call marks a password, however short. The last group of each is the secret.
+_PASSWORD = r"""
+    ://[^\s/:@"']{0,100}:(?!\d+/)([^\s"']{1,200})(?=@)
+    | (?:passw(?:or)?d|pwd|secret|(?<![a-z])(?:pass|pw)
+        | (?:api|secret)[_-]?key | access_key | (?:api|auth|access|refresh|private)[_-]?token
+        )["']?\]?(?::\ ?str)?[ ]*[:=][ ]*STRING
+    | [;?&"'\ ](?:password|pwd)=(?![{%])([^\s;&"',()]+)(?=[;&"']|\ \w+=)
+    | (?:getenv|get)\(["']\w{0,40}(?:passw(?:or)?d|pwd|pass|secret|(?:api|secret)_key|token)["'],\s*STRING
+    | [?&][\w-]{0,20}(?:key|token|secret)=(?![{%])([^\s&"'\#]+)
+    | ;\ ?pwd=(\{[^}\n]*\})
+    | (?: (?:auth[ ]?(?:=[ ]?\w*)?|log_?in|sign_?in|authenticate|credentials|oracle\w*\.connect)\(ARGUMENT
+        | (?:connect|ftp(?:_tls)?)\(ARGUMENT ARGUMENT
+        | (?:(?:set|check|make|hash|verify)_?password|generate_password_hash)\(
+        | text_input\((?=[^()]{0,200}type=["']password)ARGUMENT
+        )\s*STRING
+    | (?:type=["']password["']|password\()[^<>()]{0,200}?(?<![:\w-])(?:default)?value=STRING
+    | (?<![:\w-])(?:default)?value=STRING(?=[^<>()]{0,200}?type=["']password)
+""".replace("STRING", _STRING).replace("ARGUMENT", _ARGUMENT)
+_PASSWORD_CUES = re.compile(r"@|pass|pw|secret|auth|key|token|log_?in|sign_?in|credentials|connect|ftp")
+_KEY_MARK = r"-----%s[ A-Z]{0,30}PRIVATE KEY-----"
+_KEY_IN_SOURCE = re.compile(
+    rf"{_KEY_MARK % 'BEGIN'}(?:(?s:.{{0,10000}}?){_KEY_MARK % 'END'}|(?:\s|\\n|[\w+/=]{{16,}})*)"
+)
+_LINES_IN_A_CALL, _LONGEST_LINE = 6, 4000
+
+
+def _without_private_keys(code: str) -> str:
+    return _KEY_IN_SOURCE.sub(lambda key: REDACTED + "\n" * key[0].count("\n"), code)
+
+
+def redact_source(code: str) -> str:
+    """Stricter than `redact_text`, and each line keeps its number."""
+    if _PASSWORD_CUES.search(code.lower()):
+        code = re.sub(_PASSWORD, _masked, _without_private_keys(code), flags=re.VERBOSE | re.IGNORECASE)
+    return redact_text(code)
+
+
+def redact_lines(code: str, first: int, last: int) -> list[str]:
+    """Those lines of it, counted from 1. What marks a secret in them may stand outside them."""
+    start = max(first - 1 - _LINES_IN_A_CALL, 0)
+    lines = _without_private_keys(code).split("\n")[start : last + _LINES_IN_A_CALL]
+    shown = redact_source("\n".join(line[:_LONGEST_LINE].removesuffix("\r") for line in lines))
+    return shown.split("\n")[max(first - 1 - start, 0) : last - start]
+
+
 def redact_json(value: Any, secrets: Sequence[str]) -> Any:
     if isinstance(value, dict):
         return {key: redact_json(item, secrets) for key, item in value.items()}

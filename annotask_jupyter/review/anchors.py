@@ -11,6 +11,7 @@ from annotask_jupyter.core import paths
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.project import Project
+from annotask_jupyter.core.redaction import REDACTED, redact_lines
 from annotask_jupyter.notebooks.cells import Cell
 from annotask_jupyter.notebooks.store import Notebooks
 from annotask_jupyter.tasks.model import Fingerprint
@@ -56,6 +57,11 @@ def essence(lines: list[str]) -> list[str]:
     return [" ".join(line.split())[:_KEPT_CHARACTERS] for line in lines]
 
 
+def _without_secrets(lines: list[str]) -> list[str]:
+    """A task is stored and shown, so its mark holds no secret, and is compared with lines that hold none."""
+    return redact_lines("\n".join(lines), 1, len(lines))
+
+
 def line_of(task: Json) -> int:
     """0 when unknown. In a tasks.json that was typed by hand, the number may be "7" or 7.0."""
     try:
@@ -74,6 +80,8 @@ def fingerprint(project: Project, task: Json) -> Json | None:
         return None
     if not 1 <= line <= len(lines):
         return None
+    if REDACTED in "".join(redact_lines("\n".join(lines), line - _NEIGHBOURS, line + _NEIGHBOURS)):
+        lines = _without_secrets(lines)
     text = lines[line - 1]
     above, below = lines[max(0, line - 1 - _NEIGHBOURS) : line - 1], lines[line : line + _NEIGHBOURS]
     rank, count = lines[: line - 1].count(text), lines.count(text)
@@ -90,6 +98,8 @@ def locate(task: Json, lines: list[str]) -> Place:
     except ValidationError:
         # With nothing to check the line against, we cannot call it exact.
         return Place(line, "approximate" if lines and line <= len(lines) else "lost")
+    if any(REDACTED in text for text in (mark.text, *mark.above, *mark.below)):
+        lines = _without_secrets(lines)
     if mark.count == lines.count(mark.text) == 1:
         index, certain = lines.index(mark.text), True
     elif found := _by_neighbours(mark, lines) or _by_likeness(mark, lines):

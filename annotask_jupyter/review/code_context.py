@@ -12,6 +12,7 @@ from annotask_jupyter.core import jsonio, paths
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model, Stored
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
+from annotask_jupyter.core.redaction import REDACTED, redact_lines, redact_source
 from annotask_jupyter.notebooks.analysis import Graph
 from annotask_jupyter.notebooks.store import Notebooks, View
 from annotask_jupyter.review import anchors
@@ -25,6 +26,7 @@ _DRIFT = {
     "approximate": "The pinned line has changed. This is the closest match.",
     "lost": "The pinned line is gone. This is where it was.",
 }
+_REDACTION = f"{REDACTED} stands for what looks like a secret. Read the file or cell before you rewrite it."
 _WHOLE_CELL_LINES = 200
 _DEPENDENCY_CHARACTERS = 30_000
 _IMPORT = re.compile(r"\s*(import\s|from\s+\S+\s+import\s|\{%-?\s*(extends|import|from|include|load)\s)")
@@ -74,6 +76,8 @@ class Excerpt(Model):
     excerpt: str = ""
     imports: list[str] = Field(default_factory=list)
     excerpt_hash: str = ""
+    redaction_note: str | None = None
+    """Set if a secret was taken out of the excerpt."""
     cell: ContextCell | None = None
     """For a notebook: the pinned cell, which the excerpt is from."""
     depends_on: list[ContextCell] | None = None
@@ -126,7 +130,7 @@ def _cells(view: View, cell_id: str) -> tuple[ContextCell, list[ContextCell] | N
         return pinned, None
     found, room = [], _DEPENDENCY_CHARACTERS
     for maker, names in Graph(view.cells[: places[cell] + 1]).upstream(cell).items():
-        source = maker.source if (room := room - len(maker.source)) >= 0 else None
+        source = redact_source(maker.source) if (room := room - len(maker.source)) >= 0 else None
         found.append(
             ContextCell(
                 id=maker.id, index=places[maker], hash=maker.hash, source=source, defines=sorted(names)
@@ -161,6 +165,7 @@ def _excerpt(call: Call, file: str, task: jsonio.Json, radius: int, *, follow: b
         radius = max(radius, _WHOLE_CELL_LINES) if anchors.cell_id_of(task) else radius
         start, end = max(1, line - radius), min(len(lines), line + radius)
         text = "\n".join(text[:MAX_LINE_CHARACTERS] for text in lines[start - 1 : end])
+        shown = "\n".join(text[:MAX_LINE_CHARACTERS] for text in redact_lines("\n".join(lines), start, end))
         imports = [text.strip()[:MAX_LINE_CHARACTERS] for text in lines if _IMPORT.match(text)]
         result = Excerpt(
             file=file,
@@ -169,8 +174,9 @@ def _excerpt(call: Call, file: str, task: jsonio.Json, radius: int, *, follow: b
             symbol=_symbol(lines, line),
             excerpt_start_line=start,
             excerpt_end_line=end,
-            excerpt=text,
-            imports=imports[:_MAX_IMPORTS],
+            excerpt=shown,
+            redaction_note=_REDACTION if shown != text else None,
+            imports=[*map(redact_source, imports[:_MAX_IMPORTS])],
             excerpt_hash=hashlib.sha256(text.encode()).hexdigest()[:16],
         )
         if cell_id := anchors.cell_id_of(task):

@@ -117,6 +117,8 @@ def _source(project: Project, task: Json) -> Iterator[str]:
         return
     if note := found.get("precision_note"):
         yield evidence("The line is approximate", note)
+    if note := found.get("redaction_note"):
+        yield note
     for cell in found.get("depends_on", ()):
         about = f"{_cell(cell)}, which supplies {', '.join(cell['defines'])}"
         yield evidence(about, cell["source"]) if "source" in cell else f"{about}, is too long to show here."

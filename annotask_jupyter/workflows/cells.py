@@ -9,6 +9,7 @@ from typing import Literal
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
+from annotask_jupyter.core.redaction import REDACTED, redact_source
 from annotask_jupyter.notebooks import align
 from annotask_jupyter.notebooks.cells import Cell
 from annotask_jupyter.notebooks.reading import InNotebook
@@ -127,6 +128,11 @@ def edit_cell(call: Call, args: EditCell) -> CellRef:
     with opened(call, args) as view:
         cell = _checked(call, view, args)
         index, source = view.cells.index(cell), args.source
+        if source.count(REDACTED) > cell.source.count(REDACTED) and redact_source(cell.source) != cell.source:
+            message = (
+                f"source: {REDACTED} would replace a secret in the cell. Read the cell, and edit that text."
+            )
+            raise AnnotaskError("validation_failed", message)
         if "\r" not in source and cell.source.count("\r\n") == cell.source.count("\n") > 0:
             source = source.replace("\n", "\r\n")
         view = with_text_saved(call, view, [cell])

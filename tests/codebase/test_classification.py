@@ -129,6 +129,11 @@ def test_it_reads_no_secret_and_nothing_outside(desk, file):
         "create_engine('UID=ann;PWD=hunter')",
         "connect(user='ann', password='hunter')",
         "get('/shop', auth=('ann', 'hunter'))",
+        "MySQLdb.connect('db', 'ann', 'hunter', 'shop')",
+        "smtp.login(\n    'ann',\n    'hunter',\n)",
+        "HTTPBasicAuth(environ.get('USER', 'ann'), 'hunter')",
+        "st.text_input('ann', 'hunter', type='password')",
+        "dcc.Input(id='ann', value='hunter', type='password')",
         "connect(**{'user': 'ann', 'password': 'hunter'})",
     ],
 )
@@ -137,6 +142,11 @@ def test_a_password_is_left_out(desk, call):
     found = str(classify(desk, "app.py", 1))
     assert "ann" in found
     assert "hunter" not in found
+
+
+def test_a_password_fields_value_is_left_out(desk):
+    desk.write("a.jsx", '<input type="password" onChange={(e) => set(e)} defaultValue="hunter" />')
+    assert kinds(classify(desk, "a.jsx", 1))[-1] == ("defaultValue", "literal", "REDACTED")
 
 
 def test_a_password_that_is_computed_is_still_named(desk):

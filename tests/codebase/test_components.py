@@ -301,3 +301,16 @@ def test_a_barrel_gives_the_name_to_import(desk, indexed):
     )
     found = desk.agent("components.get", name="Tip")
     assert (found["name"], found["module"], found["tags"]) == ("KitTip", "@/ui", ["Tip"])
+
+
+def test_no_examples_come_with_a_hint(desk):
+    desk.write(
+        "a.jsx", "export const UserCard = () => <p />;\nexport const getUsers = () => fetch('/users');"
+    )
+    hints = [desk.agent("components.examples", name=name)["hint"] for name in ("UserCard", "UsrCard", "Zed")]
+    assert hints == [
+        "Nothing uses it yet.",
+        "The project uses no component UsrCard. Did you mean UserCard?",
+        "The project uses no component Zed. Search with annotask_get_components.",
+    ]
+    assert desk.agent("data.examples", name="getUser")["hint"].endswith("Did you mean getUsers?")

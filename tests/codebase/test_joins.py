@@ -47,6 +47,7 @@ def test_a_call_is_joined_with_its_source_its_operation_and_its_handler(desk):
     assert (other["matchedSources"], other["matchedOperationId"], other["handler"]) == (None, None, None)
     assert (rates["matchedSources"], today["matchedSources"]) == (["getRates"], None)
     assert rows(desk, orphans_only=True, merge_static=True) == [put, other, today]
+    assert [row["path"] for row in rows(desk, orphans_only=True)] == ["/shop/pets/7", "/shop/pets", "/today"]
     assert desk.user("schemas.resolve", url="http://localhost:5000/shop/pets/7")["handler"]["name"] == "pet"
     desk.user("endpoints.ingest", calls=calls)
     assert "matched" not in desk.read(".annotask/runtime-endpoints.json")

@@ -1,4 +1,5 @@
 import json
+import marshal
 import shutil
 
 import pytest
@@ -309,3 +310,20 @@ def test_an_icon_set_lists_only_the_icons_in_use(desk, indexed):
     code = indexed({"package.json": depend_on("icons"), "a.ts": "import { Shape7Icon } from 'icons';"})
     assert listed(desk) == {("icons", "1.0.0"): "Button Shape7"}
     assert len(libraries.of(desk.project, code)[0]["icons"]) == 60
+
+
+def test_a_library_that_cannot_be_read_says_why(desk, monkeypatch):
+    def fail(self, jobs, done):
+        done(jobs[0][1], marshal.dumps({"problem": "took too long"}))
+
+    install(desk.root / "node_modules/acme", {"index.d.ts": BUTTON})
+    desk.write("package.json", depend_on("acme"))
+    desk.write("a.jsx", "import { Button } from 'acme';\nexport default <Button />;")
+    code_of(desk.project)
+    monkeypatch.setattr(
+        desk.project.service(Libraries), "_workers", type("Failing", (Workers,), {"read": fail})()
+    )
+    (acme,) = desk.agent("components.search", library="acme")["libraries"]
+    assert (acme["problem"], names(acme["components"])) == ("took too long", "Button")
+    listed = {"file": "node_modules/acme/package.json", "reason": "took too long"}
+    assert desk.agent("index.state")["problems"] == [listed]

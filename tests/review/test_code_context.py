@@ -2,6 +2,7 @@ import hashlib
 
 import pytest
 
+from tests.support.notebooks import as_lab, notebook
 from tests.support.projects import numbered, paths, refused
 
 PAGE = [
@@ -147,3 +148,28 @@ def test_logins_are_neither_served_nor_snapshotted_when_the_project_is_a_home_fo
     for name in logins:
         with refused("forbidden"):
             desk.agent("code.read_file", path=name)
+
+
+def test_neither_a_task_nor_an_excerpt_holds_a_secret_and_lines_keep_their_numbers(desk):
+    key = ['KEY = """-----BEGIN PRIVATE KEY-----', *["hunter"] * 20, '-----END PRIVATE KEY-----"""']
+    lines = [*key, "smtp.login(", "    'ann',", "    'hunter',", ")", "mark = '-----BEGIN PRIVATE KEY-----'"]
+    desk.write("a.py", "\n".join([*lines, "last = 1"]))
+    task = desk.create(file="a.py", line=25)
+    desk.write("a.py", "\n".join(["first = 1", *lines, "last = 1"]))
+    context = desk.agent("code.context", task_id=task, context_lines=0)
+    assert (context["line"], context["anchor"], context["excerpt"]) == (26, "moved", "    'REDACTED',")
+    assert "Read the file" in context["redaction_note"]
+    excerpt = desk.agent("code.excerpt", file="a.py", line=28, context_lines=10)["excerpt"]
+    assert excerpt.split("\n")[11] == "last = 1"
+    assert "hunter" not in f"{excerpt} {desk.task(task)}"
+
+
+def test_a_redacted_cell_is_not_written_back(desk):
+    desk.write("a.ipynb", as_lab(notebook("password = 'hunter'", "connect(password, pwd='hunter')")))
+    task = desk.create(file="a.ipynb", cell={"id": "b"})
+    context = desk.agent("code.context", task_id=task)
+    assert context["depends_on"][0]["source"] == "password = 'REDACTED'"
+    assert "hunter" not in str(context)
+    with refused("validation_failed", "would replace a secret"):
+        desk.agent("notebooks.edit", path="a.ipynb", cell_id="b", source=context["excerpt"] + " + 1")
+    assert "hunter" not in str(desk.task(task))

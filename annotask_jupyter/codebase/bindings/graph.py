@@ -19,7 +19,7 @@ from annotask_jupyter.codebase.facts.source import text
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.modules import Modules, Origin
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.redaction import redact_text
+from annotask_jupyter.core.redaction import redact_source
 
 MOST_FILES, MOST_CPU_SECONDS = 300, 5
 _MOST_NOTES, _LONGEST_EXPRESSION = 50, 120
@@ -198,7 +198,7 @@ class Graph:
             "from_line": sink.line,
             "to_hint": sink.tag,
             "prop_name": prop or "...",
-            "source_expr": redact_text(" ".join(sink.expression.split()))[:_LONGEST_EXPRESSION],
+            "source_expr": redact_source(" ".join(sink.expression.split()))[:_LONGEST_EXPRESSION],
         } | ({"to_file": child.file} if child.file else {})
         for inner in self._open(*filter(None, [child.file])):
             if not entrances.props(inner, child.name, Trace().at((prop, *path) if prop else ())):

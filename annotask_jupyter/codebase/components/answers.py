@@ -75,6 +75,8 @@ class LibraryPage(TypedDict):
     own: bool
     total: int
     """How many match, on all pages."""
+    problem: NotRequired[str]
+    """Why it could not be read. Only the components that the project uses are listed, by name."""
     components: list[ComponentSummary | Component]
 
 
@@ -136,3 +138,5 @@ class ComponentExamples(TypedDict):
     examples: list[ComponentExample]
     import_paths: list[ImportPath]
     truncated: bool
+    hint: NotRequired[str]
+    """Why there are none."""

@@ -81,7 +81,8 @@ class Catalog:
     def _add_libraries(self, found: list[Library]) -> None:
         for library in found:
             name, own = library["name"], library.get("own", False)
-            self.shelves.setdefault(name, Shelf(library["version"], own, icons=library.get("icons", [])))
+            shelf = Shelf(library["version"], own, [], library.get("icons", []), library.get("problem"))
+            self.shelves.setdefault(name, shelf)
             for one in library["components"]:
                 entry = self._add(Entry(one["name"], name, one["sourceFile"] if own else None, one))
                 self._by_place.setdefault((one["module"], "default"), entry)

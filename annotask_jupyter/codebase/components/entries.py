@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from annotask_jupyter.codebase.components.definitions import Defined, folded
 from annotask_jupyter.codebase.components.model import Component, Use, category_of
 from annotask_jupyter.codebase.facts.kinds import SCRIPTS
+from annotask_jupyter.core.jsonio import Json
 
 
 @dataclass(eq=False, slots=True)
@@ -66,6 +67,11 @@ class Shelf:
     entries: list[Entry] = field(default_factory=list)
     icons: list[Component] = field(default_factory=list)
     """Those that the project does not import. There are thousands, so they show only when asked for."""
+    problem: str | None = None
+
+    def head(self, name: str) -> Json:
+        problem = {"problem": self.problem} if self.problem else {}
+        return {"name": name, "version": self.version, "own": self.own} | problem
 
     def icons_like(self, library: str, word: str) -> list[Entry]:
         return [Entry(one["name"], library, None, one) for one in self.icons if word in one["name"].lower()]

@@ -4,9 +4,10 @@ import heapq
 import textwrap
 from collections import Counter
 
+from annotask_jupyter.codebase import excerpts
 from annotask_jupyter.codebase.components.catalog import IS_TEST, Catalog
 from annotask_jupyter.codebase.components.model import Use
-from annotask_jupyter.codebase.components.queries import Named, find
+from annotask_jupyter.codebase.components.queries import Named, find, missing
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.core import jsonio
 
@@ -32,22 +33,16 @@ def _best(uses: list[Use], limit: int) -> list[Use]:
 
 
 def _snippet(code: Code, use: Use) -> str:
-    from annotask_jupyter.codebase.facts.python.passwords import without_passwords
-    from annotask_jupyter.codebase.facts.source import Source, Unusable
-
-    source = Source(use.file, code.read(use.file))
-    try:
-        content = source.data.decode(errors="replace") if use.cell is None else source.cells.get(use.cell, "")
-    except Unusable:
-        return ""
     around = 2 if use.attributes < 0 else 0
-    lines = content.split("\n")[max(use.line - 1 - around, 0) : use.end_line + around]
-    shown = (without_passwords(line.rstrip()[:2000])[:MAX_LINE_CHARACTERS] for line in lines[:MAX_LINES])
+    first = max(use.line - around, 1)
+    lines = excerpts.lines(code, use.file, use.cell, first, min(use.end_line + around, first + MAX_LINES))
+    shown = (line.rstrip()[:MAX_LINE_CHARACTERS] for line in lines[:MAX_LINES])
     return textwrap.dedent("\n".join(shown)).strip("\n") + ("\n…" if len(lines) > MAX_LINES else "")
 
 
 def examples(catalog: Catalog, named: Named, limit: int) -> bytes:
-    uses = [use for entry in find(catalog, named) for use in catalog.uses_of(entry, named.mfe)]
+    entries = find(catalog, named)
+    uses = [use for entry in entries for use in catalog.uses_of(entry, named.mfe)]
     modules = Counter(module for module, _ in sorted({(use.module, use.file) for use in uses if use.module}))
     shown = [
         catalog.place_of(use)
@@ -56,6 +51,7 @@ def examples(catalog: Catalog, named: Named, limit: int) -> bytes:
         for use in _best(uses, limit)
     ]
     paths = [{"path": path, "count": count} for path, count in modules.most_common(MAX_IMPORT_PATHS)]
+    hint = "Nothing uses it yet." if entries else f"The project uses {missing(catalog, named)}"
     return jsonio.encode(
         {
             "name": named.name,
@@ -64,4 +60,5 @@ def examples(catalog: Catalog, named: Named, limit: int) -> bytes:
             "import_paths": paths,
             "truncated": len(uses) > len(shown),
         }
+        | ({} if uses else {"hint": hint})
     )

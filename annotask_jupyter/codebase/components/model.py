@@ -77,6 +77,8 @@ class Library(TypedDict):
     components: list[Component]
     own: NotRequired[bool]
     """Its source is in the project or its workspace."""
+    problem: NotRequired[str]
+    """Why it could not be read. Only the components that the project uses are listed, by name."""
     icons: NotRequired[list[Component]]
     """All of an icon set, to be searched but never listed. `components` has those that are imported."""
 

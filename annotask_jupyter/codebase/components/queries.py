@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from annotask_jupyter.codebase import hints
 from annotask_jupyter.codebase.components.catalog import PROJECT, Catalog
 from annotask_jupyter.codebase.components.definitions import folded
 from annotask_jupyter.codebase.components.entries import Entry, Shelf
@@ -80,8 +81,7 @@ def _summary(found: Component) -> Json:
 
 def listing(catalog: Catalog, wanted: Filter) -> bytes:
     libraries = [
-        _encoded(catalog, {"name": name, "version": shelf.version, "own": shelf.own}, entries)
-        for name, shelf, entries in _matching(catalog, wanted)
+        _encoded(catalog, shelf.head(name), entries) for name, shelf, entries in _matching(catalog, wanted)
     ]
     return jsonio.encode_with({"scannedAt": catalog.scanned_at}, "libraries", libraries)
 
@@ -94,7 +94,7 @@ def listing_digest(catalog: Catalog, wanted: Filter) -> bytes:
 def pages(catalog: Catalog, wanted: Filter, start: int, stop: int, detail: bool) -> bytes:
     libraries = []
     for name, shelf, entries in _matching(catalog, wanted):
-        head = {"name": name, "version": shelf.version, "own": shelf.own, "total": len(entries)}
+        head = shelf.head(name) | {"total": len(entries)}
         libraries.append(_encoded(catalog, head, entries[start:stop], detail))
     return jsonio.encode_with({}, "libraries", libraries)
 
@@ -133,6 +133,13 @@ def find(catalog: Catalog, named: Named) -> list[Entry]:
     ]
 
 
+def missing(catalog: Catalog, named: Named) -> str:
+    where = "".join(f" in {place}" for place in named[1:] if place)
+    names = (entry.name for entry in catalog.entries if entry.is_listed and entry.name != named.name)
+    hint = hints.for_unknown(named.name, names, "annotask_get_components")
+    return f"no component {named.name}{where}. {hint}"
+
+
 def details(catalog: Catalog, named: Named) -> bytes:
     listed = [entry for entry in find(catalog, named) if entry.is_listed]
     listed = listed or [
@@ -142,8 +149,7 @@ def details(catalog: Catalog, named: Named) -> bytes:
         if icon.name == named.name and named.library in (None, library)
     ]
     if not (entries := [entry for entry in listed if entry.name == named.name] or listed):
-        where = "".join(f" in {place}" for place in named[1:] if place)
-        raise AnnotaskError("not_found", f"name: there is no component {named.name}{where}")
+        raise AnnotaskError("not_found", f"name: there is {missing(catalog, named)}")
     if len(entries) > 1:
         entries.sort(key=lambda entry: -len(entry.uses))
         candidates = [

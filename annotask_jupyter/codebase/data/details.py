@@ -4,17 +4,16 @@ import re
 
 from tree_sitter import Node
 
+from annotask_jupyter.codebase import excerpts
 from annotask_jupyter.codebase.data import catalog
-from annotask_jupyter.codebase.data.excerpts import around
 from annotask_jupyter.codebase.data.graph import behind
 from annotask_jupyter.codebase.data.queries import GetDetails
 from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, bare, field, line_of
 from annotask_jupyter.codebase.facts.source import Source, text
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.python import data as python
-from annotask_jupyter.codebase.python import excerpts
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.redaction import redact_text
+from annotask_jupyter.core.redaction import redact_source
 
 _MOST_LISTED, _LONGEST_SIGNATURE = 30, 500
 _BUILT_IN = frozenset(("Promise", "Array", "Record", "Partial", "Omit", "Pick", "Readonly", "ReturnType"))
@@ -27,7 +26,7 @@ def _brief(entries: list[Json]) -> list[Json]:
 
 
 def _one_line(code: str) -> str:
-    return redact_text(" ".join(code[: 4 * _LONGEST_SIGNATURE].split()))[:_LONGEST_SIGNATURE]
+    return redact_source(" ".join(code[: 4 * _LONGEST_SIGNATURE].split()))[:_LONGEST_SIGNATURE]
 
 
 def _definition(root: Node, entry: Json) -> Node | None:
@@ -65,7 +64,7 @@ def _describe(code: Code, entry: Json, radius: int) -> Json:
     file = entry["file"]
     roots = [script.root for script in Source(file, code.read(file)).scripts]
     node = next(filter(None, (_definition(root, entry) for root in roots)), None)
-    excerpt, start, end = around(excerpts.lines(code, file), entry["line"], radius)
+    excerpt, start, end = excerpts.around(code, file, None, entry["line"], radius)
     imports = [one for root in roots for one in root.children if one.type == "import_statement"]
     siblings = [one for one in catalog.entries(code) if one["file"] == file and one is not entry]
     linked = catalog.node_of(code, entry)

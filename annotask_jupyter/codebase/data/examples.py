@@ -2,12 +2,11 @@
 
 from collections import Counter
 
+from annotask_jupyter.codebase import excerpts, hints
 from annotask_jupyter.codebase.data import catalog
-from annotask_jupyter.codebase.data.excerpts import around
 from annotask_jupyter.codebase.data.model import Use
 from annotask_jupyter.codebase.data.queries import GetExamples
 from annotask_jupyter.codebase.index.view import Code
-from annotask_jupyter.codebase.python import excerpts
 from annotask_jupyter.core.jsonio import Json
 
 _SNIPPET_LINES = 5
@@ -24,8 +23,17 @@ def _spread(uses: list[Use]) -> list[Use]:
 
 
 def _example(code: Code, use: Use) -> Json:
-    snippet = around(excerpts.lines(code, use.file, use.cell), use.line, _SNIPPET_LINES)[0]
+    snippet = excerpts.around(code, use.file, use.cell, use.line, _SNIPPET_LINES)[0]
     return {key: value for key, value in use._asdict().items() if value is not None} | {"snippet": snippet}
+
+
+def _missing(code: Code, args: GetExamples) -> str:
+    if catalog.find(code, args.name):
+        return "No data source of that name has this kind or file."
+    names = [one["name"] for one in catalog.entries(code)]
+    names += [name for name, _, _ in code.table(catalog.all_library_uses)]
+    hint = hints.for_unknown(args.name, names, "annotask_get_data_sources")
+    return f"There is no data source {args.name}. {hint}"
 
 
 def examples(code: Code, args: GetExamples) -> Json:
@@ -48,4 +56,4 @@ def examples(code: Code, args: GetExamples) -> Json:
         "examples": [_example(code, use) for use in shown[: args.limit]],
         "import_paths": [{"path": path, "count": count} for path, count in paths.most_common(20)],
         "truncated": len(shown) > args.limit,
-    }
+    } | ({} if uses else {"hint": "Nothing uses it yet." if entries else _missing(code, args)})

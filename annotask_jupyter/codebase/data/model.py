@@ -98,6 +98,8 @@ class DataExamples(Model):
     examples: list[Example]
     import_paths: list[ImportPath]
     truncated: bool
+    hint: str | None = None
+    """Why there are none."""
 
 
 class Candidate(_Source):

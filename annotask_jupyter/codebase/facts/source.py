@@ -61,6 +61,21 @@ def parse(grammar: Grammar, data: bytes, start: int = 0, end: int | None = None)
     return root
 
 
+def code_cells(saved: str | bytes) -> dict[int, str]:
+    """Those of a Python notebook, by their place."""
+    try:
+        notebook = json.loads(saved)
+        found = {
+            index: "".join(cell["source"])
+            for index, cell in enumerate(notebook["cells"])
+            if cell["cell_type"] == "code"
+        }
+        kernel = notebook.get("metadata", {}).get("kernelspec", {}).get("language", "python")
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise Unusable(f"not a notebook of format 4: {error}") from None
+    return found if kernel == "python" else {}
+
+
 class Source:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
@@ -74,20 +89,10 @@ class Source:
     @cached_property
     def cells(self) -> dict[int, str]:
         """A notebook's Python cells by their place, with IPython's own syntax blanked."""
-        try:
-            notebook = json.loads(self.data)
-            found = {
-                index: "".join(cell["source"])
-                for index, cell in enumerate(notebook["cells"])
-                if cell["cell_type"] == "code"
-            }
-            kernel = notebook.get("metadata", {}).get("kernelspec", {}).get("language", "python")
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise Unusable(f"not a notebook of format 4: {error}") from None
         return {
             index: _MAGIC.sub(r"\1pass", code)
-            for index, code in found.items()
-            if kernel == "python" and (not code.startswith("%%") or code.startswith(_PYTHON_CELL_MAGICS))
+            for index, code in code_cells(self.data).items()
+            if not code.startswith("%%") or code.startswith(_PYTHON_CELL_MAGICS)
         }
 
     @cached_property

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from annotask_jupyter.codebase.index.service import Index
+from annotask_jupyter.codebase.libraries.service import Libraries
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.operations import Call, Command, Route, operation
 
@@ -37,6 +38,7 @@ def get_state(call: Call, args: GetIndex) -> IndexState:
     index = call.project.service(Index)
     code = index.code() if args.wait else index.latest
     progress, problems = index.progress, code.of("problem") if code else {}
+    problems = call.project.service(Libraries).problems | problems
     done, total = progress or (0, 0)
     return IndexState(
         state="scanning" if progress else "ready" if code else "empty",

@@ -1,12 +1,12 @@
 """Keeps the libraries current: each is parsed once for each time that it is installed."""
 
 import hashlib
-import logging
 import marshal
 import os
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from annotask_jupyter.codebase.components.model import Component, Library, component
@@ -18,6 +18,7 @@ from annotask_jupyter.codebase.libraries import finding
 from annotask_jupyter.codebase.libraries.finding import Candidate
 from annotask_jupyter.codebase.modules import package_name
 from annotask_jupyter.core.documents import content_signature, signature
+from annotask_jupyter.core.models import now_ms
 from annotask_jupyter.core.project import Project
 
 INSTALL_SECONDS = 600
@@ -62,6 +63,7 @@ def _imported(code: Code) -> dict[str, set[str]]:
 class _Parsed:
     def __init__(self, candidate: Candidate, read: _Read) -> None:
         self.candidate, self.read = candidate, read._replace(facts={})
+        self.problem: str | None = read.facts.get("problem")
         self.components, self.icons = (
             [component(**entry) for entry in read.facts.get(key, ())] for key in ("components", "icons")
         )
@@ -83,11 +85,15 @@ class _Parsed:
         }
         if self.icons:
             found["icons"] = self.icons
+        if self.problem:
+            found["problem"] = self.problem
         return found
 
 
 class Libraries:
     def __init__(self, project: Project) -> None:
+        self.problems: dict[str, str] = {}
+        """By manifest: why a library that was asked for could not be read."""
         self._project = project
         # Not the index's own, so that a saved edit never waits for a library.
         self._workers = Workers(batch=1, jobs_for_a_worker=2)
@@ -106,9 +112,8 @@ class Libraries:
         with self._guard:
             if wanted != self._wanted or any(signature(path) != was for path, was in self._watched.items()):
                 self._refresh(wanted, str(code.base))
-            shown = [
-                (one, one.used_icons(code)) for one in self._parsed.values() if one.components or one.icons
-            ]
+            told = (one for one in self._parsed.values() if one.components or one.icons or one.problem)
+            shown = [(one, one.used_icons(code)) for one in told]
             if shown != self._answer_for:
                 self._answer, self._answer_for = [one.library(used) for one, used in shown], shown
             return self._answer
@@ -140,9 +145,8 @@ class Libraries:
             candidate, manifest, install = stale[job]
             read = _Read(manifest, install, marshal.loads(facts))
             parsed[candidate] = _Parsed(candidate, read)
-            if problem := read.facts.get("problem"):  # it may not happen again, so it is not kept
-                logging.getLogger(__name__).warning("No components from %s: %s", candidate.name, problem)
-            elif "node_modules" in candidate.folder:  # a linked package changes without a new version
+            # A problem may not come again, and a linked package changes without a new version.
+            if "problem" not in read.facts and "node_modules" in candidate.folder:
                 with suppress(OSError):
                     cache.write(self._project, _file(candidate), marshal.dumps(tuple(read)))
 
@@ -150,6 +154,16 @@ class Libraries:
             self._workers.read([(candidate.folder, job) for job, (candidate, *_) in stale.items()], keep)
         self._parsed = {candidate: parsed[candidate] for candidate in found.candidates}
         self._wanted, self._watched = wanted, watched
+        problems = {
+            Path(
+                os.path.relpath(one.candidate.folder, self._project.root), "package.json"
+            ).as_posix(): one.problem
+            for one in self._parsed.values()
+            if one.problem
+        }
+        if problems != self.problems:
+            self.problems = problems
+            self._project.events.emit("components:updated", {"scannedAt": now_ms()})
         kept = {self._project.private / _file(candidate) for candidate in found.candidates}
         for file in set((self._project.private / _FOLDER).glob("*.cache")) - kept:
             file.unlink(missing_ok=True)

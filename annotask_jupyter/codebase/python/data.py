@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
+from annotask_jupyter.codebase import excerpts
 from annotask_jupyter.codebase.data.model import Use
 from annotask_jupyter.codebase.index.view import Code
-from annotask_jupyter.codebase.python import excerpts
 from annotask_jupyter.codebase.python.components import version_of
 from annotask_jupyter.codebase.python.context import context
 from annotask_jupyter.codebase.python.names import Names, Symbol
@@ -75,20 +75,20 @@ def details(code: Code, entry: Entry, context_lines: int) -> dict[str, Any]:
     """A `DataDetails`."""
     entry, tracer, sources = _own(code, entry), code.table(Tracer), code.table(Sources)
     file, facts = entry["file"], code.table(Names).facts[entry["file"]]
-    lines, line = excerpts.lines(code, file, entry.get("cell")), entry["line"]
-    first, last = max(line - context_lines, 1), min(line + context_lines, len(lines))
+    excerpt, first, last = excerpts.around(code, file, entry.get("cell"), entry["line"], context_lines)
     found = _candidate(entry) | {
         "resolved_by": "tree-sitter",
         "confidence": "high",
-        "body_excerpt": "\n".join(lines[first - 1 : last]),
+        "body_excerpt": excerpt,
         "excerpt_start_line": first,
         "excerpt_end_line": last,
         "imports": sorted(set(facts["imports"].values())),
         "siblings": [_candidate(one) for one in sources.in_file[file] if one is not entry][:_MAX_SIBLINGS],
     }
     if Symbol(file, entry["name"]) in sources.of_function:
-        start = facts["defined"][entry["name"]][1] - 1
-        if head := _SIGNATURE.match("\n".join(lines[start : start + _MAX_SIGNATURE_LINES])):
+        start = facts["defined"][entry["name"]][1]
+        lines = excerpts.lines(code, file, entry.get("cell"), start, start + _MAX_SIGNATURE_LINES - 1)
+        if head := _SIGNATURE.match("\n".join(lines)):
             found |= {"signature": " ".join(head[1].split())} | ({"return_type": head[2]} if head[2] else {})
         behind = {id(one): one for one, _ in tracer.back(file, tracer.flow(file).results(entry["name"]))}
         found["endpoints"] = [_candidate(one) for one in behind.values()][:_MAX_SIBLINGS]

@@ -9,7 +9,7 @@ from annotask_jupyter.codebase.python.handlers import Handlers
 from annotask_jupyter.codebase.python.names import Names, Symbol
 from annotask_jupyter.codebase.python.templates import Templates
 from annotask_jupyter.codebase.workspace import Workspace
-from annotask_jupyter.core.redaction import redact_url
+from annotask_jupyter.core.redaction import redact_source, redact_url
 
 Entry = dict[str, Any]
 """A `DataEntry`, with the cell's index in place of its id."""
@@ -20,9 +20,7 @@ _MAX_TEXT = 400
 
 
 def _target(names: Names, file: str, found: dict[str, Any]) -> Entry:
-    from annotask_jupyter.codebase.facts.python.passwords import without_passwords
-
-    kind, target = found["kind"], without_passwords(names.spelled(file, found.get("target", "")))
+    kind, target = found["kind"], redact_source(names.spelled(file, found.get("target", "")))
     if kind == "callback":
         return {"display_name": f"{', '.join(found['inputs'])} → {', '.join(found['outputs'])}"}
     if kind == "orm":

@@ -792,6 +792,7 @@ export interface ComponentExamples {
   examples: ComponentExample[];
   import_paths: ImportPath[];
   truncated: boolean;
+  hint?: string;
 }
 
 export interface ComponentPages {
@@ -1263,6 +1264,8 @@ export interface DataExamples {
   examples: Example[];
   import_paths: ImportPath[];
   truncated: boolean;
+  /** Why there are none. */
+  hint?: string | null;
 }
 
 export interface DataLibrary {
@@ -1625,6 +1628,8 @@ export interface Excerpt {
   excerpt?: string;
   imports?: string[];
   excerpt_hash?: string;
+  /** Set if a secret was taken out of the excerpt. */
+  redaction_note?: string | null;
   /** For a notebook: the pinned cell, which the excerpt is from. */
   cell?: ContextCell | null;
   /** The earlier cells that define the names it reads, in order. Only for Python. */
@@ -2235,6 +2240,7 @@ export interface Library {
   version: string;
   components: Component[];
   own?: boolean;
+  problem?: string;
   icons?: Component[];
 }
 
@@ -2243,6 +2249,7 @@ export interface LibraryPage {
   version: string;
   own: boolean;
   total: number;
+  problem?: string;
   components: (ComponentSummary | Component)[];
 }
 

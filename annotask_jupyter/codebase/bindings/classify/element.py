@@ -45,4 +45,8 @@ def classify(file: str, code: str, line: int, tag: str | None) -> Json:
             for key, value in named.items()
             if value or key == "iterable"
         }
-    return {"tag": verdict.tag, "props": verdict.props, "text": verdict.text} | known
+    return {
+        "tag": verdict.tag,
+        "props": verdicts.without_password(verdict.props),
+        "text": verdict.text,
+    } | known

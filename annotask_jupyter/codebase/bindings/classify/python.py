@@ -8,8 +8,9 @@ from annotask_jupyter.codebase.bindings.classify.verdicts import NoElement, Verd
 from annotask_jupyter.codebase.bindings.directives import Loop
 from annotask_jupyter.codebase.facts import python
 from annotask_jupyter.codebase.facts.data.file import ancestors, field, line_of
-from annotask_jupyter.codebase.facts.source import Source, text
+from annotask_jupyter.codebase.facts.source import Source, parse, text
 from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.redaction import redact_source
 
 _TEXT_KEYWORDS = ("children", "label", "body", "description")
 
@@ -78,11 +79,20 @@ def _call(source: Source, line: int, name: str | None) -> Node:
     return max(calls, key=rank)
 
 
+def _without_passwords(call: Node) -> Node:
+    """One that is given by position is known only in the whole call."""
+    if (safe := redact_source(text(call))) == text(call):
+        return call
+    data = safe.encode()
+    found = parse("python", data).descendant_for_byte_range(0, len(data))
+    return found if found and found.type == "call" else call
+
+
 def classify(source: Source, line: int, name: str | None) -> Verdict:
     call = _call(source, line, name)
     props: list[Json] = []
     words: list[Words] | None = None
-    listed = field(call, "arguments")
+    listed = field(_without_passwords(call), "arguments")
     given = syntax.parts(listed) if listed and listed.type == "argument_list" else [*filter(None, [listed])]
     for place, one in enumerate(given, 1):
         keyword = text(field(one, "name")) if one.type == "keyword_argument" else ""

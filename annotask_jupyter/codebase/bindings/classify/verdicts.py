@@ -6,8 +6,8 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.bindings.directives import Loop
-from annotask_jupyter.codebase.facts.python.passwords import without_passwords
 from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.redaction import REDACTED, redact_source
 
 _LONGEST_SOURCE = 1000
 _CONSTANTS = frozenset(
@@ -57,8 +57,20 @@ class NoElement(Exception):
 def shown(source: str, name: str = "", quote: str = '"') -> str:
     """A password is known by the name and the quotes around it, so they are put back for the search."""
     head = f"{name}={quote}"
-    safe = without_passwords(f"{head}{source.strip()}{quote}")
+    safe = redact_source(f"{head}{source.strip()}{quote}")
     return safe.removeprefix(head).removesuffix(quote)[:_LONGEST_SOURCE]
+
+
+def without_password(props: list[Json]) -> list[Json]:
+    """The value that a password field is given."""
+    if not any((one["name"], one["source"]) == ("type", "password") for one in props):
+        return props
+    return [
+        one | {"source": REDACTED}
+        if one["kind"] == "literal" and one["source"] and one["name"] in ("value", "defaultValue")
+        else one
+        for one in props
+    ]
 
 
 def is_constant(node: Node) -> bool:

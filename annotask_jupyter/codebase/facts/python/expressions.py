@@ -6,8 +6,8 @@ from typing import Any
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts.python.outline import Outline, Place, dotted, field
-from annotask_jupyter.codebase.facts.python.passwords import without_passwords
 from annotask_jupyter.codebase.facts.source import text
+from annotask_jupyter.core.redaction import redact_source
 
 Expression = Any
 """A string, `("name", dotted)`, `("join", parts)`, `("list", items)`,
@@ -133,7 +133,7 @@ class Reader:
                 written = text(part)[: 2 * _MAX_TEXT]
                 parts.append(written if is_raw else _ESCAPE.sub(lambda m: _ESCAPED.get(m[1], m[1]), written))
         # Facts are kept on disk.
-        return _joined([without_passwords(part) if isinstance(part, str) else part for part in parts])
+        return _joined([redact_source(part) if isinstance(part, str) else part for part in parts])
 
     def _filled(self, pattern: str, given: list[Expression], named: dict[str, Expression]) -> Expression:
         values = iter(given)
