@@ -197,7 +197,7 @@ def test_deletes_and_prune_reach_the_mirror(repo):
     repo.user("tasks.delete", task_id=deleted)
     assert not [name for name in mirrored(repo) if deleted in name or picture in name]
     repo.user("store.prune", days=0, remove=True)
-    assert mirrored(repo) == {"tasks.log", "reviews/open.json", "snapshots/HEAD", "snapshots/config"}
+    assert mirrored(repo) == {"tasks.log", "reviews/open.json", "snapshots/HEAD"}
 
     repo.close()
     clean(repo)
