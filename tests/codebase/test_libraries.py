@@ -323,7 +323,7 @@ def test_a_library_that_cannot_be_read_says_why(desk, monkeypatch):
     monkeypatch.setattr(
         desk.project.service(Libraries), "_workers", type("Failing", (Workers,), {"read": fail})()
     )
-    (acme,) = desk.agent("components.search", library="acme")["libraries"]
+    (acme,) = desk.user("components.search", library="acme")["libraries"]
     assert (acme["problem"], names(acme["components"])) == ("took too long", "Button")
     listed = {"file": "node_modules/acme/package.json", "reason": "took too long"}
-    assert desk.agent("index.state")["problems"] == [listed]
+    assert desk.user("index.state")["problems"] == [listed]
