@@ -6,10 +6,12 @@ from collections.abc import Iterable
 Span = tuple[int, int]
 
 ATTRIBUTES = r"""(?:"[^"]*"|'[^']*'|[^"'>])*+"""
+# It gives up at the next tag, so that each of many unclosed tags is not read to the end of the file.
+_VUE_ATTRIBUTES = r"""(?:"[^"]*"|'[^']*'|[^"'<>])*+"""
 COMMENT = r"<!--.*?(?:-->|\Z)"
-_VUE_BLOCK = re.compile(rf"{COMMENT}|<(?P<name>[\w-]+)(?P<attributes>{ATTRIBUTES})>", re.DOTALL)
+_VUE_BLOCK = re.compile(rf"{COMMENT}|<(?P<name>[\w-]++)(?P<attributes>{_VUE_ATTRIBUTES})>", re.DOTALL)
 _VUE_NESTING = re.compile(
-    rf"{COMMENT}|\{{\{{.{{0,2000}}?\}}\}}|(?P<close></template\s*>)|<(?P<name>[A-Za-z][\w.-]*+){ATTRIBUTES}>",
+    rf"{COMMENT}|\{{\{{.{{0,2000}}?\}}\}}|(?P<close></template\s*>)|<(?P<name>[A-Za-z][\w.-]*+){_VUE_ATTRIBUTES}>",
     re.DOTALL,
 )
 _OTHER_LANGUAGE = re.compile(r"""\blang\s*=\s*(?!["']?html\b)""")
@@ -18,8 +20,8 @@ _SVELTE_EXPRESSION = re.compile(
 )
 _SCRIPT_TOKEN = re.compile(
     r"""
-      "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+' | //[^\n]* | /\*.*?(?:\*/|\Z)
-    | (?<=[(,=:!&|?{])\s*+/(?:\\.|\[(?:\\.|[^\]\\\n])*+\]|[^/\\\n*\[])++/     # a regular expression
+      (?<!\\)"(?:\\.|[^"\\\n])*+" | (?<!\\)'(?:\\.|[^'\\\n])*+' | //[^\n]* | /\*.*?(?:\*/|\Z)
+    | (?<=[(,=:!&|?{])\s*+/(?:\\.|\[(?:\\.|[^\]\\\n]){0,200}+\]|[^/\\\n*\[])++/     # a regular expression
     | [{}`]
     """,
     re.DOTALL | re.VERBOSE,

@@ -48,6 +48,7 @@ class _Names:
 
     def __init__(self, program: Node, code: str) -> None:
         self._tags = VISIBLE - _SHARED_NAMES if _OTHER_RENDERER.search(code) else VISIBLE
+        self._program = program
         self._scopes: dict[int, dict[str, Node]] = {}
         self._imports = {
             _text(name): (_text(statement.child_by_field_name("source"))[1:-1], exported)
@@ -85,15 +86,16 @@ class _Names:
         return bool(styled and styled[1] in self._tags)
 
     def _declared(self, name: str, place: Node) -> Node | None:
-        scope = place.parent
-        while scope:
+        # Downward, since tree-sitter finds each parent by starting again from the top.
+        scope: Node | None = self._program
+        value = None
+        while scope and scope != place:
             if scope.type in ("statement_block", "program"):
                 if scope.id not in self._scopes:
                     self._scopes[scope.id] = _constants(scope)
-                if value := self._scopes[scope.id].get(name):
-                    return value
-            scope = scope.parent
-        return None
+                value = self._scopes[scope.id].get(name, value)
+            scope = scope.child_with_descendant(place)
+        return value
 
 
 def _imported(statement: Node) -> list[tuple[Node, str]]:
