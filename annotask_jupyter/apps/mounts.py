@@ -1,6 +1,5 @@
 """How the reviewer's browser is let into an app: on the app's own port, or under a prefix of Jupyter's."""
 
-import re
 from typing import Annotated, Literal
 from urllib.parse import quote, urlsplit
 
@@ -13,19 +12,11 @@ from annotask_jupyter.apps.operations import apps_of
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.operations import Call, Route, operation
+from annotask_jupyter.core.origins import as_origin
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 # Every response names them all in one header, and gateways refuse a long one.
 MAX_SCRIPT_CHARACTERS = 3000
-_ORIGIN = re.compile(r"https?://(?:[a-z\d_.-]+|\[[a-f\d:]+\])(?::\d{1,5})?")
-
-
-def as_origin(text: str) -> str:
-    """As a browser writes it."""
-    origin = text.lower()
-    if not _ORIGIN.fullmatch(origin):
-        raise ValueError("must be http:// or https:// and a host, with no path")
-    return origin.removesuffix(":443" if origin.startswith("https") else ":80")
 
 
 def _as_script(text: str) -> str:

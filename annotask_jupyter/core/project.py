@@ -12,10 +12,10 @@ from typing import IO, Any, NamedTuple, TypeVar, cast
 from annotask_jupyter.core import documents
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.events import Events
+from annotask_jupyter.core.folders import STORE_NAME as STORE_NAME
+from annotask_jupyter.core.folders import private_folders as private_folders
 from annotask_jupyter.core.locking import WriteLock
 from annotask_jupyter.core.watcher import StoreWatcher
-
-STORE_NAME = ".annotask"
 
 T = TypeVar("T")
 
@@ -28,13 +28,6 @@ def nearest_project(start: Path, stop: Path | None = None) -> Path | None:
         if folder == stop:
             break
     return None
-
-
-def private_folders() -> Path:
-    """Where we keep what a cloned repository or an agent's file tool must not be able to set."""
-    from jupyter_core.paths import jupyter_data_dir
-
-    return Path(jupyter_data_dir(), "annotask")
 
 
 def private_folder(project_id: str) -> Path:

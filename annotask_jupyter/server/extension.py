@@ -1,21 +1,18 @@
-"""The server extension. Loading it registers routes; it reads and writes no project."""
+"""The server extension. Jupyter imports it at every start, so it loads nothing more until we are used."""
 
-from pathlib import Path
+import asyncio
+import os
 from typing import Any
 
 from jupyter_server.extension.application import ExtensionApp
 from jupyter_server.serverapp import ServerApp
+from tornado.routing import AnyMatches, Rule
 from traitlets import TraitError, Unicode, validate
 
-from annotask_jupyter.apps.mounts import as_origin
-from annotask_jupyter.server import api, rooms, shell, user_saves, worktree_drive
-from annotask_jupyter.server.mcp_http import McpEndpoint, McpHandler
-from annotask_jupyter.server.message_stream import MessageStreamHandler
-from annotask_jupyter.server.projects import SETTING, Projects
-from annotask_jupyter.server.proxy.prefixes import Prefixes
-from annotask_jupyter.server.socket import EventSocket
-from annotask_jupyter.server.spawn import SpawnHandler
-from annotask_jupyter.server.terminal_sockets import TerminalEventSocket, TerminalSocket
+from annotask_jupyter.core.folders import STORE_NAME, private_folders
+from annotask_jupyter.core.origins import as_origin
+from annotask_jupyter.server import managers
+from annotask_jupyter.server.standby import Standby
 
 
 class Annotask(ExtensionApp):
@@ -42,37 +39,25 @@ class Annotask(ExtensionApp):
 
     def initialize_handlers(self) -> None:
         assert self.serverapp is not None
-        root = Path(self.serverapp.root_dir).resolve()
-        self._projects = Projects(
-            self.serverapp, root, (root / Path(self.project_root).expanduser()).resolve()
-        )
-        self._mcp = {"endpoint": McpEndpoint(), "for_runs": McpEndpoint(for_runs=True)}
-        self.serverapp.web_app.settings[SETTING] = self._projects
-        Prefixes(self.serverapp.web_app, self.app_origin)
-        user_saves.install(self.serverapp.contents_manager, self._projects)
-        worktree_drive.start_kernels_in_worktrees(self.serverapp.kernel_manager, self._projects)
-        routes: list[tuple[Any, ...]] = [
-            ("ws", EventSocket),
-            ("mcp/?", McpHandler, self._mcp),
-            ("api/tasks/(?P<task_id>[^/]+)/messages/stream", MessageStreamHandler),
-            ("api/agent/spawn", SpawnHandler),
-            ("api/terminals/(?P<terminal_id>[^/]+)/ws", TerminalSocket),
-            ("api/terminal-events/ws", TerminalEventSocket),
-            *api.routes(),
-            *worktree_drive.HANDLERS,
-            *shell.HANDLERS,
-            (".*", api.OperationHandler, {"operations": {}}),
-        ]
-        self.handlers.extend((f"/__annotask/{pattern}", *rest) for pattern, *rest in routes)
-        self.handlers.append(("/__annotask", api.AddSlash))
+        self._standby = Standby(self.serverapp, self.project_root, self.app_origin)
+        self._starting = asyncio.Lock()
+        self.serverapp.web_app.default_router.rules.insert(0, Rule(AnyMatches(), self._standby))
+        managers.tell_of_user_saves(self.serverapp.contents_manager, self._standby)
+        managers.start_kernels_in_worktrees(self.serverapp.kernel_manager, self._standby)
 
     async def _start_jupyter_server_extension(self, serverapp: ServerApp) -> None:
-        # Only now is the port known, which server.json must name.
-        await self._projects.start()
         if "jupyter_server_ydoc" in serverapp.extension_manager.extension_apps:
-            rooms.install()
+            managers.merge_into_rooms()
+        # Only now is the port known, which server.json must name.
+        async with self._starting:
+            if await asyncio.to_thread(self._has_work):
+                await (await asyncio.to_thread(self._standby.load)).projects.start()
+
+    def _has_work(self) -> bool:
+        """Agents look for server.json in the default project's store, and a killed server leaves runs."""
+        has_store = os.path.isdir(self._standby.default / STORE_NAME)
+        return has_store or any(private_folders().glob("*/runs/*.lock"))
 
     async def stop_extension(self) -> None:
-        for endpoint in self._mcp.values():
-            await endpoint.stop()
-        await self._projects.stop()
+        async with self._starting:
+            await self._standby.stop()

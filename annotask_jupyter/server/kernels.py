@@ -11,9 +11,9 @@ from jupyter_server.serverapp import ServerApp
 
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks.kernels import Kernels, OwnKernel
+from annotask_jupyter.server.managers import WORKTREE_DRIVE
 from annotask_jupyter.workflows.isolation.places import Places
 
-DRIVE = "Worktree:"
 _SHUT_DOWN_SECONDS = 30
 
 
@@ -30,14 +30,14 @@ def install(project: Project, serverapp: ServerApp) -> None:
         await ensure_async(kernels.interrupt_kernel(kernel_id))
 
     def file_of(path: str) -> Path:
-        if path.startswith(DRIVE):
-            return Path(os.path.realpath(drive_root(project) / path.removeprefix(DRIVE)))
+        if path.startswith(WORKTREE_DRIVE):
+            return Path(os.path.realpath(drive_root(project) / path.removeprefix(WORKTREE_DRIVE)))
         # jupyter-collaboration may put its drive's name first.
         return Path(os.path.realpath(os.path.join(serverapp.root_dir, path.removeprefix("RTC:"))))
 
     async def end_sessions() -> None:
         for session in await serverapp.session_manager.list_sessions():
-            if (session["path"] or "").startswith(f"{DRIVE}{project.worktree_id}/"):
+            if (session["path"] or "").startswith(f"{WORKTREE_DRIVE}{project.worktree_id}/"):
                 await serverapp.session_manager.delete_session(session["id"])
 
     def shut_down() -> None:

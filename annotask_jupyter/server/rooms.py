@@ -48,7 +48,7 @@ def merged(base: Json, live: Json, live_ids: list[str], disk: Json) -> tuple[Jso
     return disk | {"cells": cells}, unsaved
 
 
-class _Guard:
+class Guard:
     def __init__(self, room: Any, content: Json) -> None:
         self._room, self._document, file = room, room._document, room._file
         self._base = self._loaded = content
@@ -75,17 +75,3 @@ class _Guard:
         if unsaved:
             # The room marks itself clean once this returns.
             asyncio.get_running_loop().call_later(0.1, setattr, self._document, "dirty", True)
-
-
-def install() -> None:
-    from jupyter_server_ydoc.rooms import DocumentRoom
-
-    initialize = DocumentRoom.initialize
-
-    async def initialize_and_guard(room: Any) -> None:
-        is_new = not room.ready
-        await initialize(room)
-        if is_new and room.file_type == "notebook":
-            _Guard(room, await room._document.aget())
-
-    DocumentRoom.initialize = initialize_and_guard

@@ -20,7 +20,7 @@ from annotask_jupyter.core import redirection
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.place import Place
 from annotask_jupyter.core.project import Project, private_folders
-from annotask_jupyter.server.kernels import DRIVE, drive_root
+from annotask_jupyter.server.kernels import drive_root
 from annotask_jupyter.server.projects import SETTING, Projects
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.workflows.isolation import places, updating
@@ -133,24 +133,13 @@ HANDLERS = [
 ]
 
 
-def start_kernels_in_worktrees(manager: Any, projects: Projects) -> None:
-    """Jupyter would start the kernel of a notebook on another drive in its own root folder."""
-    start = manager.start_kernel
-
-    def options_for(path: str, given: dict[str, str]) -> dict[str, Any]:
-        place = place_for(projects, path)
-        folder = Path(os.path.normpath(drive_root(place) / path.strip("/")))
-        if not (folder.is_relative_to(drive_root(place) / place.worktree_id) and folder.is_dir()):
-            folder = place.root
-        environment = given | redirection.variables(place, given)
-        if name := given.get("JPY_SESSION_NAME"):
-            environment["JPY_SESSION_NAME"] = str(folder / os.path.basename(name))
-        return {"path": None, "cwd": str(folder), "env": environment}
-
-    async def start_kernel(*args: Any, **options: Any) -> Any:
-        if (path := options.get("path") or "").startswith(DRIVE):
-            given = options.get("env") or dict(os.environ)
-            options |= await asyncio.to_thread(options_for, path.removeprefix(DRIVE), given)
-        return await start(*args, **options)
-
-    manager.start_kernel = start_kernel
+def kernel_options(projects: Projects, path: str, given: dict[str, str]) -> dict[str, Any]:
+    """How to start a kernel in a folder of the drive, with the `given` environment. It blocks on the disk."""
+    place = place_for(projects, path)
+    folder = Path(os.path.normpath(drive_root(place) / path.strip("/")))
+    if not (folder.is_relative_to(drive_root(place) / place.worktree_id) and folder.is_dir()):
+        folder = place.root
+    environment = given | redirection.variables(place, given)
+    if name := given.get("JPY_SESSION_NAME"):
+        environment["JPY_SESSION_NAME"] = str(folder / os.path.basename(name))
+    return {"path": None, "cwd": str(folder), "env": environment}

@@ -29,7 +29,7 @@ def default_root() -> Path:
         return nearest
     # The server cannot reach above its root, and only it knows its default project.
     with suppress(AnnotaskError):
-        return Path(server.call(BY_NAME["projects.locate"], {"path": str(here)}, None, timeout=5)["root"])
+        return Path(server.call(BY_NAME["projects.locate"], {"path": str(here)}, None, timeout=30)["root"])
     return nearest or here
 
 
@@ -122,4 +122,4 @@ class Session:
     def _tell_server(self) -> None:
         """Any request makes the server write `server.json` into a new store, where agents look for it."""
         with suppress(AnnotaskError):
-            self.server().call(BY_NAME["status"], {}, self.project.root, timeout=2)
+            self.server().call(BY_NAME["status"], {}, self.project.root, timeout=10)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from tornado import web
 from tornado.httputil import HTTPMessageDelegate, HTTPServerRequest
-from tornado.routing import AnyMatches, Router, Rule
+from tornado.routing import Router
 
 from annotask_jupyter.server.proxy import pages
 from annotask_jupyter.server.proxy.exchange import Exchange, Reply
@@ -18,8 +18,6 @@ SETTING = "annotask_prefixes"
 
 
 class Prefixes(Router):
-    """It comes before Jupyter's handlers, which would hold a body whole and read the app's arguments."""
-
     def __init__(self, web_app: web.Application, app_origin: str) -> None:
         self.app_origin = app_origin
         self.app_host = urlsplit(app_origin).netloc
@@ -30,7 +28,6 @@ class Prefixes(Router):
         self._mounted: dict[str, Router] = {}
         self._guard = threading.Lock()
         web_app.settings[SETTING] = self
-        web_app.default_router.rules.insert(0, Rule(AnyMatches(), self))
 
     def add(self, name: str, proxy: Router) -> str:
         """Its prefix. The same command may run twice, and the second then gets a number."""
