@@ -42,10 +42,11 @@ class Annotask(ExtensionApp):
         self._standby = Standby(self.serverapp, self.project_root, self.app_origin)
         self._starting = asyncio.Lock()
         self.serverapp.web_app.default_router.rules.insert(0, Rule(AnyMatches(), self._standby))
-        managers.tell_of_user_saves(self.serverapp.contents_manager, self._standby)
         managers.start_kernels_in_worktrees(self.serverapp.kernel_manager, self._standby)
 
     async def _start_jupyter_server_extension(self, serverapp: ServerApp) -> None:
+        # Not earlier: Jupytext replaces the manager as it loads.
+        managers.tell_of_user_saves(serverapp.contents_manager, self._standby)
         if "jupyter_server_ydoc" in serverapp.extension_manager.extension_apps:
             managers.merge_into_rooms()
         # Only now is the port known, which server.json must name.

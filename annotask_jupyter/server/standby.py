@@ -35,6 +35,7 @@ class Standby(Router):
         self._prefix = f"{serverapp.base_url}__annotask"
         self._service: Service | None = None
         self._loading = threading.Lock()
+        serverapp.event_logger.register_event_schema(_IN_USE_EVENT)
 
     def find_handler(self, request: HTTPServerRequest, **kwargs: Any) -> HTTPMessageDelegate | None:
         if request.host.lower() != self._app_host:
@@ -51,7 +52,8 @@ class Standby(Router):
                 from annotask_jupyter.server.service import Service
 
                 self._service = Service(self._serverapp, self.root, self.default, self._app_origin)
-                self._serverapp.io_loop.add_callback(self._announce)
+                announce = self._serverapp.event_logger.emit
+                self._serverapp.io_loop.add_callback(announce, schema_id=_IN_USE_EVENT["$id"], data={})
             return self._service
 
     def is_in_use(self, *api_paths: str) -> bool:
@@ -72,11 +74,6 @@ class Standby(Router):
     async def stop(self) -> None:
         if self._service or self._loading.locked():
             await (await asyncio.to_thread(self.load)).stop()
-
-    def _announce(self) -> None:
-        events = self._serverapp.event_logger
-        events.register_event_schema(_IN_USE_EVENT)
-        events.emit(schema_id=_IN_USE_EVENT["$id"], data={})
 
 
 class _Waiting(HTTPMessageDelegate):
