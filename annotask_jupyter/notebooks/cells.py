@@ -52,5 +52,8 @@ class Cell:
     def metadata(self) -> Json:
         return as_object(self.value.get("metadata"))
 
+    def is_tagged(self, tag: str) -> bool:
+        return isinstance(tags := self.metadata.get("tags"), list) and tag in tags
+
     def has_text_of(self, other: "Cell") -> bool:
         return (self.type, self.source) == (other.type, other.source)

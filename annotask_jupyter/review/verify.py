@@ -54,6 +54,7 @@ def _run(project: Project, view: View, args: Verify, stop: threading.Event) -> V
 
     places = {cell.id: index for index, cell in enumerate(view.cells)}
     code = [cell for cell in view.cells if cell.type == "code" and cell.source.strip()]
+    code = [cell for cell in code if not cell.is_tagged("skip-execution")]
 
     def on_cell(done: int) -> None:
         progress = Progress(taskId=args.task_id, path=view.path, done=done, total=len(code))

@@ -89,6 +89,8 @@ async def _run(
 ) -> list[types.ContentBlock]:
     # Models send null for an argument that they mean to leave out.
     offered = _offered(declared, tool)
+    if declared.runs_code and (unknown := next((key for key in arguments if key not in offered), None)):
+        raise AnnotaskError("validation_failed", f"{unknown[:100]}: is not one of {', '.join(offered)}")
     given = {name: arguments[key] for key, name in offered.items() if arguments.get(key) is not None}
     given = {**tool.defaults, **given}
     parsed: list[BaseModel] = []

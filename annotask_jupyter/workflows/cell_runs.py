@@ -99,8 +99,10 @@ def run_cells(call: Call, args: RunCells) -> Ran:
     view, kernels = call.project.service(Notebooks).open(args.path), call.project.service(Kernels)
     if grant.wait_for_answer(call, view.path):
         view = call.project.service(Notebooks).open(args.path)  # it may have been edited meanwhile
-    code = [cell for cell in view.cells if cell.type == "code"]
-    chosen = {view.cell(key, "cell_ids").id for key in args.cell_ids or [cell.id for cell in code]}
+    named = {view.cell(key, "cell_ids").id for key in args.cell_ids or []}
+    wanted = (cell for cell in view.cells if cell.id in named or not cell.is_tagged("skip-execution"))
+    code = [cell for cell in wanted if cell.type == "code"]
+    chosen = named or {cell.id for cell in code}
     if not (cells := [cell for cell in code if cell.id in chosen]):
         raise AnnotaskError("validation_failed", "cell_ids: there is no code cell among them")
     grant.require(call, view.path)

@@ -63,6 +63,10 @@ def opened(call: Call, args: InNotebook) -> Iterator[View]:
 
 def _checked(call: Call, view: View, args: _OneCell) -> Cell:
     cell = view.cell(args.cell_id)
+    for lock in ("editable", "deletable") if isinstance(args, DeleteCell) else ("editable",):
+        if call.caller.role == "agent" and cell.metadata.get(lock) is False:
+            message = f"cell_id: cell {cell.id} is marked {lock}: false. Ask the reviewer to unlock it."
+            raise AnnotaskError("forbidden", message)
     if args.expected_hash is None and call.caller.role == "agent" and view.is_unsaved(cell):
         message = f"expected_hash: the user is editing cell {cell.id}; read it again and pass its hash"
         raise AnnotaskError("conflict", message)

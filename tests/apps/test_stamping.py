@@ -208,6 +208,29 @@ def test_a_template_that_makes_json_or_a_feed_still_makes_it(tmp_path):
     assert ElementTree.fromstring(badge)[0].get("data-annotask-line") == "1"
 
 
+def test_what_the_app_posts_to_a_mail_service_has_no_stamps_unless_it_is_signed(tmp_path):
+    write(tmp_path, {"café mail.html": '<p class="a">Olá</p>'})
+    code = """
+import httpx, json, requests, urllib.parse, urllib.request
+page, url = environment().get_template("café mail.html").render(), "http://localhost/"
+mail = {"content": [{"html": page}]}
+bodies = [
+    requests.Request("POST", url, json=mail).prepare().body,
+    requests.Request("POST", url, data=json.dumps(mail)).prepare().body.encode(),
+    httpx.Request("POST", url, json=mail).content,
+    urllib.request.Request(url, json.dumps(mail).encode()).data,
+]
+form = requests.Request("POST", url, data={"html": page}).prepare().body
+signed = httpx.Request("POST", url, content=page, headers={"x-ms-content-sha256": "..."})
+show(
+    page == mail["content"][0]["html"] == signed.content.decode() and "annotask" in page,
+    urllib.parse.parse_qs(form)["html"][0],
+    *(json.loads(body)["content"][0]["html"] for body in bodies),
+)
+"""
+    assert run(tmp_path, code) == [True, *['<p class="a">Olá</p>'] * 5]
+
+
 def test_mail_has_no_stamps(tmp_path):
     write(tmp_path, {"café mail.html": '<p class="a">Olá<br/></p>'})
     code = """

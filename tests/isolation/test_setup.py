@@ -40,8 +40,8 @@ def test_it_suggests_a_way_for_each_thing_and_does_nothing_until_confirmed(desk)
     offer = desk.user("isolation.setup")
     assert choices(offer) == {
         **dict.fromkeys((".env", "node_modules", "data", "tables/*.csv"), "copy"),
-        **dict.fromkeys((".venv", "model.bin"), "link"),
-        "dist": "skip",
+        **dict.fromkeys(("dist", "model.bin"), "skip"),
+        ".venv": "link",
     }
     assert (offer["isConfirmed"], offer["command"], offer["unavailable"]) == (False, "", None)
     assert not (desk.root / ".annotask").exists()

@@ -123,6 +123,8 @@ def test_the_other_tools_and_their_refusals(site):
             assert "secrets" in await error(
                 client, "get_source_excerpt", file=".annotask/server.json", line=1
             )
+            # Without its cell_ids, it would run every cell.
+            assert (await error(client, "run_cells", path="a.ipynb", cell_id="a")).startswith("cell_id: ")
             assert "Unknown tool" in await error(client, "accept")
             await call(client, "create_task", type="annotation", description="x" * 100_000)
             assert len(json.dumps(await call(client, "get_tasks"))) < 3000

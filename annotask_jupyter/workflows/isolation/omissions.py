@@ -104,13 +104,13 @@ def _kind(root: Path, path: str) -> Kind:
 
 
 def _suggest(root: Path, group: list[str], kind: Kind) -> How:
-    """A copy where that is cheap, since what is written through a link changes the user's own files."""
+    """Data is never linked unasked, since what is written through a link changes the user's own files."""
     if kind == "output" or _is_made_by_uv(root / group[0]):
         return "skip"
     # A Python environment holds its own path. Bundlers refuse, or write their caches to, a linked folder.
     if kind != "data":
         return "link" if kind == "python" else "copy"
-    return "copy" if _is_small([root / path for path in group]) else "link"
+    return "copy" if _is_small([root / path for path in group]) else "skip"
 
 
 def _is_small(pending: list[Path]) -> bool:

@@ -33,6 +33,9 @@ HOOKS: dict[str, tuple[str, Versions | None]] = {
     "werkzeug.utils": ("static.patch_werkzeug", None),
     "starlette.responses": ("static.patch_starlette", None),
     "email.message": ("mail.patch", None),
+    "urllib.request": ("mail.patch_client", None),
+    "requests.models": ("mail.patch_client", None),
+    "httpx._models": ("mail.patch_client", None),
 }
 STARTED = time.time()
 
