@@ -1,8 +1,12 @@
 """Writes the TypeScript types and the reference page from the operation registry."""
 
+import inspect
 import json
 from pathlib import Path
 
+import click
+
+from annotask_jupyter import cli
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.operations import Operation
 from annotask_jupyter.workflows import openapi
@@ -99,7 +103,14 @@ def places() -> str:
         for one in OPERATIONS
     }
     commands = {one.command.name: found[one.name] for one in OPERATIONS if one.command}
-    return json.dumps({"notice": NOTICE, "operations": found, "commands": commands}, indent=2) + "\n"
+    context = click.Context(cli.annotask)
+    helps = {name: getattr(cli.annotask.get_command(context, name), "help", "") for name in cli.MODULES}
+    helps |= {one.command.name: one.description for one in OPERATIONS if one.command}
+    summaries = {
+        name: " ".join(inspect.cleandoc(text).split("\n\n")[0].split()) for name, text in helps.items()
+    }
+    table = {"notice": NOTICE, "operations": found, "commands": commands, "summaries": summaries}
+    return json.dumps(table, indent=2) + "\n"
 
 
 def outputs() -> dict[Path, str]:

@@ -1,14 +1,17 @@
 """The `annotask` command. A command's module is imported only when it is run."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 
 import click
 
 from annotask_jupyter import __version__
+from annotask_jupyter.workflows.lookup import BY_COMMAND, COMMAND_SUMMARIES
 
 # The commands that are written by hand, and their modules. The rest come from the operation registry.
-_MODULES = {
+MODULES = {
     "demo": "demo",
     "run": "run",
     "review": "review",
@@ -30,18 +33,24 @@ _MODULES = {
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        from annotask_jupyter.workflows.lookup import BY_COMMAND
-
-        return [*_MODULES, *BY_COMMAND, *self.commands]
+        return [*MODULES, *BY_COMMAND, *self.commands]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in _MODULES:
-            module = import_module(f"{__name__}.{_MODULES[cmd_name]}")
+        if cmd_name in MODULES:
+            module = import_module(f"{__name__}.{MODULES[cmd_name]}")
             command: click.Command = getattr(module, cmd_name.replace("-", "_"))
             return command
         from annotask_jupyter.cli import generated
 
         return self.commands.get(cmd_name) or generated.command(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """From stand-ins, since the commands themselves would import nearly all that we have."""
+        listed = [click.Command(name, help=text) for name, text in COMMAND_SUMMARIES.items()]
+        rows = [*listed, *self.commands.values()]
+        width = formatter.width - 6 - max(len(str(row.name)) for row in rows)
+        with formatter.section("Commands"):
+            formatter.write_dl([(str(row.name), row.get_short_help_str(width)) for row in rows])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Flags may come before the command, and with no command it watches, as upstream's does."""
@@ -72,6 +81,9 @@ def show_help(ctx: click.Context, /, command: str | None) -> None:
 
 
 def main() -> None:
+    # Most of what a command makes lives until it ends, so looking for cycles is a quarter of its time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     from annotask_jupyter.cli.output import report_failure
     from annotask_jupyter.core.errors import AnnotaskError, explained
 

@@ -7,12 +7,13 @@ import click
 from annotask_jupyter.agents.settings import AgentSettings
 from annotask_jupyter.cli.common import Options, project_command
 from annotask_jupyter.cli.generated import field_option
+from annotask_jupyter.core.field_docs import field_docs
 
 _FLAGS: list[click.Parameter] = [
-    click.Option(["--auto-run/--no-auto-run", "autoRun"], default=None, help=field.description)
+    click.Option(["--auto-run/--no-auto-run", "autoRun"], default=None, help=field_docs(AgentSettings)[name])
     if name == "autoRun"
-    else field_option(name, field, None)
-    for name, field in AgentSettings.model_fields.items()
+    else field_option(AgentSettings, name)
+    for name in AgentSettings.model_fields
 ]
 
 

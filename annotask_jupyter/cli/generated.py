@@ -5,10 +5,12 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import click
+from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from annotask_jupyter.cli.common import Options, project_command
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.field_docs import field_docs
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.operations import Operation
 from annotask_jupyter.workflows.lookup import BY_COMMAND
@@ -21,7 +23,7 @@ def command(name: str) -> click.Command | None:
     fields, positional = operation.input.model_fields, operation.command.positional
     flags = [field for field in operation.command.fields or fields if field not in positional]
     params: list[click.Parameter] = [_argument(field, fields[field]) for field in positional]
-    params += [field_option(field, fields[field], operation.command.defaults.get(field)) for field in flags]
+    params += [field_option(operation.input, field, operation.command.defaults.get(field)) for field in flags]
     if "questions" in flags:
         params.append(click.Option(["--ask"], type=json_value, metavar="JSON", help="{message?, questions}"))
 
@@ -51,10 +53,11 @@ def _argument(name: str, field: FieldInfo) -> click.Argument:
     return argument
 
 
-def field_option(name: str, field: FieldInfo, default: Any) -> click.Option:
+def field_option(model: type[BaseModel], name: str, default: Any = None) -> click.Option:
+    field, about = model.model_fields[name], field_docs(model).get(name, "")
     flag = "--" + re.sub(r"_|(?=[A-Z])", "-", name).lower()
     kind = _bare(field.annotation)
-    settings: dict[str, Any] = {"help": field.description}
+    settings: dict[str, Any] = {"help": about}
     if kind is bool:
         flag += f"/--no-{flag[2:]}" if field.default or default else ""
         settings |= {"is_flag": True, "default": None}
@@ -62,9 +65,9 @@ def field_option(name: str, field: FieldInfo, default: Any) -> click.Option:
         settings |= {"type": kind}
     elif get_origin(kind) is Literal:
         choices = f"One of: {', '.join(get_args(kind))}."
-        settings |= {"help": f"{field.description or ''} {choices}".strip()}
+        settings |= {"help": f"{about} {choices}".strip()}
     elif kind == list[str]:
-        settings |= {"multiple": True, "help": f"{field.description or ''} Repeat it for several.".strip()}
+        settings |= {"multiple": True, "help": f"{about} Repeat it for several.".strip()}
     else:
         settings |= {"type": json_value, "metavar": "JSON"}
     if default is not None:

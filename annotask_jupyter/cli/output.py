@@ -31,8 +31,11 @@ def say(text: object = "", *, err: bool = False, **style: Any) -> None:
 
 
 def print_json(value: Any, *, pretty: bool = False) -> None:
-    text = jsonio.encode(value, indent=2 if pretty else None).decode()
-    click.echo(_HARMFUL.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())
+    data = jsonio.encode(value, indent=2 if pretty else None)
+    # JSON has spelled out the rest already, and a search through a long list is slow.
+    if b"\x7f" in data or not data.isascii():
+        data = _HARMFUL.sub(lambda found: f"\\u{ord(found[0]):04x}", data.decode()).encode()
+    click.echo(data)
 
 
 def report_failure(code: str, message: str, *, as_json: bool) -> None:
