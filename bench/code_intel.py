@@ -17,21 +17,21 @@ INTEL = "/__annotask/api/code-intel"
 EDITS, TASKS, FILES = 100_000, 2000, 3000
 
 
-def _seed(store: Path) -> None:
-    noise, start = random.Random(1), now_ms() - EDITS * 60_000
+def seed(store: Path, edits: int = EDITS, tasks: int = TASKS) -> None:
+    noise, start = random.Random(1), now_ms() - edits * 60_000
 
     def some_file() -> str:
         number = int(FILES * noise.random() ** 3)
         return f"src/part{number % 40}/file{number}.py"
 
     with (store / FILE).open("w") as log:
-        for index in range(EDITS):
+        for index in range(edits):
             event = {"ts": iso(start + index * 60_000), "sessionId": f"s{index // 20}", "tool": "Edit"}
             print(json.dumps(event | dict.fromkeys(("file", "path"), some_file())), file=log)
     for folder in ("reviews", "archive"):
         (store / folder).mkdir(exist_ok=True)
-    for index in range(TASKS):
-        key, at = task_id(index), start + index * 3_000_000
+    for index in range(tasks):
+        key, at = task_id(50_000 + index), start + index * 3_000_000
         steps = [Step(path=some_file(), before=None, after=None) for _ in range(4)]
         round_ = StoredRound(number=1, startedAt=at, endedAt=at + 1, outcome="review", steps=steps)
         (store / "reviews" / f"{key}.json").write_text(History(rounds=[round_]).model_dump_json())
@@ -42,7 +42,7 @@ def _seed(store: Path) -> None:
 
 def run() -> None:
     with running(1) as server:
-        _seed(server.root / ".annotask")
+        seed(server.root / ".annotask")
         summary = partial(server.request, "GET", f"{INTEL}?files=120")
         edit = {"tool_name": "Edit", "tool_input": {"file_path": "a.py"}}
         record = partial(server.request, "POST", f"{INTEL}/events", edit)

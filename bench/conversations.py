@@ -18,12 +18,12 @@ TERMINALS, TURNS = 200, 500
 RARE = "Quarterly Rounding"
 
 
-def _seed(transcripts: Transcripts) -> None:
+def seed(transcripts: Transcripts, terminals: int = TERMINALS, turns: int = TURNS) -> None:
     """Stretches of Python's own manual: prompts of 150 characters and answers of 1,000."""
     prose, chance = " ".join(pydoc_data.topics.topics.values()), random.Random(1)
-    for terminal in range(TERMINALS):
-        with transcripts.writing(f"terminal-{terminal}") as writer:
-            for turn in range(TURNS):
+    for terminal in range(terminals):
+        with transcripts.writing(f"earlier-{terminal}") as writer:
+            for turn in range(turns):
                 start = chance.randrange(len(prose) - 1000)
                 text = prose[start : start + (1000 if turn % 2 else 150)] + RARE * (chance.random() < 0.0003)
                 writer.say("assistant" if turn % 2 else "user", text, "2027-01-04T10:00:00.000Z")
@@ -33,7 +33,7 @@ def run() -> None:
     with running(10) as server, closing(Project(server.root)) as project:
         transcripts = project.service(Transcripts)
         try:
-            _seed(transcripts)
+            seed(transcripts)
             for label, query in (
                 ("a rare phrase", RARE.lower()),
                 ("3 letters", "qzx"),

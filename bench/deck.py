@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import cycle
+from pathlib import Path
 
 from annotask_jupyter.workflows.session import Session
 from bench.servers import Server, running
@@ -10,11 +11,11 @@ from bench.timing import Work, medians, report
 TENTACLES = "/__annotask/api/deck/tentacles"
 
 
-def _seed(server: Server, tentacles: int, todos: int) -> None:
+def seed(root: Path, tentacles: int, todos: int) -> None:
     lines = (f"{'  ' * (number % 3)}- [ ] Look into case {number} of the import\n" for number in range(todos))
     text = "# Todo\n\n" + "".join(lines)
     for number in range(tentacles):
-        folder = server.root / f".annotask/tentacles/area-{number}"
+        folder = root / f".annotask/tentacles/area-{number}"
         folder.mkdir(parents=True)
         (folder / "CONTEXT.md").write_text(f"# Area {number}\n\n" + "What an agent should know.\n" * 100)
         (folder / "todo.md").write_text(text)
@@ -38,5 +39,5 @@ def _measure(server: Server, size: str) -> None:
 def run() -> None:
     for tentacles, todos in ((5, 20), (50, 200)):
         with running(0) as server:
-            _seed(server, tentacles, todos)
+            seed(server.root, tentacles, todos)
             _measure(server, f"{tentacles} tentacles of {todos} todos")

@@ -19,7 +19,7 @@ from bench.timing import medians, report
 ROUTES = {"limits.codex": "codex/usage", "github.commits": "github/commits"}
 
 
-def _write_logs(home: Path, count: int) -> None:
+def write_logs(home: Path, count: int) -> None:
     window = {"used_percent": 12.5, "window_minutes": 300, "resets_at": int(time.time()) + 3600}
     for number in range(count):
         at = time.time() - 600 * number
@@ -31,7 +31,7 @@ def _write_logs(home: Path, count: int) -> None:
         os.utime(log, (at, at))
 
 
-def _history(count: int) -> Iterator[str]:
+def history(count: int) -> Iterator[str]:
     for number in range(count):
         at, text = int(time.time()) - 600 * (count - number), f"line {number}\n" * 40
         yield f"commit refs/heads/main\ncommitter bench <bench@example.invalid> {at} +0000\ndata 4\nStep\n"
@@ -46,10 +46,10 @@ def _first(root: Path, name: str) -> None:
 def run() -> None:
     for logs, commits in ((20, 100), (5000, 20_000)):
         with TemporaryDirectory() as home, patch.dict(os.environ, CODEX_HOME=home), running(0) as server:
-            _write_logs(Path(home), logs)
+            write_logs(Path(home), logs)
             git = partial(subprocess.run, cwd=server.root, check=True, text=True)
             git(["git", "init", "-q", "-b", "main"])
-            git(["git", "fast-import", "--quiet"], input="".join(_history(commits)))
+            git(["git", "fast-import", "--quiet"], input="".join(history(commits)))
             works = (f"Codex's limits, {logs:,} logs", f"Recent commits, {commits:,} in all")
             for work, (name, route) in zip(works, ROUTES.items(), strict=True):
                 later = partial(server.request, "GET", f"/__annotask/api/{route}")

@@ -1,10 +1,8 @@
 """Notebook work, beside nbdime and nbformat on the same files."""
 
-import json
 import random
 import tempfile
 import time
-from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -16,38 +14,12 @@ from nbdime.diffing.notebooks import diff_notebooks
 
 from annotask_jupyter.core import documents
 from annotask_jupyter.workflows.session import Session
+from bench.notebook_text import notebook_text
 from bench.servers import running
 from bench.timing import medians, report
 
 NAME = "analysis.ipynb"
 CELLS = "/__annotask/api/notebooks/cells"
-
-
-def _notebook(cells: int, picture_bytes: int, rows: int, seed: int) -> str:
-    """With another seed, every picture and one source differ."""
-    noise = random.Random(seed)
-
-    def cell(index: int) -> dict[str, Any]:
-        data = {"image/png": b64encode(noise.randbytes(picture_bytes)).decode(), "text/plain": ["<Figure>"]}
-        if rows:
-            table = [f"<tr><th>{row}</th><td>{noise.random()}</td></tr>\n" for row in range(rows)]
-            data |= {"text/html": table}
-        width = 1 if index else seed
-        source = [
-            f"frame_{index} = frame_{index - 1}.cumsum()\n",
-            f"frame_{index}.plot(lw={width})",
-        ]
-        outputs = [{"data": data, "metadata": {}, "output_type": "display_data"}]
-        fields = {
-            "cell_type": "code",
-            "execution_count": seed * cells + index,
-            "id": f"cell-{index}",
-            "metadata": {},
-        }
-        return fields | {"outputs": outputs, "source": source}
-
-    value = {"cells": [*map(cell, range(cells))], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(value, indent=1) + "\n"
 
 
 def _edit_after_reading(session: Session, place: dict[str, str]) -> float:
@@ -64,11 +36,11 @@ def _case(
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as elsewhere:
         file, old = Path(folder, NAME), Path(elsewhere, NAME)
         for path in (file, old):
-            path.write_text(_notebook(cells, picture_bytes, rows, 1))
+            path.write_text(notebook_text(cells, picture_bytes, rows, 1))
         session = Session(folder)
         task = session.call("tasks.create", type="annotation", description="", file=NAME)["id"]
         session.call("tasks.update", task_id=task, status="in_progress")
-        file.write_text(_notebook(cells, picture_bytes, rows, 2))
+        file.write_text(notebook_text(cells, picture_bytes, rows, 2))
         session.call("tasks.update", task_id=task, status="review")
 
         def cold(name: str, **arguments: Any) -> None:
@@ -107,7 +79,7 @@ def _case(
 def _longest_stall() -> None:
     """Jupyter's own route answers as late as its event loop is held up."""
     with running(0) as server, ThreadPoolExecutor(1) as pool:
-        (server.root / NAME).write_text(_notebook(150, 50_000, 1100, 1))
+        (server.root / NAME).write_text(notebook_text(150, 50_000, 1100, 1))
         other = replace(server)
 
         def edit_and_read(times: int) -> None:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from itertools import count
+from pathlib import Path
 
 from annotask_jupyter import Workbench
 from bench.servers import Server, running
@@ -13,16 +14,16 @@ from bench.timing import medians, report
 API = "/__annotask/api"
 
 
-def _seed(server: Server, templates: int) -> None:
-    (folder := server.root / ".annotask/prompts").mkdir(exist_ok=True)
+def seed(root: Path, templates: int) -> None:
+    (folder := root / ".annotask/prompts").mkdir(exist_ok=True)
     for number in range(templates):
         (folder / f"p{number}.md").write_text("Review {{file}}, and say what you find.\n" * 50)
 
 
 def run() -> None:
     with running(10) as large, running(10) as small:
-        _seed(large, 1000)
-        _seed(small, 10)
+        seed(large.root, 1000)
+        seed(small.root, 10)
         works: dict[str, Callable[[Server], object]] = {
             "Fill a prompt over HTTP": lambda server: server.request("GET", f"{API}/prompts/p1?file=a.py"),
             "The Prompts page's data": lambda server: server.request("GET", f"{API}/prompt-library"),

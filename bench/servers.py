@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.client import HTTPConnection
@@ -87,7 +87,7 @@ class Server:
 
 
 @contextmanager
-def serving(root: Path, peer: Path | None = None) -> Iterator[Server]:
+def serving(root: Path, peer: Path | None = None, *, flags: Sequence[str] = ()) -> Iterator[Server]:
     token = secrets.token_hex(16)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -95,6 +95,7 @@ def serving(root: Path, peer: Path | None = None) -> Iterator[Server]:
         command = ["node", "-e", PEER_SCRIPT, (peer / "dist/standalone.js").as_uri(), str(root), str(port)]
     else:
         command = [sys.executable, "-m", "jupyter_server", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
+        command += flags
     environment, quiet = os.environ | ({} if peer else {"JUPYTER_TOKEN": token}), subprocess.DEVNULL
     process = subprocess.Popen(command, cwd=root, env=environment, stdin=quiet, stdout=quiet, stderr=quiet)
     try:

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from annotask_jupyter.core.models import now_ms
 from annotask_jupyter.insights.ledger import FILE, Ledger
@@ -20,7 +21,7 @@ YEAR_MS = 365 * 86_400_000
 TASKS = 2000
 
 
-def _seed(server: Server, count: int) -> None:
+def seed(root: Path, count: int) -> None:
     """A year of work, spread evenly over days and tasks."""
     noise, start = random.Random(1), now_ms() - YEAR_MS
     entries = (
@@ -35,7 +36,7 @@ def _seed(server: Server, count: int) -> None:
         }
         for index in range(count)
     )
-    (server.root / ".annotask" / FILE).write_text("".join(json.dumps(entry) + "\n" for entry in entries))
+    (root / ".annotask" / FILE).write_text("".join(json.dumps(entry) + "\n" for entry in entries))
 
 
 def _once(name: str, work: Callable[[], object]) -> None:
@@ -51,8 +52,8 @@ def _from_cli(server: Server) -> None:
 
 def run() -> None:
     with running(TASKS) as large, running(TASKS) as small:
-        _seed(large, 100_000)
-        _seed(small, 10)
+        seed(large.root, 100_000)
+        seed(small.root, 10)
         _once(
             "Usage totals, once after an outside rewrite of 100,000 entries",
             partial(large.request, "GET", USAGE),
