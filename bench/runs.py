@@ -16,7 +16,7 @@ from unittest.mock import patch
 
 from websockets.sync.client import ClientConnection, connect
 
-from bench.servers import Server, running, task_id
+from bench.servers import Server, acknowledge_at_once, running, task_id
 from bench.timing import TURNS, medians, report
 
 # It prints what is written to a pipe, so the pipe's opening tells that it has started.
@@ -93,6 +93,7 @@ def _round_trip(kernel: ClientConnection) -> float:
     time.sleep(0.005)  # Jupyter drops output past 1,000 messages a second
     began = time.perf_counter()
     kernel.send(json.dumps(request))
+    acknowledge_at_once(kernel.socket)
     while json.loads(kernel.recv())["msg_type"] != "execute_reply":
         pass
     return 1000 * (time.perf_counter() - began)

@@ -52,6 +52,15 @@ def seed(root: Path, count: int) -> None:
     (root / ".annotask/tasks.json").write_text(json.dumps({"version": "1.0", "tasks": tasks}, indent=2))
 
 
+def acknowledge_at_once(connection: socket.socket) -> None:
+    """Call it after each send to a kernel's WebSocket, on which Jupyter leaves Nagle's algorithm on.
+
+    Each small message then waits for the last one's acknowledgement, which Linux delays by 40 ms.
+    """
+    if hasattr(socket, "TCP_QUICKACK"):
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+
+
 @dataclass
 class Server:
     root: Path

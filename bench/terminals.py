@@ -17,7 +17,7 @@ from pathlib import Path
 import psutil
 from websockets.sync.client import ClientConnection, connect
 
-from bench.servers import Server, serving
+from bench.servers import Server, acknowledge_at_once, serving
 from bench.timing import medians, report
 
 FLOOD_BYTES = 50_000_000
@@ -99,8 +99,8 @@ def _kernel_round_trip(server: Server, stack: ExitStack) -> Callable[[], None]:
         }
         request = {"header": header, "parent_header": {}, "metadata": {}, "channel": "shell"}
         socket.send(json.dumps(request | {"content": {"code": "pass", "silent": True}}))
-        # The first answer, since Jupyter's socket holds back the later ones until this one is acknowledged.
-        while json.loads(socket.recv(60))["parent_header"].get("msg_id") != header["msg_id"]:
+        acknowledge_at_once(socket.socket)
+        while json.loads(socket.recv(60))["msg_type"] != "execute_reply":
             pass
 
     round_trip()
@@ -110,6 +110,7 @@ def _kernel_round_trip(server: Server, stack: ExitStack) -> Callable[[], None]:
 def _crowded(server: Server, typist: Shell, stack: ExitStack) -> None:
     shells = [Shell(server, stack, ours=True) for _ in range(31)]
     round_trip, process = _kernel_round_trip(server, stack), psutil.Process(server.process.pid)
+    time.sleep(3)  # their records are still being written and mirrored
     process.cpu_percent()
     time.sleep(5)
     report("The server's CPU with 32 idle terminals", process.cpu_percent(), goal="none", unit="%")

@@ -41,8 +41,7 @@ class TaskResult(Task):
     @classmethod
     def of(cls, task: Json) -> Self:
         # Not validated: a store from upstream may hold anything, and must still open.
-        missing: Json = {"type": "", "description": "", "status": "", "createdAt": 0, "updatedAt": 0}
-        return cast(Self, cls.model_construct(**missing | task))
+        return cast(Self, _BLANK.model_copy(update=task))
 
     def __getitem__(self, field: str) -> Any:
         return dict(self)[field]
@@ -61,6 +60,10 @@ class TaskResult(Task):
     def _repr_html_(self) -> str:
         names = ("id", "status", "description", "location", "resolution", "feedback", "blocked_reason")
         return html_table((name, value) for name in names if (value := getattr(self, name)))
+
+
+# Copying it is several times quicker than filling in each task's defaults.
+_BLANK = TaskResult.model_construct(type="", description="", status="", createdAt=0, updatedAt=0)
 
 
 class TaskResults(list[TaskResult]):

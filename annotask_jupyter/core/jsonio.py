@@ -24,7 +24,11 @@ def mend_surrogates(data: bytes) -> bytes:
 
 def decode(data: bytes) -> Any:
     """Parse JSON. The ValueError for bad JSON gives the line and column."""
-    return from_json(mend_surrogates(data).removeprefix(BOM_UTF8), allow_inf_nan=False)
+    data = data.removeprefix(BOM_UTF8)
+    try:
+        return from_json(data, allow_inf_nan=False)
+    except ValueError:  # looking for half pairs takes as long as parsing, and they are rare
+        return from_json(mend_surrogates(data), allow_inf_nan=False)
 
 
 def encode(value: Any, *, indent: int | None = None) -> bytes:

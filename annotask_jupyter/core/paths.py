@@ -69,7 +69,11 @@ def readable(project: Project, path: str, field: str) -> Path:
 
 
 def read_text(project: Project, path: str, field: str) -> str:
-    file = readable(project, path, field)
+    return text_of(readable(project, path, field), f"{field}: {path}")
+
+
+def text_of(file: Path, name: str) -> str:
+    """For a file that is known to be `readable`."""
     if file.stat().st_size > MAX_TEXT_BYTES:
-        raise AnnotaskError("validation_failed", f"{field}: {path} is over {MAX_TEXT_BYTES >> 20} MiB")
+        raise AnnotaskError("validation_failed", f"{name} is over {MAX_TEXT_BYTES >> 20} MiB")
     return file.read_text(encoding="utf-8-sig", errors="replace")

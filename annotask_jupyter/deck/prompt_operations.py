@@ -74,7 +74,7 @@ class LibraryPrompt(Prompt):
 @operation("prompts.list", access="user", route=octogent_route("GET", "prompts"))
 def list_prompts(call: Call, args: Empty) -> PromptList:
     """The prompt templates, the user's first."""
-    return PromptList(prompts=prompts.listed(call.project))
+    return PromptList(prompts=prompts.listed(prompts.own_files(call.project)))
 
 
 @operation("prompts.library", access="user", route=octogent_route("GET", "prompt-library"))
@@ -82,7 +82,7 @@ def library(call: Call, args: Empty) -> list[LibraryPrompt]:
     """Every template with its text and variables."""
     own, builtins, found = prompts.own_files(call.project), prompts.builtins(), []
     proposed = prompts.proposal_files(call.project)
-    for one in prompts.listed(call.project):
+    for one in prompts.listed(own):
         content, proposal, problem = "", None, None
         try:
             content = (

@@ -1,5 +1,6 @@
 """Prompt templates: the user's files in the store, over the built-in ones in `builtin_prompts/`."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -32,14 +33,20 @@ class Prompt(PromptName):
     content: str
 
 
-def _files(folder: Path) -> dict[str, Path]:
+def _files(folder: Path, only: str | None = None) -> dict[str, Path]:
     """By name. A file saved by hand may have spaces in its name, decomposed accents or `.MD`."""
-    found = {}
-    for path in sorted(folder.glob("*.[mM][dD]"), key=lambda path: (path.stem.casefold(), path.name)):
+    found, names = {}, os.listdir(folder) if os.path.isdir(folder) else []
+    if only is not None:
+        names = [name for name in names if only in unicodedata.normalize("NFC", name)]
+    for name in sorted(names, key=lambda name: (name[:-3].casefold(), name)):
         with suppress(ValueError):
-            if path.is_file():
-                found[safe_name(path.stem)] = path
+            if name[-3:].lower() == ".md" and os.path.isfile(path := folder / name):
+                found[safe_name(name[:-3])] = path
     return found
+
+
+def _own_file(project: Project, name: str) -> Path | None:
+    return _files(prompt_defaults.prompts_folder(project), name).get(name)
 
 
 def own_files(project: Project) -> dict[str, Path]:
@@ -51,9 +58,8 @@ def builtins() -> Mapping[str, str]:
     return {name: path.read_text(encoding="utf-8") for name, path in _files(_BUILTIN_FOLDER).items()}
 
 
-def listed(project: Project) -> list[PromptName]:
+def listed(own: Mapping[str, Path]) -> list[PromptName]:
     """The user's first. A built-in that one of them hides is left out."""
-    own = own_files(project)
     return [PromptName(name=name, source="user") for name in own] + [
         PromptName(name=name, source="builtin") for name in builtins() if name not in own
     ]
@@ -61,12 +67,14 @@ def listed(project: Project) -> list[PromptName]:
 
 def read(project: Project, path: Path) -> str:
     """A link in a cloned store must not lead to a secret."""
+    if os.path.realpath(path) == str(path):
+        return paths.text_of(path, f"prompt: {path.name}")
     return paths.read_text(project.main, str(path.relative_to(project.main.root)), "prompt")
 
 
 def find(project: Project, name: str) -> Prompt | None:
     name = unicodedata.normalize("NFC", name)
-    if path := own_files(project).get(name):
+    if path := _own_file(project, name):
         return Prompt(name=name, source="user", content=read(project, path))
     content = builtins().get(name)
     return None if content is None else Prompt(name=name, source="builtin", content=content)
@@ -80,7 +88,7 @@ def get(project: Project, name: str) -> Prompt:
 
 def save(project: Project, name: str, content: str, expected: str | None = None) -> Prompt:
     """With `expected`, it is refused unless that is still the prompt's text ("" for a new one)."""
-    if name not in own_files(project) and not _NEW_NAME.fullmatch(name):
+    if not _own_file(project, name) and not _NEW_NAME.fullmatch(name):
         raise AnnotaskError("validation_failed", "name: may hold only letters, digits, _, - and dots")
     with project.lock():
         if expected is not None and expected != (found.content if (found := find(project, name)) else ""):
@@ -100,7 +108,7 @@ def save(project: Project, name: str, content: str, expected: str | None = None)
 
 
 def delete(project: Project, name: str) -> None:
-    if not (path := own_files(project).get(name)):
+    if not (path := _own_file(project, name)):
         reason = "it is built in" if name in builtins() else "there is no such prompt"
         raise AnnotaskError("not_found", f"{name} cannot be deleted: {reason}.")
     paths.inside(project.main.root, str(path.parent), "name")

@@ -1,19 +1,20 @@
 """A notebook file, read so that it can be written back with only the changed parts different."""
 
 import copy
+import hashlib
 import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, pairwise
 from typing import Any
 
 from annotask_jupyter.core import documents
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json, as_object
-from annotask_jupyter.notebooks import jsontext
+from annotask_jupyter.notebooks import jsontext, outputs
 from annotask_jupyter.notebooks.cells import Cell, joined
 from annotask_jupyter.notebooks.jsontext import Span, Style
 
@@ -61,10 +62,28 @@ def _scan(name: str, data: bytes) -> tuple[str, dict[str, Span]]:
     return text, members
 
 
+class Digests:
+    """An open tab asks for them at each pause in typing. The copies of a notebook share them."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._outputs: dict[range, str] = {}
+
+    @cached_property
+    def file(self) -> str:
+        return hashlib.sha256(self._data).hexdigest()
+
+    def of_outputs(self, cell: Cell) -> str:
+        """For a cell as it is in the file."""
+        if cell.place not in self._outputs:
+            self._outputs[cell.place] = outputs.digest_of(cell)
+        return self._outputs[cell.place]
+
+
 class Notebook:
     def __init__(self, name: str, data: bytes) -> None:
         text, members = _scan(name, data)
-        self.data = data
+        self.data, self.digests = data, Digests(data)
         self._text, self._array, self._style = text, members["cells"], Style(text)
         self._is_version_3 = "worksheets" in members
         self._depth = 4 if self._is_version_3 else 2

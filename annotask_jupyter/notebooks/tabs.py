@@ -4,7 +4,6 @@ Everyone writes to the file. A tab is told when the file changes, sends its cell
 to change in them. While it has unsaved text, that is kept as a draft, so agents see what the user sees.
 """
 
-import hashlib
 import threading
 import time
 from pathlib import Path
@@ -123,9 +122,9 @@ class OpenTabs:
                 self._project.events.emit("notebook:changed", {"path": path})
 
 
-def _base_of(cell: Cell, tab_id: str) -> BaseCell:
+def _base_of(view: View, cell: Cell, tab_id: str) -> BaseCell:
     settings = digest([cell.metadata, cell.value.get("attachments")])
-    digests = {"outputs": outputs.digest_of(cell), "settings": settings}
+    digests = {"outputs": view.notebook.digests.of_outputs(cell), "settings": settings}
     return BaseCell(id=tab_id, stableId=cell.id, type=cell.type, source=cell.source, **digests)
 
 
@@ -166,8 +165,8 @@ def sync(call: Call, args: Sync) -> Synced:
     # A cell that the user has deleted is in no slot, but is still in the file.
     tab_ids = {cell.stableId or cell.id: cell.id for cell in args.base}
     tab_ids |= {slot.theirs.id: slot.ours.value["id"] for slot in slots if slot.theirs and slot.ours}
-    base = {cell: _base_of(cell, tab_ids.get(cell.id, cell.id)) for cell in view.notebook.cells}
-    file_hash = hashlib.sha256(view.notebook.data).hexdigest()
+    base = {cell: _base_of(view, cell, tab_ids.get(cell.id, cell.id)) for cell in view.notebook.cells}
+    file_hash = view.notebook.digests.file
     changed = file_hash != args.fileHash
     cells = [
         _synced(

@@ -54,9 +54,7 @@ def _missing(results: Results, surfaces: Sequence[str]) -> list[str]:
 
 
 def _print_all(usual: Results, large: Results) -> None:
-    print(
-        "| Operation | Surface | Usual | Ten times | Its slowest call | On the loop | Lock held | Collecting |"
-    )
+    print("| Operation | Surface | Usual | Ten times | Slowest | On the loop | Lock held | Collecting |")
     print("|---" * 8 + "|")
     for key, samples in sorted(large.samples.items()):
         times = (_best(usual.samples.get(key, samples)), _best(samples))

@@ -223,3 +223,22 @@ def test_from_python(desk):
         assert wb.code_intel.to_frame("type")["share"].tolist() == [1.0]
         with refused("validation_failed", "by: must be one of"):
             wb.code_intel.to_frame("day")
+
+
+def test_a_full_log_loses_its_older_half_and_the_figures_follow(desk, monkeypatch):
+    desk.write(LOG, line("old.py") * 50 + line("new.py") * 50)
+    assert edits(desk) == {"old.py": 50, "new.py": 50}
+    monkeypatch.setattr("annotask_jupyter.insights.code_intel.log.MAX_BYTES", len(desk.read(LOG)))
+    report(desk, "a.py")
+    assert (edits(desk), desk.user("intel.summary")["skipped"]) == ({"new.py": 49, "a.py": 1}, 0)
+
+
+def test_edits_that_come_one_by_one_add_up_as_they_do_when_read_at_once(desk):
+    chance = random.Random(1)
+    for _ in range(30):
+        report(desk, f"{chance.randrange(5)}.py", session=str(chance.randrange(4)))
+        followed = desk.user("intel.summary")
+    fresh = Session(desk.root)
+    assert followed["coupling"]
+    assert followed == fresh.call("intel.summary")
+    fresh.close()

@@ -31,23 +31,6 @@ def _as_couplings(pairs: list[_Ranked], limit: int) -> list[Coupling]:
     ]
 
 
-def _merged(hooked: Iterable[Edit], works: Iterable[Work]) -> dict[str | None, list[Edit]]:
-    """By path. A round counts once for each file, and stands for the hooks that told of the same change."""
-    edits: defaultdict[str | None, list[Edit]] = defaultdict(list)
-    spans: defaultdict[str | None, list[tuple[Round, str]]] = defaultdict(list)
-    for work in works:
-        for round_ in work.rounds:
-            for path in round_.paths:
-                edits[path].append(Edit(round_.ended_at, path, work.id, work.id))
-                spans[path].append((round_, work.id))
-    by_path: defaultdict[str | None, list[Edit]] = defaultdict(list)
-    for edit in hooked:
-        by_path[edit.path].append(edit)
-    for key, reported in by_path.items():
-        edits[key] += _outside_rounds(reported, spans[key]) if key in spans else reported
-    return edits
-
-
 def _outside_rounds(edits: list[Edit], spans: list[tuple[Round, str]]) -> Iterable[Edit]:
     waiting = sorted(spans, reverse=True)
     under_way: list[tuple[int, str]] = []
@@ -66,23 +49,44 @@ def _outside_rounds(edits: list[Edit], spans: list[tuple[Round, str]]) -> Iterab
 
 
 class Analysis:
-    def __init__(self, hooked: list[Edit], works: list[Work], since: int) -> None:
+    """A round counts once for each file, and stands for the hooks that told of the same change."""
+
+    def __init__(self, works: list[Work], since: int) -> None:
+        self.is_empty = not any(work.outcome for work in works)
+        self.outside = 0
+        self.edits: dict[str, list[Edit]] = {}
+        self._since = since
         self._works = {work.id: work for work in works}
         self._judged = [work for work in works if work.outcome and work.outcome.at >= since]
-        merged = _merged(hooked, works)
-        self.is_empty = not merged and not any(work.outcome for work in works)
-        self.outside = sum(edit.at >= since for edit in merged.pop(None, ()))
-        self.edits = {
-            path: recent
-            for path, edits in merged.items()
-            if path and (recent := [edit for edit in edits if edit.at >= since])
-        }
         self._changed: defaultdict[str, set[str]] = defaultdict(set)
         """Each session's files."""
-        for path, edits in self.edits.items():
-            for edit in edits:
-                if edit.session:
-                    self._changed[edit.session].add(path)
+        self._spans: defaultdict[str | None, list[tuple[Round, str]]] = defaultdict(list)
+        for work in works:
+            for round_ in work.rounds:
+                for path in round_.paths:
+                    self.is_empty = False
+                    self._spans[path].append((round_, work.id))
+                    if round_.ended_at >= since:
+                        self._count(path, [Edit(round_.ended_at, path, work.id, work.id)])
+
+    def add(self, hooked: list[Edit]) -> None:
+        by_path: defaultdict[str | None, list[Edit]] = defaultdict(list)
+        for edit in hooked:
+            if edit.at >= self._since:
+                by_path[edit.path].append(edit)
+        self.is_empty &= not hooked
+        self.outside += len(by_path.pop(None, ()))
+        for path, edits in by_path.items():
+            counted = [*_outside_rounds(edits, self._spans[path])] if path in self._spans else edits
+            if path and counted:
+                self._count(path, counted)
+
+    def _count(self, path: str, edits: list[Edit]) -> None:
+        self.edits.setdefault(path, []).extend(edits)
+        for edit in edits:
+            if edit.session and path not in (changed := self._changed[edit.session]):
+                changed.add(path)
+                vars(self).pop("_focused", None)
 
     def matching(self, text: str) -> set[str]:
         wanted = text.casefold()

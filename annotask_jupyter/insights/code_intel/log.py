@@ -1,4 +1,4 @@
-"""The edits that hooks have reported: `code-intel-events.jsonl`, which only grows."""
+"""The edits that hooks have reported: `code-intel-events.jsonl`."""
 
 import sys
 import threading
@@ -14,6 +14,8 @@ from annotask_jupyter.insights.log_lines import LogLines, open_log
 FILE = "code-intel-events.jsonl"
 UPDATED = "code-intel:updated"
 UNKNOWN = "unknown"
+MAX_BYTES = 64 * 1024 * 1024
+"""About 200,000 edits. A log that would pass it loses its older half."""
 _MARK_BYTES = 256
 
 
@@ -55,14 +57,16 @@ class EditLog:
         """They are on disk when this returns."""
         data = b"".join(event.model_dump_json(exclude_none=True).encode() + b"\n" for event in events)
         with self._project.lock():
-            if found := documents.signature(self._path):
+            found = documents.signature(self._path)
+            if found and found[1] + len(data) <= MAX_BYTES:
                 size = found[1]
                 fresh_line = b"" if self._before(size)[-1:] in (b"", b"\n") else b"\n"
                 with self._project.changing(self._path, size):
                     documents.append_bytes(self._path, fresh_line + data, size)
             else:
+                kept = self._newer_half(found[1]) if found else b""
                 with self._project.changing(self._path):
-                    documents.write_bytes(self._path, data)
+                    documents.write_bytes(self._path, kept + data)
         self._project.events.emit(UPDATED)
 
     def events(self) -> Iterator[tuple[int, EditEvent] | None]:
@@ -99,6 +103,12 @@ class EditLog:
         is_new = use not in self._uses
         self._uses.add(use)
         return is_new
+
+    def _newer_half(self, size: int) -> bytes:
+        with self._path.open("rb") as file:
+            file.seek(max(0, size - MAX_BYTES // 2))
+            file.readline()
+            return file.read().removesuffix(b"\n") + b"\n"
 
     def _before(self, offset: int) -> bytes:
         with self._path.open("rb") as file:

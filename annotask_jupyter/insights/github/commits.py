@@ -18,6 +18,8 @@ _SECONDS = 30
 _FIELDS = ("%H", "%h", "%P", "%aN", "%aE", "%at", "%s", "%b")
 _LOG = ("log", "--no-show-signature", "--no-color", "--encoding=UTF-8")
 _COUNTED = ("--shortstat", "--root", "--no-ext-diff", "--no-textconv", "--no-relative")
+# With --ignore-missing, a repository that has no commit yet gives none.
+_HEAD = ("--ignore-missing", "HEAD", "--")
 _END_OF_9999 = 253_402_000_000
 
 
@@ -80,6 +82,7 @@ class Commits:
     def __init__(self, project: Project) -> None:
         self._root = project.root
         self._known: dict[str, RecentCommit] = {}
+        self._days: tuple[object, list[CommitDay]] = None, []
 
     def read(self, zone: tzinfo | None, recent: bool) -> CommitHistory:
         try:
@@ -91,19 +94,22 @@ class Commits:
         if not shutil.which("git"):
             return CommitHistory(gitMessage="The git program is not on the server's PATH.")
         branch = self._git("branch", "--show-current").strip()
-        now = datetime.now(zone)
-        # With --ignore-missing, a repository that has no commit yet gives none.
-        head = ("--ignore-missing", "HEAD", "--")
-        since = f"--max-age={int(now.timestamp()) - (DAYS + 1) * 86_400}"
-        times = self._git(*_LOG, "--format=%at", since, *head).split()
-        counts = Counter(_time(seconds).astimezone(zone).date() for seconds in times)
-        days = (now.date() - timedelta(back) for back in reversed(range(DAYS)))
-        hashes = self._git(*_LOG, "--format=%H", f"--max-count={RECENT}", *head).split() if recent else []
+        hashes = self._git(*_LOG, "--format=%H", f"--max-count={RECENT}", *_HEAD).split()
+        now, (basis, days) = datetime.now(zone), self._days
+        if basis != (current := (hashes, zone, now.date())):
+            self._days = current, (days := self._per_day(now))
         return CommitHistory(
             branch=branch or None,
-            commitsPerDay=[CommitDay(date=day, count=counts[day]) for day in days],
-            recentCommits=self._described(hashes) if hashes else [],
+            commitsPerDay=days,
+            recentCommits=self._described(hashes) if recent and hashes else [],
         )
+
+    def _per_day(self, now: datetime) -> list[CommitDay]:
+        since = f"--max-age={int(now.timestamp()) - (DAYS + 1) * 86_400}"
+        times = self._git(*_LOG, "--format=%at", since, *_HEAD).split()
+        counts = Counter(_time(seconds).astimezone(now.tzinfo).date() for seconds in times)
+        days = (now.date() - timedelta(back) for back in reversed(range(DAYS)))
+        return [CommitDay(date=day, count=counts[day]) for day in days]
 
     def _described(self, hashes: list[str]) -> list[RecentCommit]:
         known = self._known.copy()

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import PurePath
 from typing import Literal
@@ -20,6 +21,7 @@ from annotask_jupyter.insights.code_intel.log import EditLog, iso
 from annotask_jupyter.insights.code_intel.model import (
     Acceptance,
     CodeIntel,
+    Edit,
     EditEvent,
     EditEvents,
     FileIntel,
@@ -75,16 +77,22 @@ class _Latest:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._guard = threading.Lock()
-        self._kept: tuple[object, Analysis] | None = None
+        self._analysis = Analysis([], 0)
+        self._basis: object = None
+        self._counted: list[Edit] = []
 
-    def analysis(self, days: int | None) -> tuple[Analysis, int]:
+    @contextmanager
+    def analysis(self, days: int | None) -> Iterator[tuple[Analysis, int]]:
+        """With how many lines and files were skipped. New edits are added to it, so it is only lent."""
         since = now_ms() // _MINUTE_MS * _MINUTE_MS - days * _DAY_MS if days else 0
         with self._guard:
             edits, bad_lines = self._project.service(EditLog).edits()
             works, bad_files = self._project.service(Works).read()
-            if not self._kept or self._kept[0] != (edits, works, since):
-                self._kept = (edits, works, since), Analysis(edits, works, since)
-            return self._kept[1], bad_lines + bad_files
+            if self._basis != (works, since) or edits[: len(self._counted)] != self._counted:
+                self._analysis, self._basis, self._counted = Analysis(works, since), (works, since), []
+            self._analysis.add(edits[len(self._counted) :])
+            self._counted = edits
+            yield self._analysis, bad_lines + bad_files
 
 
 @operation(
@@ -136,25 +144,25 @@ def list_events(call: Call, args: ListEdits) -> Stored[EditEvents]:
 @operation("intel.summary", access="user", route=Route("GET", "code-intel"), command=Command("code-intel"))
 def summary(call: Call, args: Summarise) -> CodeIntel:
     """The files that agents edit most, those that change together, and acceptance at the first attempt."""
-    analysis, skipped = call.project.service(_Latest).analysis(args.days)
-    paths, by_type = analysis.matching(args.match), analysis.acceptance(lambda work: work.type)
-    return CodeIntel(
-        edits=sum(len(analysis.edits[path]) for path in paths),
-        sessions=analysis.count_sessions(paths),
-        totalFiles=len(paths),
-        files=analysis.most_edited(paths, args.files),
-        coupling=analysis.coupling(paths, args.pairs),
-        acceptance=Acceptance(
-            name="all",
-            judged=sum(row.judged for row in by_type),
-            firstAttempt=sum(row.firstAttempt for row in by_type),
-        ),
-        byProvider=analysis.acceptance(lambda work: work.outcome.provider if work.outcome else ""),
-        byType=by_type,
-        outside=analysis.outside,
-        skipped=skipped,
-        isEmpty=analysis.is_empty,
-    )
+    with call.project.service(_Latest).analysis(args.days) as (analysis, skipped):
+        paths, by_type = analysis.matching(args.match), analysis.acceptance(lambda work: work.type)
+        return CodeIntel(
+            edits=sum(len(analysis.edits[path]) for path in paths),
+            sessions=analysis.count_sessions(paths),
+            totalFiles=len(paths),
+            files=analysis.most_edited(paths, args.files),
+            coupling=analysis.coupling(paths, args.pairs),
+            acceptance=Acceptance(
+                name="all",
+                judged=sum(row.judged for row in by_type),
+                firstAttempt=sum(row.firstAttempt for row in by_type),
+            ),
+            byProvider=analysis.acceptance(lambda work: work.outcome.provider if work.outcome else ""),
+            byType=by_type,
+            outside=analysis.outside,
+            skipped=skipped,
+            isEmpty=analysis.is_empty,
+        )
 
 
 @operation(
@@ -171,16 +179,16 @@ def about_file(call: Call, args: AboutFile) -> FileIntel:
     if not plain.is_relative_to(root):
         raise AnnotaskError("validation_failed", f"path: {args.path} is outside the project")
     path = plain.relative_to(root).as_posix()
-    analysis, _ = call.project.service(_Latest).analysis(args.days)
-    tasks = analysis.tasks_of(path)
-    return FileIntel(
-        path=path,
-        exists=os.path.lexists(plain),
-        edits=len(analysis.edits.get(path, ())),
-        totalTasks=len(tasks),
-        tasks=tasks[: args.tasks],
-        coupling=analysis.partners(path, args.pairs),
-    )
+    with call.project.service(_Latest).analysis(args.days) as (analysis, _):
+        tasks = analysis.tasks_of(path)
+        return FileIntel(
+            path=path,
+            exists=os.path.lexists(plain),
+            edits=len(analysis.edits.get(path, ())),
+            totalTasks=len(tasks),
+            tasks=tasks[: args.tasks],
+            coupling=analysis.partners(path, args.pairs),
+        )
 
 
 OPERATIONS = (record, list_events, summary, about_file)
