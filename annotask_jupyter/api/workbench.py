@@ -1,9 +1,13 @@
 """One project, from Python."""
 
 import os
+import sys
+import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
+from annotask_jupyter import __version__
 from annotask_jupyter.api.apps import Apps
 from annotask_jupyter.api.channels import Channels
 from annotask_jupyter.api.code_intel import Intel
@@ -23,7 +27,22 @@ from annotask_jupyter.api.tasks import Tasks
 from annotask_jupyter.api.tentacles import Tentacles
 from annotask_jupyter.api.terminals import Terminals
 from annotask_jupyter.api.usage import Usage
+from annotask_jupyter.core import documents
+from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.project import STORE_NAME
+from annotask_jupyter.workflows.remote import SERVER_FILE
 from annotask_jupyter.workflows.session import Session
+
+
+def _warn_of_another_version(root: Path) -> None:
+    """A kernel in an environment of its own has a copy of its own, which is easily left behind."""
+    with suppress(AnnotaskError, OSError, KeyError, TypeError):
+        if (served := documents.read_json(root / STORE_NAME / SERVER_FILE)["version"]) != __version__:
+            warnings.warn(
+                f"{sys.executable} has annotask-jupyter {__version__}, but Jupyter's server runs {served}."
+                " Install the same version in both, and restart them.",
+                stacklevel=3,
+            )
 
 
 class Workbench:
@@ -34,6 +53,7 @@ class Workbench:
 
     def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
         self._session = Session(root)
+        _warn_of_another_version(self.root)
         self.tasks = Tasks(self._session)
         self.notebooks = Notebooks(self._session)
         self.apps = Apps(self._session)

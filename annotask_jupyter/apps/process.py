@@ -1,7 +1,6 @@
 """An app's processes, whose output goes to its log."""
 
 import codecs
-import os
 import threading
 from pathlib import Path
 
@@ -14,9 +13,6 @@ class ProcessGroup(ProcessTree):
     """Its input is left open, because several watchers quit when their input ends."""
 
     def __init__(self, command: list[str], folder: Path, environment: dict[str, str], log: Log) -> None:
-        if os.name != "posix":
-            message = "command: apps are started on Linux and macOS only. Start it yourself; give its port."
-            raise AnnotaskError("validation_failed", message)
         try:
             super().__init__(command, folder, environment)
         except FileNotFoundError:

@@ -54,7 +54,8 @@ def _names(folder: Path) -> list[str]:
 
 
 def _python_for(folder: Path, root: Path) -> str:
-    homes = (place / name / "bin/python" for place in (folder, root) for name in (".venv", "venv"))
+    program = "bin/python" if os.name == "posix" else "Scripts/python.exe"
+    homes = (place / name / program for place in (folder, root) for name in (".venv", "venv"))
     return next((os.path.relpath(python, folder) for python in homes if os.path.exists(python)), "python")
 
 

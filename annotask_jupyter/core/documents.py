@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +20,7 @@ Signature = tuple[int, int, int, int]
 TEMP_PREFIX = ".annotask-tmp-"
 # Each write to the system lets other threads in, and then waits for its turn again.
 _BUFFER_BYTES = 1024 * 1024
+_READERS_SECONDS = 2
 
 
 def signature(path: str | Path) -> Signature | None:
@@ -72,7 +75,16 @@ def staged(path: Path, chunks: Iterable[bytes], mode: int | None = None) -> Iter
 
 
 def publish(temp: Path, path: Path) -> None:
-    temp.replace(path)
+    # Windows refuses for as long as another has the file open, as a reader or a virus scanner does.
+    deadline = time.monotonic() + (_READERS_SECONDS if sys.platform == "win32" else 0)
+    while True:
+        try:
+            temp.replace(path)
+            break
+        except PermissionError:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.01)
     sync_folder(path.parent)
 
 

@@ -1,6 +1,7 @@
 """One writer at a time, among threads and among processes."""
 
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -100,8 +101,13 @@ class Hold:
             os.close(descriptor)
 
     def remove(self) -> None:
-        self._path.unlink(missing_ok=True)
-        self.release()
+        if sys.platform == "win32":  # it removes no file that is open, and then another holds this one
+            self.release()
+            with suppress(PermissionError):
+                self._path.unlink(missing_ok=True)
+        else:
+            self._path.unlink(missing_ok=True)
+            self.release()
 
     def exists(self) -> bool:
         return self._path.exists()

@@ -1,8 +1,10 @@
 """A command and everything that it starts, as one thing that can be watched and stopped."""
 
 import os
+import shutil
 import signal
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Mapping
@@ -12,6 +14,7 @@ from pathlib import Path
 import psutil
 
 GRACE_SECONDS = 3
+_KILL = signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL
 # Its input closes only when the server dies, even by SIGKILL. It then ends the group on its first line.
 _WATCHDOG = (
     "read -r id || exit; read -r _; "
@@ -29,6 +32,14 @@ class Family:
 
     def members(self) -> list[psutil.Process]:
         """The live processes of the command's session, and their descendants that have left it."""
+        if sys.platform == "win32":  # it has no sessions, so they are the leader and its descendants
+            if self._session and not self._known:
+                with suppress(psutil.Error):
+                    self._known = {psutil.Process(self._session)}
+            for process in self._known.copy():
+                with suppress(psutil.Error):
+                    self._known.update(process.children(recursive=True))
+            return [process for process in self._known if _is_alive(process)]
         children: dict[int, list[psutil.Process]] = {}
         found = []
         for pid in psutil.pids():
@@ -50,14 +61,14 @@ class Family:
 
     def end(self, first: signal.Signals) -> None:
         """Signal them all, and kill those that are left after a grace. psutil checks for a reused pid."""
-        for number in (first, signal.SIGKILL, signal.SIGKILL):
+        for number in (first, _KILL, _KILL):
             if not (members := self.members()):
                 break
             for process in members:
                 with suppress(psutil.Error):
                     # One that was frozen must not wake to do more.
                     is_frozen = process.status() == psutil.STATUS_STOPPED
-                    process.send_signal(signal.SIGKILL if is_frozen else number)
+                    process.send_signal(_KILL if is_frozen else number)
             deadline = time.monotonic() + GRACE_SECONDS
             while any(map(_is_alive, members)) and time.monotonic() < deadline:
                 time.sleep(0.02)
@@ -78,18 +89,10 @@ class ProcessTree(Family):
         mark: str = "",
     ) -> None:
         # It comes first, so that a server which dies a moment later leaves nothing unwatched.
-        self._watchdog = subprocess.Popen(
-            ["/bin/sh", "-c", _WATCHDOG],
-            env={"PATH": os.defpath},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            bufsize=0,
-            start_new_session=True,
-        )
+        self._watchdog = None if sys.platform == "win32" else _start_watchdog()
         try:
             self.leader = subprocess.Popen(
-                command,
+                _for_windows(command, folder, environment) if sys.platform == "win32" else command,
                 cwd=folder,
                 env=environment,
                 stdin=stdin,
@@ -99,21 +102,46 @@ class ProcessTree(Family):
                 start_new_session=True,
             )
         except BaseException:
-            self._watchdog.communicate()
+            if self._watchdog:
+                self._watchdog.communicate()
             raise
-        assert self._watchdog.stdin
-        self._watchdog.stdin.write(b"%d\n" % self.leader.pid)
+        if self._watchdog and self._watchdog.stdin:
+            self._watchdog.stdin.write(b"%d\n" % self.leader.pid)
         super().__init__(self.leader.pid, (mark, environment[mark]) if mark else None)
         self._stopping = threading.Lock()
+        self._is_stopped = False
 
     def stop(self) -> int:
         """End every process, and give the command's exit code. Any thread may call it, and more than once."""
         with self._stopping:
-            if self._watchdog.returncode is None:
+            if not self._is_stopped:
                 self.end(signal.SIGTERM)
-                self._watchdog.kill()
-                self._watchdog.communicate()
+                self._is_stopped = True
+                if self._watchdog:
+                    self._watchdog.kill()
+                    self._watchdog.communicate()
         return self.leader.wait()
+
+
+def _start_watchdog() -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        ["/bin/sh", "-c", _WATCHDOG],
+        env={"PATH": os.defpath},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        bufsize=0,
+        start_new_session=True,
+    )
+
+
+def _for_windows(command: list[str], folder: Path, environment: Mapping[str, str]) -> list[str] | str:
+    """Windows has no `sh`. It looks for a program from our folder and PATH, and would not find `npm.cmd`."""
+    program, *arguments = command
+    if program == "sh" and len(arguments) == 2 and arguments[0] == "-c":
+        return f'"{os.environ["COMSPEC"]}" /s /c "{arguments[1]}"'
+    program = str(folder / program) if os.path.dirname(program) else program
+    return [shutil.which(program, path=environment.get("PATH")) or program, *arguments]
 
 
 def signal_marked(variable: str, value: str, number: int) -> None:

@@ -5,7 +5,6 @@ import re
 import signal
 import subprocess
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,11 +59,9 @@ def run(
         try:
             output, errors = process.communicate(stdin, seconds)
         except subprocess.TimeoutExpired:
-            # On SIGTERM git removes its lock files.
-            for number in (signal.SIGTERM, signal.SIGKILL):
-                with suppress(ProcessLookupError, subprocess.TimeoutExpired):
-                    os.killpg(process.pid, number)
-                    process.wait(2)
+            from annotask_jupyter.core.processes import Family
+
+            Family(process.pid, None).end(signal.SIGTERM)  # on which git removes its lock files
             message = (
                 f"{command[0]} was stopped after {seconds:g} s. Run it in a terminal to see why it waits."
             )

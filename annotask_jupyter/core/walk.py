@@ -103,11 +103,11 @@ def walk(root: Path, limit: int) -> Listing:
     logins = paths.logins_under(root)
     kept = _not_ignored(root, limit, logins)
     listing = Listing(folders={"": root.stat()})
-    pending = [""]
+    pending = [("", str(root))]
     while pending:
-        folder = pending.pop()
+        folder, place = pending.pop()
         try:
-            entries = list(os.scandir(os.path.join(root, folder) if folder else root))
+            entries = list(os.scandir(place))
         except (FileNotFoundError, NotADirectoryError):
             continue
         for entry in entries:
@@ -128,7 +128,7 @@ def walk(root: Path, limit: int) -> Listing:
                 listing.left_out[path] = _reason_to_skip(entry.path, logins) or "ignored", found
             elif stat.S_ISDIR(found.st_mode):
                 listing.folders[path] = found
-                pending.append(path)
+                pending.append((path, entry.path))  # spelled as in `kept`, on Windows too
             elif stat.S_ISREG(found.st_mode) or stat.S_ISLNK(found.st_mode):
                 listing.files[path] = found
             else:

@@ -179,7 +179,7 @@ async def _run(request: Request) -> Result:
     client = _Client(notebook, allow_errors=True, record_timing=False, log=logging.getLogger(__name__))
     if request.own:
         client.comm_open_handlers.clear()  # the user's tab is the widgets' front end
-    result, place = Result(), "as it started"
+    result, place = Result(), "as it started, as one does whose Python has no ipykernel"
     async with _own_kernel(request.own) if request.own else _fresh_kernel(request) as kernel:
         client.kc = connection = AsyncKernelClient()
         connection.load_connection_info(kernel.connection)

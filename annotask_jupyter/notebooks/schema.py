@@ -20,7 +20,7 @@ _CELL_TYPES = ("code", "markdown", "raw")
 @cache
 def _validator(minor: int, kind: str) -> Callable[[Json], object]:
     file = distribution("nbformat").locate_file(f"nbformat/v4/nbformat.v4.{minor}.schema.json")
-    schema = jsonio.decode(file.read_text().encode())
+    schema = jsonio.decode(file.read_text(encoding="utf-8").encode())
     part = {key: schema[key] for key in ("$schema", "definitions")} | schema["definitions"][f"{kind}_cell"]
     return cast(Callable[[Json], object], fastjsonschema.compile(part))
 

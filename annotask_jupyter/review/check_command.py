@@ -2,11 +2,13 @@
 
 import os
 import re
-import selectors
+import sys
+import threading
 import time
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from annotask_jupyter.core.credentials import without_credentials
 from annotask_jupyter.core.models import new_id
@@ -29,12 +31,13 @@ _TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b\x0c\x0e-\x
 class _Output:
     def __init__(self) -> None:
         self._held = bytearray()
+        self.is_wanted = True
 
-    def read(self, descriptor: int) -> bool:
-        """False at the end."""
-        self._held += (chunk := os.read(descriptor, 65536))
-        del self._held[_HELD_BYTES:-_HELD_BYTES]
-        return bool(chunk)
+    def read(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while self.is_wanted and (chunk := pipe.read(65536)):
+                self._held += chunk
+                del self._held[_HELD_BYTES:-_HELD_BYTES]
 
     def text(self, secrets: Collection[str]) -> str:
         lines = _TERMINAL_CODES.sub("", self._held.decode(errors="replace")).split("\n")
@@ -58,29 +61,27 @@ def run(
     check = Check(command=redact_text(command, secrets), state="not_run")
     environment = without_credentials(os.environ) | {"PWD": str(folder), "PYTHONUNBUFFERED": "1"}
     environment |= {**(variables or {}), _MARK: new_id("check", 8)}
+    shell = ["sh", "-c"] if sys.platform == "win32" else ["/bin/sh", "-c", _GATE]
     try:
-        tree = ProcessTree(["/bin/sh", "-c", _GATE, command], folder, environment, mark=_MARK)
+        tree = ProcessTree([*shell, command], folder, environment, mark=_MARK)
     except (OSError, ValueError) as problem:
         check.message = redact_text(str(problem), secrets)
         return check
     assert tree.leader.stdin
     assert tree.leader.stdout
-    with tree.leader.stdin as gate, suppress(BrokenPipeError):
+    with tree.leader.stdin as gate, suppress(OSError):
         gate.write(b"\n")
     output, deadline = _Output(), time.monotonic() + seconds
-    with tree.leader.stdout as pipe, selectors.DefaultSelector() as selector:
-        selector.register(pipe, selectors.EVENT_READ)
-        try:
-            while (code := tree.leader.poll()) is None and time.monotonic() < deadline and not should_stop():
-                if selector.select(_POLL_SECONDS) and not output.read(pipe.fileno()):
-                    selector.unregister(pipe)
-            is_late = time.monotonic() >= deadline
-        finally:
-            tree.stop()
-        # A pipe holds little, and a process that got away must not keep us here.
-        for _ in range(32):
-            if not (selector.select(0) and output.read(pipe.fileno())):
-                break
+    reader = threading.Thread(target=output.read, args=(tree.leader.stdout,), daemon=True)
+    reader.start()
+    try:
+        while (code := tree.leader.poll()) is None and time.monotonic() < deadline and not should_stop():
+            time.sleep(_POLL_SECONDS)
+        is_late = time.monotonic() >= deadline
+    finally:
+        tree.stop()
+        reader.join(1)  # a process that got away must not keep us here
+        output.is_wanted = False
     check.output, check.exitCode = output.text(secrets), code
     if code is None:
         check.state = "timed_out" if is_late else "stopped"

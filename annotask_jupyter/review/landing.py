@@ -108,7 +108,7 @@ def folder_steps(main: Project, history: History, steps: list[Step]) -> list[Ste
     for step in steps:
         if step.after and folder.folder_mode(step.path):
             for top, _, _ in os.walk(main.root / step.path):
-                path = os.path.relpath(top, main.root)
+                path = os.path.relpath(top, main.root).replace(os.sep, "/")
                 modes[path] = folder.folder_mode(path), None
     return [
         Step(path=path, before=("", old) if old else None, after=None if new is None else ("", new))

@@ -76,6 +76,9 @@ class Terminals:
         return live_limit() - len(self._closing_out) - self._starting
 
     def check_room(self) -> None:
+        if os.name != "posix":
+            advice = "Use one of Jupyter's own, or start Jupyter in WSL."
+            raise AnnotaskError("agent_not_ready", f"On Windows Annotask has no terminals. {advice}")
         if self.room <= 0:
             advice = f"Stop one, or raise {LIMIT_VARIABLE} and restart Jupyter."
             raise AnnotaskError("too_many_terminals", f"{live_limit()} terminals are running. {advice}")

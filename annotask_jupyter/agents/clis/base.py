@@ -8,7 +8,6 @@ import signal
 import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -165,8 +164,9 @@ def _probe(command: list[str], folder: str) -> Answer:
         try:
             stdout, stderr = process.communicate(timeout=_PROBE_SECONDS)
         except subprocess.TimeoutExpired:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            from annotask_jupyter.core.processes import Family
+
+            Family(process.pid, None).end(signal.SIGTERM)
             raise
     return Answer(process.returncode == 0, plain(stdout), plain(stderr))
 

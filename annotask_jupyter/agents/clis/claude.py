@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from types import MappingProxyType
 from urllib.parse import urlsplit
@@ -91,7 +92,7 @@ class Claude(Cli):
     )
 
     def refusals(self) -> dict[Mode, str]:
-        if os.getuid() or os.environ.get("IS_SANDBOX") == "1":
+        if sys.platform == "win32" or os.getuid() or os.environ.get("IS_SANDBOX") == "1":
             return {}
         return {
             "bypass": "Claude Code refuses bypass mode as root. "

@@ -51,5 +51,5 @@ def list_files(root: Path, base: Path) -> Listing:
                 readable[path] = settled(found)
         elif is_read or os.path.isdir(root / path) or not os.path.exists(root / path):
             skipped[path] = "a symbolic link, which is not followed"
-    folders = frozenset(os.path.join(base, folder).rstrip(os.sep) for folder in walked.folders)
+    folders = frozenset(os.path.normpath(os.path.join(base, folder)) for folder in walked.folders)
     return Listing(frozenset(files), folders, readable, skipped)

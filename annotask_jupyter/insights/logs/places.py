@@ -17,7 +17,7 @@ def _in_main_checkout(folder: Path) -> Path:
             break
         with suppress(OSError, ValueError):
             if os.path.isfile(top / ".git"):
-                link = (top / ".git").read_text().removeprefix("gitdir:").strip()
+                link = (top / ".git").read_text(encoding="utf-8").removeprefix("gitdir:").strip()
                 admin = Path(os.path.realpath(top / link))
                 if admin.parent.name == "worktrees":
                     common = admin.parent.parent

@@ -9,11 +9,12 @@ from annotask_jupyter.server.proxy.policy import BridgeSource, admit_bridge
 
 MAX_PROLOGUE_BYTES = 64 * 1024
 
-_ATTRIBUTES = rb"""(?:[^>"']|"[^"]*"|'[^']*')*+"""
+# Atomic groups: before Python 3.11.5, `(...)*+` keeps what its last, failed turn had taken.
+_ATTRIBUTES = rb"""(?>(?:[^>"']|"[^"]*"|'[^']*')*)"""
 # What may come before the script. Put before the doctype, it would throw the page into quirks mode.
 _PROLOGUE = re.compile(
-    rb"(?:\xef\xbb\xbf|\s|<!--.*?-->|<!doctype[^>]*>|<\?[^>]*>|<html(?=[\s>])%b>)*+(?P<head><head(?=[\s>])%b>)?"
-    % (_ATTRIBUTES, _ATTRIBUTES),
+    rb"(?>(?:\xef\xbb\xbf|\s|<!--.*?-->|<!doctype[^>]*>|<\?[^>]*>|<html(?=[\s>])%b>)*)"
+    rb"(?P<head><head(?=[\s>])%b>)?" % (_ATTRIBUTES, _ATTRIBUTES),
     re.IGNORECASE | re.DOTALL,
 )
 _UNFINISHED = re.compile(rb"\xef\xbb?\Z|<?\Z|<[!?]|<h(?:tml\s|ead\s|[a-z]{0,3}\Z)", re.IGNORECASE)

@@ -107,7 +107,8 @@ def ignored(call: Call, args: TaskRef) -> IgnoredWork:
         return IgnoredWork(paths=[], total=0)
     found = recovery.ignored_work(place.main, worktree, has_ref=False)
     brought = {step.path for step in isolated.own_steps(place.service(Histories).load(args.task_id))}
-    paths = sorted({os.path.relpath(worktree.path / path, worktree.folder) for path in found} - brought)
+    relative = (os.path.relpath(worktree.path / path, worktree.folder) for path in found)
+    paths = sorted({path.replace(os.sep, "/") for path in relative} - brought)
     return IgnoredWork(paths=paths[:_IGNORED_NAMED], total=len(paths))
 
 

@@ -1,6 +1,7 @@
 """A project's runs, from the time they are asked for until they end."""
 
 import logging
+import os
 import threading
 from collections.abc import Callable
 
@@ -41,6 +42,9 @@ class RunQueue:
         )
 
     def add(self, job: Job) -> None:
+        if os.name != "posix":
+            advice = "Connect your own with `annotask init-mcp`, or start Jupyter in WSL."
+            raise AnnotaskError("agent_not_ready", f"On Windows the server cannot run agents. {advice}")
         with self._project.lock():
             if len(self._jobs) >= MAX_QUEUED or self._is_closed:
                 message = f"{MAX_QUEUED} runs are queued. Wait for some to end, or stop them."

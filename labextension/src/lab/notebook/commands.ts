@@ -1,7 +1,7 @@
 /** What notebooks need at start-up. `schema/plugin.json` puts the commands in the toolbar and on a key. */
 import type { JupyterFrontEnd } from '@jupyterlab/application';
-import { showErrorMessage, type ICommandPalette } from '@jupyterlab/apputils';
-import type { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
+import { Notification, showErrorMessage, type ICommandPalette } from '@jupyterlab/apputils';
+import { NotebookActions, type INotebookTracker, type NotebookPanel } from '@jupyterlab/notebook';
 import { listIcon } from '@jupyterlab/ui-components';
 import { messageOf } from '../../api/client';
 import { pinIcon } from '../icons';
@@ -10,6 +10,9 @@ import { Baseline, type NotebookContext } from './Baseline';
 
 const PIN = 'annotask:pin';
 const TASKS = 'annotask:tasks';
+// Lab cuts a notification at 140 characters.
+const ELSEWHERE =
+  "This kernel's environment lacks annotask-jupyter. Install it there to import it. Pins and reviews work without it.";
 
 const baselines = new WeakMap<NotebookContext, Baseline>();
 
@@ -50,6 +53,10 @@ export function addNotebookCommands(
     label: 'Show Tasks Beside Notebook',
     caption: 'Show the tasks and their reviews',
     icon: listIcon,
+  });
+
+  NotebookActions.executed.connect((_, { error }) => {
+    if (error?.errorValue === "No module named 'annotask_jupyter'") Notification.info(ELSEWHERE, { autoClose: 20_000 });
   });
 
   const attach = (panel: NotebookPanel): void => {
