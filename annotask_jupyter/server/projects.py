@@ -11,6 +11,7 @@ from typing import Any
 
 from jupyter_server.serverapp import ServerApp
 
+from annotask_jupyter import __version__
 from annotask_jupyter.codebase.index.service import Index
 from annotask_jupyter.core import documents, paths
 from annotask_jupyter.core.errors import AnnotaskError
@@ -149,9 +150,8 @@ class Projects:
         try:
             project.ensure_store()  # the key must never lie where git would see it
             record = {"url": server.connection_url.rstrip("/"), "port": server.port, "pid": os.getpid()}
-            documents.write_json(
-                project.store / SERVER_FILE, record | {"token": keys.agent_key(project)}, 0o600
-            )
+            record |= {"version": __version__, "token": keys.agent_key(project)}
+            documents.write_json(project.store / SERVER_FILE, record, 0o600)
         except (AnnotaskError, OSError) as error:
             server.log.warning("Cannot write %s: %s", project.store / SERVER_FILE, error)
         else:

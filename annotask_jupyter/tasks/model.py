@@ -6,6 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model, OpenModel
+from annotask_jupyter.core.operations import Mode
 
 STATUSES = ("pending", "in_progress", "applied", "review", "accepted", "denied", "needs_info", "blocked")
 TASK_ID_PATTERN = r"^task-[A-Za-z0-9_-]{1,120}$"
@@ -38,7 +39,6 @@ TaskType = Literal[
     "wireframe_apply",
 ]
 Action = Literal["accepted", "denied", "answered", "undone", "redone", "reopened"]
-PermissionMode = Literal["default", "plan", "bypass"]
 SourcePath = Annotated[str, Field(max_length=1024), AfterValidator(_plain_path)]
 ScreenshotName = Annotated[str, Field(pattern=r"^[a-zA-Z0-9_-]{1,200}\.png$")]
 
@@ -143,7 +143,7 @@ class _Editable(Model):
     interaction_history: Json | None = None
     data_context: Json | None = None
     screenshot_meta: Json | None = None
-    permissionMode: PermissionMode | None = None
+    permissionMode: Mode | None = None
 
 
 class _Target(Model):

@@ -59,7 +59,8 @@ def run_an_app(server, annotask, python):
         try:
             assert any(b"Review it at" in line for line in run.stdout)
             [app] = server.user.get("apps").json()["apps"]
-            assert "data-annotask-line=1 " in Apps(server).browser(app).get(PAGE).text
+            page = Apps(server).browser(app).get(PAGE).text
+            assert 'data-annotask-line="1"' in page
             started = psutil.Process(server.process.pid).children(recursive=True)
             [pid] = [one.pid for one in started if is_alive(one.pid) and "http.server" in one.cmdline()]
         finally:

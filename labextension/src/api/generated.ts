@@ -537,7 +537,7 @@ export interface Choices {
   providerId?: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip" | null;
   model?: string | null;
   effort?: "auto" | "minimal" | "low" | "medium" | "high" | null;
-  mode?: "default" | "plan" | "bypass" | null;
+  mode?: "plan" | "default" | "bypass" | null;
   /** Work on a copy of your files, side by side with other such runs. A task that has one stays in it. */
   worktree?: boolean;
 }
@@ -687,7 +687,7 @@ export interface CommitTokens {
   interaction_history?: Record<string, unknown> | null;
   data_context?: Record<string, unknown> | null;
   screenshot_meta?: Record<string, unknown> | null;
-  permissionMode?: "default" | "plan" | "bypass" | null;
+  permissionMode?: "plan" | "default" | "bypass" | null;
   /** The source file, relative to the project. */
   file?: string | null;
   /** Counted from 1; 0 means unknown. */
@@ -1046,7 +1046,7 @@ export interface CreateFinding {
   interaction_history?: Record<string, unknown> | null;
   data_context?: Record<string, unknown> | null;
   screenshot_meta?: Record<string, unknown> | null;
-  permissionMode?: "default" | "plan" | "bypass" | null;
+  permissionMode?: "plan" | "default" | "bypass" | null;
   /** The source file, relative to the project. */
   file?: string | null;
   /** Counted from 1; 0 means unknown. */
@@ -1095,7 +1095,7 @@ export interface CreateTask {
   interaction_history?: Record<string, unknown> | null;
   data_context?: Record<string, unknown> | null;
   screenshot_meta?: Record<string, unknown> | null;
-  permissionMode?: "default" | "plan" | "bypass" | null;
+  permissionMode?: "plan" | "default" | "bypass" | null;
   /** The source file, relative to the project. */
   file?: string | null;
   /** Counted from 1; 0 means unknown. */
@@ -3682,7 +3682,7 @@ export interface StartRun {
   providerId?: "claude-local" | "codex-local" | "opencode-local" | "copilot-local" | "anthropic" | "openai" | "openrouter" | "openai-compatible" | "paperclip" | null;
   model?: string | null;
   effort?: "auto" | "minimal" | "low" | "medium" | "high" | null;
-  mode?: "default" | "plan" | "bypass" | null;
+  mode?: "plan" | "default" | "bypass" | null;
   /** Work on a copy of your files, side by side with other such runs. A task that has one stays in it. */
   worktree?: boolean;
   task_id: string;
@@ -3846,7 +3846,7 @@ export interface Task {
   interaction_history?: Record<string, unknown> | null;
   data_context?: Record<string, unknown> | null;
   screenshot_meta?: Record<string, unknown> | null;
-  permissionMode?: "default" | "plan" | "bypass" | null;
+  permissionMode?: "plan" | "default" | "bypass" | null;
   /** The source file, relative to the project. */
   file?: string | null;
   /** Counted from 1; 0 means unknown. */
@@ -4174,7 +4174,7 @@ export interface UpdateTask {
   interaction_history?: Record<string, unknown> | null;
   data_context?: Record<string, unknown> | null;
   screenshot_meta?: Record<string, unknown> | null;
-  permissionMode?: "default" | "plan" | "bypass" | null;
+  permissionMode?: "plan" | "default" | "bypass" | null;
   task_id: string;
   status?: "pending" | "in_progress" | "applied" | "review" | "accepted" | "denied" | "needs_info" | "blocked" | null;
   description?: string | null;
