@@ -144,8 +144,12 @@ class TaskLog:
             remaining -= len(line)
             if remaining < HISTORY_BYTES:
                 folded[remaining] = line
+            elif "remove" in record:
+                # A task that is reopened keeps its new place in the order.
+                folded.pop(record["remove"], None)
+                folded["remove", record["remove"]] = line
             elif "seq" in record:
-                folded[record["task"]["id"] if "task" in record else record.get("remove")] = line
+                folded[record["task"]["id"] if "task" in record else None] = line
         known = [jsonio.encode(record) + b"\n" for record in self.state.known_files]
         self._replace([*folded.values(), *known], self.state.header["imported"])
 
@@ -194,11 +198,14 @@ def _whole_lines(lines: Iterable[bytes]) -> Iterator[bytes]:
 
 def _check(record: object, *, is_header: bool) -> None:
     match record:
-        case {"seq": int(), "task": {"id": str()}} | {"seq": int(), "remove": str()} if not is_header:
+        case {"seq": int(), "task": {"id": str()}} if not is_header:
             return
-        case {"at": int(), "checkpoint": str()} | {"at": int(), "merged": str()} if not is_header:
-            return
-        case {"seq": int(), "document": dict()} if not is_header:
+        case (
+            {"seq": int(), "remove": str()}
+            | {"seq": int(), "document": dict()}
+            | {"at": int(), "checkpoint": str()}
+            | {"at": int(), "merged": str()}
+        ) if not is_header and len(record) == 2:
             return
         case {"log": str(), "size": int(), "imported": int() | None} if is_header:
             return

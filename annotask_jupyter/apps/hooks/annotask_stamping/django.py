@@ -50,7 +50,7 @@ def _stamp(hook: Hook, base: Any, source: str, file: str) -> str:
     for token in base.DebugLexer(source).tokenize():
         start, end = token.position
         kind = token.token_type.name
-        statement = token.contents.partition(" ")[0] if kind == "BLOCK" else None
+        statement = "".join(token.contents.split()[:1]) if kind == "BLOCK" else None
         if statement == closer:
             closer = ""
         elif not closer and statement in (*_VERBATIM, "comment"):
