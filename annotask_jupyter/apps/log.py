@@ -1,10 +1,10 @@
 """The end of an app's output."""
 
-import re
 import threading
 
+from annotask_jupyter.core.colours import without_colours
+
 MAX_LOG_CHARACTERS = 256 * 1024
-_COLOUR_AND_CURSOR_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 
 
 class Log:
@@ -23,4 +23,4 @@ class Log:
         with self._guard:
             text, end = self._text, self._end
         start = end - len(text)
-        return _COLOUR_AND_CURSOR_CODES.sub("", text[max(position - start, 0) :]), end, position < start
+        return without_colours(text[max(position - start, 0) :]), end, position < start

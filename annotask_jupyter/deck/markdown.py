@@ -4,6 +4,8 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
+from annotask_jupyter.core.colours import without_colours
+
 BOM = "\ufeff"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _FENCE = re.compile(r"([\s>]*+)((?:[-*+]|\d{1,9}[.)])[ \t]++)?(`{3,}+(?!.*`)|~{3,}+)(.*)")
@@ -52,11 +54,12 @@ class Document:
     def prose(self) -> Iterator[tuple[int, str]]:
         """The lines, by number, that are outside front matter, code fences and comments of several lines.
 
-        A no-break space, which comes with pasted text, is read as a space.
+        A no-break space, which comes with pasted text, is read as a space. Colour codes are not read.
         """
         start = self.after_front_matter()
         fence, margin, item_indent, in_comment, lead = "", 0, None, False, ""
-        for at, line in enumerate(self.lines[start:], start):
+        for at, saved in enumerate(self.lines[start:], start):
+            line = without_colours(saved) or "\n"
             if in_comment:
                 in_comment = "-->" not in line
                 continue

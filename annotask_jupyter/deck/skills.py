@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from typing import Literal
 
+from annotask_jupyter.core.colours import without_colours
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.models import Model
@@ -21,7 +22,7 @@ class Skill(Model):
 def _front_matter(text: str) -> Json:
     import yaml
 
-    document = Document(text)
+    document = Document(without_colours(text))
     head = "".join(document.lines[: document.after_front_matter()][1:-1])
     try:
         return as_object(yaml.load(head, yaml.BaseLoader))

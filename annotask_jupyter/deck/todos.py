@@ -9,6 +9,7 @@ from itertools import takewhile
 from textwrap import dedent
 from typing import NamedTuple
 
+from annotask_jupyter.core.colours import without_colours
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.deck import files, folders
@@ -67,7 +68,8 @@ class TodoFile:
 
     def notes(self, todo: Todo) -> str:
         """What is indented under it."""
-        margin, below = indent(self.document.lines[todo.line]), self.document.lines[todo.line + 1 :]
+        margin = indent(self._part(todo).string)
+        below = map(without_colours, self.document.lines[todo.line + 1 :])
         own = takewhile(lambda line: not line.strip() or indent(line) > margin, below)
         return dedent("\n".join(line.rstrip() for line in own)).strip("\n")
 
@@ -77,12 +79,13 @@ class TodoFile:
         return [nearest[depth] for depth in range(self.at(index).depth)]
 
     def _part(self, todo: Todo) -> re.Match[str]:
-        found = _ITEM.match(self.document.lines[todo.line])
+        found = _ITEM.match(without_colours(self.document.lines[todo.line]))
         assert found
         return found
 
     def _replace(self, todo: Todo, part: str, text: str) -> None:
-        line, (start, end) = self.document.lines[todo.line], self._part(todo).span(part)
+        found = self._part(todo)
+        line, (start, end) = found.string, found.span(part)
         self.document.lines[todo.line] = line[:start] + text + line[end:]
 
     def tick(self, index: int, done: bool) -> None:

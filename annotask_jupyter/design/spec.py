@@ -61,8 +61,9 @@ def current(project: Project) -> Json:
 
 def normalise(stored: Json | None) -> Json:
     spec = {"version": "1.0", "framework": None, "icons": None, "components": None, **(stored or {})}
-    themes = spec.get("themes") or ([] if stored is None else [_DEFAULT_THEME])
-    default = spec.get("defaultTheme") or (themes[0]["id"] if themes else "default")
+    themes = [dict(theme.items()) for theme in spec.get("themes") or []]
+    themes = themes or ([] if stored is None else [_DEFAULT_THEME])
+    default = str(spec.get("defaultTheme") or (themes[0]["id"] if themes else "default"))
 
     def tokens(group: Json, name: str) -> list[Json]:
         found = [dict(token.items()) for token in group.get(name) or []]

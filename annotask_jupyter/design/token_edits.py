@@ -108,7 +108,9 @@ def commit_tokens(call: Call, args: CommitTokens) -> Stored[Task]:
     """Make one `theme_update` task of edits to tokens. Of two edits to one value, the later holds."""
     design = editable(call.project)
     spelled = (_spelled_out(design, edit, index) for index, edit in enumerate(args.edits))
-    edits = list({(e["category"], e["cssVar"] or e["role"], e["theme_variant"]): e for e in spelled}.values())
+    edits = list(
+        {(e["category"], str(e["cssVar"] or e["role"]), e["theme_variant"]): e for e in spelled}.values()
+    )
     fields = {name: value for name, value in fields_of(args).items() if name != "edits"}
     if first := next((edit for edit in edits if edit["sourceFile"]), None):
         fields |= jsonio.without_empties({"file": first["sourceFile"], "line": first["sourceLine"]})

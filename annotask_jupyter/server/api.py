@@ -82,6 +82,12 @@ class OperationHandler(BodyHandler):
     def action(self) -> str:
         return "execute" if self._operation and self._operation.executes else super().action
 
+    @allow_unauthenticated
+    def options(self, *args: Any, **kwargs: Any) -> None:
+        """Annotask answers a preflight with 200, and Octogent with 204."""
+        if not self._refused and any(route.is_octogents for route in self._routes):
+            self.set_status(204)
+
     def no_such_route(self) -> AnnotaskError:
         """Annotask answers a wrong method with 404, and Octogent with 405."""
         if not any(route.is_octogents for route in self._routes):

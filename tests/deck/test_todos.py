@@ -74,6 +74,27 @@ def test_an_added_todo_is_the_last_one_and_the_rest_stays(text):
     assert file.document.text().startswith(text)
 
 
+@given(_FILES, st.integers(0, 9))
+def test_an_edit_changes_only_its_own_todo(text, index):
+    file = TodoFile(f"- [ ] first\n{text}")
+    expected = [(todo.text, todo.done) for todo in file.items]
+    index %= len(expected)
+    file.reword(index, "new")
+    file.tick(index, True)
+    expected[index] = ("new", True)
+    assert [(todo.text, todo.done) for todo in TodoFile(file.document.text()).items] == expected
+
+
+@given(_FILES)
+def test_a_list_pasted_from_a_terminal_reads_as_the_plain_one(text):
+    plain = TodoFile(f"- [ ] first\n{text}")
+    coloured = TodoFile("".join(f"\x1b[1;32m{line}\x1b[0m" for line in plain.document.lines))
+    for file in (plain, coloured):
+        file.tick(0, True)
+    assert TodoFile(coloured.document.text()).items == plain.items
+    assert coloured.notes(coloured.items[0]) == plain.notes(plain.items[0])
+
+
 @pytest.mark.parametrize(
     ("name", "fields"),
     [("toggleTodo", {"done": True}), ("editTodo", {"text": "x"}), ("deleteTodo", {}), ("todoToTask", {})],

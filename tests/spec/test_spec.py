@@ -31,14 +31,16 @@ def test_openapi_has_every_route_event_and_tool(api):
     assert {f"annotask_{name}" for name in TOOLS} <= api.described("POST /mcp")["x-tools"].keys()
 
 
-def test_octogents_routes_refuse_a_wrong_method_with_405(site):
+def test_octogents_routes_answer_a_wrong_method_with_405_and_options_with_204(site):
     parts = ("terminals", "git", "deck", "telemetry", "setup", "monitor", "conversations")
     for path in {route.split()[1].replace("{}", "x") for part in parts for route in ROUTES[part]}:
+        assert site.user.options(path).status_code == 204, path
         if "/files/" not in path:  # we take PUT there
             reply = site.user.put(path)
             assert failure(reply)[:2] == (405, "method_not_allowed"), path
             assert reply.headers["Allow"] in failure(reply)[2]
     assert failure(site.user.put("tasks"))[:2] == (404, "not_found")
+    assert site.user.options("tasks").status_code == 200
 
 
 def test_core(api, covering, site):
