@@ -1,4 +1,4 @@
-"""Agents, terminals and clients come and go on one server, which must not grow: `python -m bench.soak [minutes]`."""
+"""`python -m bench.soak [minutes]`: agents, terminals and clients come and go. The server must not grow."""
 
 import json
 import os

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.errors import AnnotaskError, is_disk_full
 
 RETRY_SECONDS = 5
 
@@ -47,7 +47,10 @@ class Deferred:
                 self._work()
                 delay = self._delay
             except (AnnotaskError, OSError) as error:
-                logging.getLogger(__name__).warning("Background write failed: %s", error)
+                if delay != RETRY_SECONDS:
+                    logging.getLogger(__name__).warning("Background write failed: %s", error)
+                if is_disk_full(error):
+                    self._wanted = True
                 delay = RETRY_SECONDS
             with self._guard:
                 if last or not self._wanted:

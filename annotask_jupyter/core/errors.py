@@ -35,6 +35,9 @@ ErrorCode = Literal[
 ]
 
 
+DISK_IS_FULL = "The disk is full, so this was not saved"
+
+
 class AnnotaskError(Exception):
     """A refusal or failure, with a code for programs and a message for people."""
 
@@ -57,10 +60,18 @@ def invalid_input(error: ValidationError) -> AnnotaskError:
     return AnnotaskError("validation_failed", f"{field}: {first['msg'].removeprefix('Value error, ')}")
 
 
+def is_storage_failure(error: Exception) -> bool:
+    return isinstance(error, OSError) or (isinstance(error, AnnotaskError) and error.code == "storage_failed")
+
+
+def is_disk_full(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
 def explained(error: AnnotaskError | OSError) -> AnnotaskError:
     if isinstance(error, AnnotaskError):
         return error
     place = f" ({error.filename})" if isinstance(error.filename, str) else ""
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return AnnotaskError("storage_failed", f"The disk is full, so this was not saved{place}.")
+    if is_disk_full(error):
+        return AnnotaskError("storage_failed", f"{DISK_IS_FULL}{place}.")
     return AnnotaskError("storage_failed", f"The file system refused: {error.strerror or error}{place}.")

@@ -14,6 +14,16 @@ WAIT_SECONDS = 60
 _POLL_SECONDS = 0.002
 
 
+def _open(path: Path) -> int:
+    """Readers lock too, and a folder that is read-only can still be read."""
+    try:
+        return os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+    except OSError:
+        if not path.exists():
+            raise
+        return os.open(path, os.O_RDONLY)
+
+
 class WriteLock:
     """Re-entrant. The system releases it if its holder dies, so it can never be left stale."""
 
@@ -46,6 +56,9 @@ class WriteLock:
         finally:
             self._threads.release()
 
+    def is_free(self) -> bool:
+        return not Hold(self._path).is_taken()
+
     def _acquire(self) -> int:
         """A lock on a file that was removed while we waited would keep nobody out."""
         while True:
@@ -59,7 +72,7 @@ class WriteLock:
     def _wait(self) -> int:
         from filelock import lock_descriptor
 
-        descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666)
+        descriptor = _open(self._path)
         deadline = time.monotonic() + WAIT_SECONDS
         try:
             while not lock_descriptor(descriptor, blocking=False):
@@ -85,7 +98,7 @@ class Hold:
         from filelock import lock_descriptor
 
         self._path.parent.mkdir(exist_ok=True)
-        descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666)
+        descriptor = _open(self._path)
         if lock_descriptor(descriptor, blocking=False):
             self._descriptor = descriptor
             return True

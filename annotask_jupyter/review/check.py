@@ -13,7 +13,7 @@ _CHANGED_LISTED = 20
 
 
 def snapshot_now(project: Project) -> Snapshot | None:
-    found = project.service(Rounds).catch_up()
+    found = project.service(Rounds).look()
     return found if isinstance(found, Snapshot) else None
 
 

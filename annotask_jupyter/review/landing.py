@@ -1,9 +1,8 @@
 """Works out what a worktree's changes come to in the user's folder, and writes all of that or none."""
 
 import os
-from dataclasses import dataclass, field
 
-from annotask_jupyter.core.errors import AnnotaskError, explained
+from annotask_jupyter.core.errors import DISK_IS_FULL, AnnotaskError
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.review import isolated, undo
@@ -15,13 +14,7 @@ from annotask_jupyter.review.merge import Conflict
 from annotask_jupyter.review.objects import Objects
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.review.snapshots import Snapshot, Snapshots
-
-
-@dataclass
-class Plan:
-    edits: dict[str, Edit] = field(default_factory=dict)
-    """Each file of the user's, as it is and as it would be."""
-    conflicts: dict[str, str] = field(default_factory=dict)
+from annotask_jupyter.review.undo import Plan
 
 
 class WorktreeState(Model):
@@ -47,7 +40,7 @@ def plan(main: Project, changes: list[Change]) -> Plan:
             current = folder.read(change.path)
             found.edits[change.path] = current, isolated.carried(change, current)
         except (Conflict, OSError) as error:
-            found.conflicts[change.path] = str(error if isinstance(error, Conflict) else explained(error))
+            found.refuse(change.path, error)
     leaving = {path for path, (_, target) in found.edits.items() if target is None}
     for path, (current, target) in found.edits.items():
         if current != target and (obstacle := folder.obstacle(path, leaving)):
@@ -60,13 +53,21 @@ def listed(reasons: dict[str, str]) -> str:
     return "; ".join(f"{path} ({reason})" for path, reason in sorted(reasons.items())[:5]) + more
 
 
-def steps_of(objects: Objects, edits: dict[str, Edit]) -> tuple[list[Step], str]:
-    """Also returns the ref that keeps their contents."""
+def steps_of(
+    objects: Objects, edits: dict[str, Edit], kept: set[str] | None = None
+) -> tuple[list[Step], str]:
+    """Also returns the ref that keeps their contents. There is none if those are all among `kept`."""
     steps = [
         Step(path=path, before=isolated.version_of(old), after=isolated.version_of(new), derived=True)
         for path, (old, new) in edits.items()
     ]
+    if kept is not None and blobs_of(steps) <= kept:
+        return steps, ""
     return steps, objects.keep([side.data for edit in edits.values() for side in edit if side])
+
+
+def blobs_of(steps: list[Step]) -> set[str]:
+    return {version[0] for step in steps for version in (step.before, step.after) if version}
 
 
 def restate(history: History, steps: list[Step], held_by: str) -> None:
@@ -94,6 +95,15 @@ def write(main: Project, landing: Landing, *, backwards: bool) -> dict[str, str]
         return undo.Worktree(main.root).replay(changes, folders, backwards=backwards).reasons
 
 
+def take_back(project: Project, landing: Landing) -> dict[str, str]:
+    """Like `write`, but a full disk is an error, so that it is tried again."""
+    undo.Worktree(project.root).clear_drafts([step.path for step in landing.steps])
+    left = write(project, landing, backwards=True)
+    if any(reason.startswith(DISK_IS_FULL) for reason in left.values()):
+        raise AnnotaskError("storage_failed", f"{DISK_IS_FULL}. Its files are put back once there is room.")
+    return left
+
+
 def folder_steps(main: Project, history: History, steps: list[Step]) -> list[Step]:
     """The task's changes to folders, as far as the user's folder lacks them."""
     folder = undo.Worktree(main.root)
@@ -110,6 +120,10 @@ def folder_steps(main: Project, history: History, steps: list[Step]) -> list[Ste
             for top, _, _ in os.walk(main.root / step.path):
                 path = os.path.relpath(top, main.root).replace(os.sep, "/")
                 modes[path] = folder.folder_mode(path), None
+    return steps_from(folder, modes)
+
+
+def steps_from(folder: undo.Worktree, modes: dict[str, undo.Modes]) -> list[Step]:
     return [
         Step(path=path, before=("", old) if old else None, after=None if new is None else ("", new))
         for path, (old, new) in modes.items()
@@ -126,7 +140,7 @@ def state_of(place: Project, task_id: str, history: History) -> WorktreeState | 
             return None
         strays = []
         is_at_work = history.rounds and history.rounds[-1].endedAt is None
-        if not is_at_work and isinstance(now := place.service(Rounds).catch_up(), Snapshot):
+        if not is_at_work and isinstance(now := place.service(Rounds).look(), Snapshot):
             strays = isolated.strays(isolated.expected(place, isolation, isolated.own_steps(history)), now)
     return WorktreeState(
         id=isolation.id,

@@ -26,6 +26,7 @@ class Batch:
     """Objects on their way in. They wait in a file, so memory holds one at a time."""
 
     def __init__(self, stream: IO[bytes]) -> None:
+        self.names: list[str] = []
         self._stream = stream
 
     def add(self, data: bytes) -> None:
@@ -33,6 +34,7 @@ class Batch:
 
     def hold(self, name: str, manifest: bytes, blobs: Iterable[str]) -> None:
         """Make a ref that keeps `blobs`. Its commit has no parent, so each can be pruned alone."""
+        self.names.append(name)
         head = f"commit {_REFS}/{name}\ncommitter annotask <> 0 +0000\ndata 0\nM 644 inline manifest.json\n"
         self._stream.writelines([head.encode(), b"data %d\n" % len(manifest), manifest, b"\n"])
         # Entries are named by content: the manifest has the paths, which git could refuse or misread.
@@ -46,11 +48,12 @@ class Objects:
     @contextmanager
     def batch(self) -> Iterator[Batch]:
         if not (self.folder / "HEAD").exists():
-            # Snapshots hold copies of private files, whatever mode those have.
-            self.folder.mkdir(mode=0o700, exist_ok=True)
-            self._git("init", "--quiet", "--bare", "--template=")
+            self._create()
         with tempfile.TemporaryFile(dir=self.folder) as stream:
-            yield Batch(stream)
+            yield (batch := Batch(stream))
+            # Writers hold the project's lock, so git's own can only be from a git that was killed.
+            for name in batch.names:
+                (self.folder / _REFS / f"{name}.lock").unlink(missing_ok=True)
             if stream.tell():
                 stream.seek(0)
                 self._git("fast-import", "--quiet", "--force", "--depth=0", stdin=stream)
@@ -67,7 +70,7 @@ class Objects:
         return (self.folder / _REFS / name).exists()
 
     def names(self) -> set[str]:
-        return {path.name for path in (self.folder / _REFS).glob("*")}
+        return {path.name for path in (self.folder / _REFS).glob("*") if path.suffix != ".lock"}
 
     def manifest(self, name: str) -> bytes:
         request = f"{_REFS}/{name}:manifest.json"
@@ -90,8 +93,19 @@ class Objects:
         return found
 
     def drop(self, names: Iterable[str]) -> None:
+        for stale in (*self.folder.glob("*.lock"), *(self.folder / _REFS).glob("*.lock")):
+            stale.unlink()
         self._git("update-ref", "--stdin", stdin="".join(f"delete {_REFS}/{n}\n" for n in names).encode())
         self._git("gc", "--quiet", "--prune=now")
+
+    def _create(self) -> None:
+        """HEAD comes last. `git init` writes it early, and cut short would leave a store that never works."""
+        # Snapshots hold copies of private files, whatever mode those have.
+        self.folder.mkdir(mode=0o700, exist_ok=True)
+        for name in ("objects", "refs"):
+            documents.make_folder(self.folder / name)
+        documents.write_bytes(self.folder / "config", b"[core]\nrepositoryformatversion = 0\nbare = true\n")
+        documents.write_bytes(self.folder / "HEAD", b"ref: refs/heads/main\n")
 
     def _git(self, *args: str, stdin: bytes | IO[bytes] = b"") -> bytes:
         # A cloned repository can bring this folder along: as a link, or with settings that run programs.

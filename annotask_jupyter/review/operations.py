@@ -111,9 +111,11 @@ def get_review(call: Call, args: GetReview) -> Review:
     """What the reviewer sees: the task's diff, its warnings, and every round with its feedback."""
     project = call.about(args.task_id).project
     task = project.service(TaskStore).get(args.task_id, archived=True).task()
-    if task.get("status") == "in_progress" and "archivedAt" not in task:
-        project.service(Rounds).catch_up()
+    is_at_work = task.get("status") == "in_progress" and "archivedAt" not in task
+    now = project.service(Rounds).look() if is_at_work else None
     history = check.load(project, args.task_id, compare="archivedAt" not in task and not args.round)
+    if isinstance(now, Unavailable) and history.rounds:
+        history.rounds[-1].gap = str(now)
     if args.round and args.round > len(history.rounds):
         raise AnnotaskError("not_found", f"round: the task has had {len(history.rounds)}")
     rounds = history.rounds[: args.round]

@@ -1,23 +1,27 @@
 """Operations that undo, redo and keep a task's changes: whole, by file or by cell."""
 
+import hashlib
 from typing import Annotated
 
 from pydantic import AfterValidator
 
+from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.core.models import Ok, not_blank
-from annotask_jupyter.core.operations import Call, Command, Route, operation
+from annotask_jupyter.core.models import Model, Ok, not_blank
+from annotask_jupyter.core.operations import Call, Caller, Command, Route, operation
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks.document import is_notebook
-from annotask_jupyter.review import cell_undo, undo
+from annotask_jupyter.review import cell_undo, landing, undo
 from annotask_jupyter.review.cell_changes import CellReview
 from annotask_jupyter.review.changes import compose
 from annotask_jupyter.review.history import Histories, History, Step
+from annotask_jupyter.review.isolated import Landing
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.review.snapshots import Snapshots
 from annotask_jupyter.review.undo import Outcome
-from annotask_jupyter.tasks.model import TaskRef
+from annotask_jupyter.tasks.model import Action, TaskRef
 from annotask_jupyter.tasks.store import TaskStore
+from annotask_jupyter.tasks.unfinished import Note
 
 
 class Selection(TaskRef):
@@ -39,6 +43,28 @@ class Keep(TaskRef):
     path: str
     cells: list[str]
     keep: bool = True
+
+
+class _Begun(Model):
+    """An undo or redo that is about to write. It counts once the history's steps have changed."""
+
+    writes: Landing
+    history: str
+    person: str
+
+
+def _digest(history: History) -> str:
+    return hashlib.sha256(jsonio.encode([step.model_dump() for step in history.steps])).hexdigest()
+
+
+def settle(project: Project, note: Note) -> None:
+    """Finish or take back an undo or redo that was cut short."""
+    begun, place = _Begun.model_validate(note.undo), project.place_of(note.taskId)
+    if _digest(project.service(Histories).load(note.taskId)) == begun.history:
+        landing.take_back(place, begun.writes)
+    else:
+        action: Action = "undone" if note.event == "undone" else "redone"
+        project.service(TaskStore).record(note.taskId, action, Caller("user", person=begun.person))
 
 
 def _select(steps: list[Step], args: Selection, *, backwards: bool) -> list[Step]:
@@ -82,7 +108,8 @@ def _narrow_to_cells(
 
 
 def _replay(call: Call, args: Selection, *, backwards: bool) -> Outcome:
-    with call.project.service(TaskStore).holding(args.task_id, archived=True):
+    store = call.project.service(TaskStore)
+    with store.holding(args.task_id, archived=True):
         project = call.about(args.task_id).project
         if not project.root.is_dir():
             message = "This task's worktree has been removed. Update it, or run the task, to have it back."
@@ -92,37 +119,45 @@ def _replay(call: Call, args: Selection, *, backwards: bool) -> Outcome:
             raise AnnotaskError(
                 "conflict", "status: an agent is working on this task; deny or release it first"
             )
+        digest = _digest(history)
         steps = _select(history.standing() if backwards else history.redoable(), args, backwards=backwards)
         steps = _narrow_to_cells(project, history, steps, args, backwards)
-        whole = args.paths is None and args.cells is None
-        outcome = _rewrite(project, history, steps, whole=whole, backwards=backwards)
-        done = [step for step in steps if step.path not in outcome.reasons]
-        for step in done:
-            step.undone_after = len(history.rounds) if backwards else None
-        if done:
-            last = history.rounds[-1]
-            if last.verification and last.verification.path in outcome.reverted:
-                last.verification = None  # it was of a notebook that no longer exists
-            project.service(Histories).save(args.task_id, history, "revert" if backwards else "redo")
-            project.service(TaskStore).record(args.task_id, "undone" if backwards else "redone", call.caller)
+        objects, folder = project.service(Snapshots).objects, undo.Worktree(project.root)
+        changes = compose(objects, steps)
+        paths = [change.path for change in changes]
+        folders = _folders(history, None if args.paths is None and args.cells is None else paths, backwards)
+        plan = folder.plan(changes, folders, backwards=backwards)
+        edits, held_by = landing.steps_of(objects, plan.edits, landing.blobs_of(steps))
+        writes = Landing(steps=edits, folders=landing.steps_from(folder, folders), held_by=held_by)
+        begun = _Begun(writes=writes, history=digest, person=call.caller.person).model_dump()
+        action: Action = "undone" if backwards else "redone"
+        with store.unfinished.noting(Note(taskId=args.task_id, event=action, undo=begun)) as note:
+            # Other tasks may be in progress, and this must not look like their work.
+            with project.service(Rounds).edit_by(None, paths):
+                outcome = folder.carry_out(plan, folders)
+            if done := [step for step in steps if step.path not in outcome.reasons]:
+                _mark(history, done, outcome, backwards)
+                project.service(Histories).save(args.task_id, history, "revert" if backwards else "redo")
+                note.has_landed = True
+                store.record(args.task_id, action, call.caller)
     outcome.unattributed = sorted({step.path for step in history.standing() if step.doubt})
     return outcome
 
 
-def _rewrite(
-    project: Project, history: History, steps: list[Step], *, whole: bool, backwards: bool
-) -> Outcome:
-    changes = compose(project.service(Snapshots).objects, steps)
-    paths = [change.path for change in changes]
-    folders = undo.folder_modes(
-        [step for round_ in history.rounds for step in round_.folders], backwards=backwards
-    )
-    if not whole:
-        parents = undo.parents_of(paths)
-        folders = {path: modes for path, modes in folders.items() if path in parents or path in paths}
-    # Other tasks may be in progress, and this must not look like their work.
-    with project.service(Rounds).edit_by(None, paths):
-        return undo.Worktree(project.root).replay(changes, folders, backwards=backwards)
+def _folders(history: History, paths: list[str] | None, backwards: bool) -> dict[str, undo.Modes]:
+    """Those on the way to `paths`. None gives all."""
+    steps = [step for round_ in history.rounds for step in round_.folders]
+    folders = undo.folder_modes(steps, backwards=backwards)
+    wanted = folders.keys() if paths is None else {*undo.parents_of(paths), *paths}
+    return {path: modes for path, modes in folders.items() if path in wanted}
+
+
+def _mark(history: History, done: list[Step], outcome: Outcome, backwards: bool) -> None:
+    for step in done:
+        step.undone_after = len(history.rounds) if backwards else None
+    last = history.rounds[-1]
+    if last.verification and last.verification.path in outcome.reverted:
+        last.verification = None  # it was of a notebook that no longer exists
 
 
 @operation(

@@ -11,6 +11,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pydantic import Field
 
 from annotask_jupyter.core import documents
+from annotask_jupyter.core.errors import AnnotaskError, explained, is_storage_failure
 from annotask_jupyter.core.models import Model, now_ms
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks.document import is_notebook
@@ -114,6 +115,16 @@ class Rounds:
             last.runs = {path: notebooks.runs_since(path, last.startedAt) for path in changed}
             self._histories.save(task_id, history, "round")
 
+    def follow_task(self, task_id: str) -> None:
+        """Take back a round's beginning or end, if the write to its task never came."""
+        with self._timeline() as timeline:
+            timeline.rounds.setdefault(task_id, True)
+            self._forget_abandoned(timeline)
+            history = self._histories.load(task_id)
+            if task_id in timeline.rounds and history.rounds and history.rounds[-1].endedAt:
+                history.rounds[-1].endedAt = history.rounds[-1].outcome = None
+                self._histories.save(task_id, history, "round")
+
     def agent_touched(self, task_id: str) -> None:
         if self._load().rounds.get(task_id) is False:
             with self._timeline() as timeline:
@@ -126,6 +137,15 @@ class Rounds:
         """Bring the open rounds up to now."""
         with self._timeline() as timeline:
             return self._advance(timeline)
+
+    def look(self) -> Snapshot | Unavailable:
+        """`catch_up` for a reader, whom a disk that is full or read-only must not stop."""
+        try:
+            return self.catch_up()
+        except (AnnotaskError, OSError) as error:
+            if not is_storage_failure(error):
+                raise
+            return Unavailable(f"The newest changes cannot be shown. {explained(error)}")
 
     def begin_edit(self, task_id: str | None, paths: Collection[str]) -> str | None:
         """Until `end_edit`, what changes at or under `paths` is this task's work, or else the user's."""

@@ -4,6 +4,7 @@ import os
 import secrets
 import stat
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from pydantic import Field
@@ -12,7 +13,7 @@ from annotask_jupyter.core import documents
 from annotask_jupyter.core.errors import AnnotaskError, explained
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.review import merge
-from annotask_jupyter.review.changes import Change
+from annotask_jupyter.review.changes import Change, Edit
 from annotask_jupyter.review.history import Step
 from annotask_jupyter.review.merge import Conflict, Content
 from annotask_jupyter.review.snapshots import read_content
@@ -28,6 +29,16 @@ class Outcome(Model):
     """Why, for each conflict."""
     unattributed: list[str] = Field(default_factory=list)
     """Files that still have changes which may be someone else's. Name them to undo those too."""
+
+
+@dataclass
+class Plan:
+    edits: dict[str, Edit] = field(default_factory=dict)
+    """Each file, as it is and as it would be."""
+    conflicts: dict[str, str] = field(default_factory=dict)
+
+    def refuse(self, path: str, error: Conflict | OSError) -> None:
+        self.conflicts[path] = str(error if isinstance(error, Conflict) else explained(error))
 
 
 def parents_of(paths: list[str]) -> set[str]:
@@ -48,12 +59,10 @@ class Worktree:
         self._root = root
 
     def replay(self, changes: list[Change], folders: dict[str, Modes], *, backwards: bool) -> Outcome:
-        outcome = Outcome()
-        targets: dict[str, Content | None] = {}
+        return self.carry_out(self.plan(changes, folders, backwards=backwards), folders)
 
-        def refuse(path: str, error: Conflict | OSError) -> None:
-            outcome.reasons[path] = str(error if isinstance(error, Conflict) else explained(error))
-
+    def plan(self, changes: list[Change], folders: dict[str, Modes], *, backwards: bool) -> Plan:
+        plan = Plan()
         self._set_folder_modes(folders, opening=True)
         for change in changes:
             try:
@@ -62,24 +71,32 @@ class Worktree:
                     target = merge.apply(
                         change.path, target, *((after, before) if backwards else (before, after))
                     )
-                if target != current:
-                    targets[change.path] = target
+                plan.edits[change.path] = current, target
             except (Conflict, OSError) as error:
-                refuse(change.path, error)
+                plan.refuse(change.path, error)
+        return plan
+
+    def carry_out(self, plan: Plan, folders: dict[str, Modes]) -> Outcome:
         # Removals come first: a file may be going where a folder is now, or the other way round.
         for removing in (True, False):
-            for path, target in targets.items():
+            for path, (current, target) in plan.edits.items():
                 try:
-                    if (target is None) == removing:
+                    if target != current and (target is None) == removing:
                         self._write(path, target)
                 except (Conflict, OSError) as error:
-                    refuse(path, error)
+                    plan.refuse(path, error)
             if removing:
                 self.move_folders(folders)
         self._set_folder_modes(folders, opening=False)
-        outcome.conflicts = sorted(outcome.reasons)
-        outcome.reverted = [change.path for change in changes if change.path not in outcome.reasons]
-        return outcome
+        reverted = [path for path in plan.edits if path not in plan.conflicts]
+        return Outcome(reverted=reverted, conflicts=sorted(plan.conflicts), reasons=plan.conflicts)
+
+    def clear_drafts(self, paths: list[str]) -> None:
+        """Remove what a writer that was killed left beside these files."""
+        for folder in {place.parent for path in paths if (place := self._locate(path))}:
+            for draft in folder.glob(f"{documents.TEMP_PREFIX}*"):
+                with suppress(OSError):
+                    draft.unlink()
 
     def put(self, contents: dict[str, Content | None]) -> None:
         """Write them, whatever is there."""

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import chain
 from typing import Any
 
@@ -19,6 +19,7 @@ from annotask_jupyter.tasks import authors, checkpoint, lifecycle, outside_edits
 from annotask_jupyter.tasks.archive import Archive
 from annotask_jupyter.tasks.log import Entry, State, TaskLog
 from annotask_jupyter.tasks.model import Action
+from annotask_jupyter.tasks.unfinished import Note, Unfinished
 
 CHECKPOINT_DELAY_SECONDS = 0.5
 MAX_TASK_BYTES = 2 * jsonio.MAX_BODY_BYTES
@@ -39,6 +40,7 @@ class TaskStore:
         """Runs inside the transaction, with the task's new status, "removed" or the action recorded."""
         self.accepting: Callable[[str], AbstractContextManager[None]] = lambda task_id: nullcontext()
         """It goes around the write that accepts a task, and may refuse it."""
+        self.unfinished = Unfinished(project)
         self._project = project
         self._log = TaskLog(project.store / LOG_FILE, project.changing)
         self._file = project.store / "tasks.json"
@@ -58,7 +60,8 @@ class TaskStore:
         if not (is_current and self._log.exists):
             self._project.recover()
             is_current = self._log.is_current()
-        if self._damaged or not is_current or documents.signature(self._file) != self._file_seen:
+        is_current = is_current and documents.signature(self._file) == self._file_seen
+        if self._damaged or not is_current or self.unfinished.is_abandoned():
             if self._project.store.is_dir():
                 with self.transaction():
                     pass
@@ -85,6 +88,8 @@ class TaskStore:
             self._transaction_thread = threading.get_ident()
             try:
                 self._refresh()
+                with suppress(AnnotaskError, OSError):  # it holds up only writes to its own task
+                    self.unfinished.settle()
                 yield
             finally:
                 self._transaction_thread = None
@@ -108,6 +113,7 @@ class TaskStore:
         if not self._log.exists:
             self.get(task_id, archived=archived)  # a miss must not make a store
         with self.transaction():
+            self.unfinished.settle(task_id)
             yield self.get(task_id, archived=archived).task()
 
     @staticmethod
@@ -120,19 +126,19 @@ class TaskStore:
         """Replace each given field whole; None clears one. Accepting moves the task to the archive."""
         with self.holding(task_id) as task:
             self.check(task, changes, caller)
-            changes = changes | self.before_write(task, changes, caller) | {"updatedAt": now_ms()}
-            changes |= authors.decision_in(task, changes, caller)
-            task = {
-                name: value for name, value in (task | changes).items() if changes.get(name, 0) is not None
-            }
-            if changes.get("status") == "accepted":
-                task.pop("worktree", None)
-                with self.accepting(task_id):
-                    entry = self._archive(task)
-            else:
-                entry = self._put(task)
-            if "status" in changes:
-                self.after_write(task, changes["status"])
+            with self._moving(task, status := changes.get("status", "")) as note:
+                changes = changes | self.before_write(task, changes, caller) | {"updatedAt": now_ms()}
+                changes |= authors.decision_in(task, changes, caller)
+                task = {
+                    key: value for key, value in (task | changes).items() if changes.get(key, 0) is not None
+                }
+                if status == "accepted":
+                    task.pop("worktree", None)
+                with self.accepting(task_id) if status == "accepted" else nullcontext():
+                    entry = self._archive(task) if status == "accepted" else self._put(task)
+                    note.has_landed = True
+                if status:
+                    self.after_write(task, status)
             return entry
 
     def record(self, task_id: str, action: Action, caller: Caller) -> None:
@@ -146,7 +152,7 @@ class TaskStore:
             self.after_write(task, action)
 
     def archive(self, task_id: str, caller: Caller) -> None:
-        with self.holding(task_id) as task:
+        with self.holding(task_id) as task, self._moving(task, "removed"):
             self.before_write(task, None, caller)
             self._archive(task)
             self.after_write(task, "removed")
@@ -161,19 +167,27 @@ class TaskStore:
             )
             del task["archivedAt"]
             task |= authors.decided(task, "reopened", caller)
-            entry = self._put(task | {"status": status, "updatedAt": now_ms()})
-            self._project.service(Archive).discard(task_id)
-            self.after_write(entry.task(), "reopened")
+            with self._moving(task, "reopened") as note:
+                entry = self._put(task | {"status": status, "updatedAt": now_ms()})
+                note.has_landed = True
+                self._project.service(Archive).discard(task_id)
+                self.after_write(entry.task(), "reopened")
             return entry
 
     def remove(self, task_id: str, caller: Caller) -> None:
-        with self.holding(task_id) as task:
+        with self.holding(task_id) as task, self._moving(task, "removed"):
             self.before_write(task, None, caller)
             self._commit({"remove": task_id})
             self.after_write(task, "removed")
 
     def close(self) -> None:
         self._checkpoint.close()
+
+    def _moving(self, task: Json, event: str) -> AbstractContextManager[Note]:
+        """Around a write that may also begin or end a round, apply a worktree or tick a todo."""
+        note = Note(taskId=task["id"], event=event)
+        takes_steps = event in ("accepted", "reopened") or "in_progress" in (event, task.get("status"))
+        return self.unfinished.noting(note) if event and takes_steps else nullcontext(note)
 
     def _write_checkpoint(self) -> None:
         """Bring tasks.json up to date. The slow part runs outside the lock, so writers go on."""

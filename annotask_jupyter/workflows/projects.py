@@ -14,8 +14,10 @@ from annotask_jupyter.insights import ledger
 from annotask_jupyter.insights.code_intel import log as edit_log
 from annotask_jupyter.notebooks import grant
 from annotask_jupyter.review.rounds import Rounds
+from annotask_jupyter.tasks.archive import Archive
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads
+from annotask_jupyter.tasks.unfinished import Note
 from annotask_jupyter.workflows import claims, spending, todos
 from annotask_jupyter.workflows.isolation import places
 from annotask_jupyter.workflows.isolation.lifecycle import Lifecycle
@@ -37,6 +39,23 @@ def _follow(project: Project, task: Json, event: str) -> None:
         from annotask_jupyter.workflows.design_session import effects  # most tasks need none of it
 
         effects.follow(project, task, event)
+
+
+def _settle(project: Project, note: Note) -> None:
+    """The log says whether the change was made. Bring the task's other files into line with it."""
+    if note.undo:
+        from annotask_jupyter.review import replay
+
+        replay.settle(project, note)
+        return
+    # Finding its place settles an Accept from a worktree.
+    project.place_of(note.taskId).service(Rounds).follow_task(note.taskId)
+    is_open = project.service(TaskStore).read().entries.get(note.taskId)
+    entry = is_open or project.service(Archive).get(note.taskId)
+    if entry and note.event in (entry.status, "reopened" if is_open else "removed"):
+        _follow(project, entry.task(), note.event)
+    if not is_open:
+        project.service(Lifecycle).tidy()
 
 
 def _keep_limits(project: Project, name: str, data: Any) -> None:
@@ -61,6 +80,7 @@ def _open(root: Path) -> Project:
     project.service(Mirror)  # first, so that it closes last
     project.service(TaskStore).before_write = partial(claims.before_write, project)
     project.service(TaskStore).after_write = partial(_follow, project)
+    project.service(TaskStore).unfinished.on_settle = partial(_settle, project)
     project.place_of = partial(places.place_of, project)
     project.on_agent_touch = project.service(Rounds).agent_touched
     project.service(places.Places)  # before the lifecycle, whose last sweep needs it

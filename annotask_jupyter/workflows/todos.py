@@ -7,7 +7,7 @@ from textwrap import shorten
 
 from annotask_jupyter.agents.quoting import evidence
 from annotask_jupyter.core import jsonio
-from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.errors import AnnotaskError, is_disk_full
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model, Stored, new_id
 from annotask_jupyter.core.operations import Call, Caller, octogent_route, operation
@@ -74,13 +74,15 @@ def _place(project: Project, tentacle_id: str, task_id: str, items: list[todos.T
 
 
 def follow(project: Project, task: Json, event: str) -> None:
-    """After a write to a task, which has landed and must not look failed."""
+    """After a write to a task, which has landed. On a full disk the store comes back to it."""
     try:
         if event in ("accepted", "reopened") and (tentacle_id := tentacle_of(project, task["id"])):
             with todos.editing(project, tentacle_id) as file:
                 if (index := _place(project, tentacle_id, task["id"], file.items)) is not None:
                     file.tick(index, event == "accepted")
     except (AnnotaskError, OSError) as error:
+        if is_disk_full(error):
+            raise
         logging.getLogger(__name__).warning("Cannot tick the todo of %s: %s", task["id"], error)
 
 

@@ -76,7 +76,7 @@ def _conclude(main: Project, isolation: Isolation) -> None:
             histories.save(task_id, history, "accept")
         isolation.state, left = "closing", {}
     else:
-        left = landing.write(main, begun, backwards=True)
+        left = landing.take_back(main, begun)
     isolation.landing = None
     isolated.save(main, isolation)
     if left:

@@ -12,12 +12,13 @@ from typing import IO
 
 from annotask_jupyter.core import documents
 from annotask_jupyter.notebooks.grant import REQUEST_FILE
+from annotask_jupyter.tasks import unfinished
 
 ID_FILE = "store.id"
 SNAPSHOTS = "snapshots"
 # These come back by themselves, or are only true for the moment.
 _UNKEPT = {".gitignore", ".session-reset", "server.json", "tasks.json", "usage-totals.json"}
-_UNKEPT |= {ID_FILE, REQUEST_FILE, "checks"}
+_UNKEPT |= {ID_FILE, REQUEST_FILE, unfinished.FILE, "checks"}
 _UNKEPT |= {f"{SNAPSHOTS}/{name}" for name in ("info", "objects/info")}
 _UNKEPT_STARTS = (documents.TEMP_PREFIX, "tmp_")
 _UNKEPT_ENDS = (".lock", ".keep", ".draft.json", "latest.json")
