@@ -70,7 +70,10 @@ class ThreadFile:
         data = jsonio.encode(message) + b"\n"
         if last := next(self.backwards(), None):
             gap = b"" if last.data.endswith(b"\n") else b"\n"
-            self._write(gap + data, last.at + len(last.data))
+            if gap and last.data.startswith(b"{") and not last.message():
+                self._write(data, last.at)  # over the half that a dying writer left
+            else:
+                self._write(gap + data, last.at + len(last.data))
         else:
             # Only a write in place reaches the mirror when the file is removed in the midst of it.
             with self._project.changing(self.path):

@@ -51,14 +51,14 @@ class _Fault:
     def __init__(self, kind, number):
         self.has_struck = False
         self._kind, self._number, self._count = kind, number, itertools.count()
-        fsync, plain_open = os.fsync, open
+        plain_open = open
 
         def opened(path, mode="r", *args, **options):
             file = plain_open(path, mode, *args, **options)
             return _Written(file, self._point) if set(mode) & set("wxa+") else file
 
         sys.addaudithook(self._audit)
-        os.fsync = lambda descriptor: (self._point("fsync"), fsync(descriptor))
+        os.fsync = lambda descriptor: self._point("fsync")
         builtins.open = opened
 
     def _audit(self, event, args):
@@ -91,7 +91,7 @@ def in_child(work):
 
 
 def struck(work, kind, number):
-    """`kind` is "kill" or "full". A disk that has filled stays full. DONE means that there are fewer points."""
+    """`kind` is "kill" or "full". A disk that has filled stays full. DONE means no such point."""
 
     def run():
         fault = _Fault(kind, number)

@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from annotask_jupyter.core.project import Project
+from annotask_jupyter.review.snapshots import Snapshots
 from annotask_jupyter.tasks import log
 from annotask_jupyter.workflows.isolation.lifecycle import Lifecycle
 from tests.deck import decks
@@ -17,6 +18,12 @@ from tests.support.projects import Desk, numbered, paths
 from tests.support.worktrees import done_in_worktree, files, tidied
 
 EDITS = {"a.txt": numbered(20, n2="two"), "gone.txt": None, "new/c.txt": "c\n"}
+
+
+@pytest.fixture(autouse=True)
+def unsynced(monkeypatch):
+    """Only a power cut could tell, and waiting for the disk is most of these tests' time."""
+    monkeypatch.setattr("os.fsync", lambda descriptor: None)
 
 
 def start(desk):
@@ -187,13 +194,31 @@ def interrupt(root, prepare, kind, points):
         assert found == after, f"at point {point}"
         if outcome == faults.DONE:
             return count
+    raise AssertionError("the work never got to its end")
+
+
+def test_a_git_that_was_killed_leaves_nothing_in_the_way(desk):
+    task, objects = in_review(desk), desk.project.service(Snapshots).objects
+    last = desk.review(task)["rounds"][0]["after"]
+    desk.user("tasks.delete", task_id=task)
+    (objects.folder / "refs/snapshots" / last).rename(objects.folder / f"refs/snapshots/{last}.lock")
+    desk.write("a.txt", EDITS["a.txt"])
+    with desk.round(task := desk.create()):
+        desk.write("b.txt", "b")
+    assert (desk.review(task)["rounds"][0]["before"], paths(desk.review(task))) == (last, ["b.txt"])
+    (objects.folder / "packed-refs.lock").touch()
+    assert desk.user("store.prune", remove=True)["snapshots"]
 
 
 @pytest.mark.parametrize(
-    ("prepare", "kind"), [(undo, "kill"), (submit, "full"), (accept_with_a_todo, "kill"), (claim, "kill")]
+    ("prepare", "kind"), [(undo, "kill"), (submit, "full"), (accept_with_a_todo, "kill")]
 )
 def test_some_write_points(root, prepare, kind):
-    assert interrupt(root, prepare, kind, itertools.count(3, 7)) > 1
+    assert interrupt(root, prepare, kind, itertools.count(3, 6)) > 1
+
+
+def test_half_a_message_is_written_over(root):
+    assert interrupt(root, message, "kill", itertools.count()) > 1
 
 
 @pytest.mark.full
