@@ -1,5 +1,6 @@
 """Finds where an element was probably written, from its text and classes alone."""
 
+import os
 import re
 import stat
 from collections import defaultdict
@@ -11,9 +12,11 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from annotask_jupyter.codebase.index.service import Index
 from annotask_jupyter.core import paths, walk
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
+from annotask_jupyter.core.project import Project
 from annotask_jupyter.core.redaction import redact_source
 
 MAX_FILES, MAX_FILE_BYTES, MAX_SEARCHED_BYTES = 50_000, 512 * 1024, 128 * 1024 * 1024
@@ -77,18 +80,20 @@ class _Found:
     classes: set[str] = field(default_factory=set)
 
 
-def source_files(root: Path) -> list[str] | None:
-    """None if there are too many files to list."""
-    with suppress(walk.TooManyFiles):
-        return [
-            path
-            for path, found in sorted(walk.walk(root, MAX_FILES).files.items())
-            if stat.S_ISREG(found.st_mode)
-            and found.st_size <= MAX_FILE_BYTES
-            and _SOURCE.search(path)
-            and not paths.is_secret(path)
-        ]
-    return None
+def _is_small(file: str) -> bool:
+    with suppress(OSError):
+        return stat.S_ISREG((found := os.lstat(file)).st_mode) and found.st_size <= MAX_FILE_BYTES
+    return False
+
+
+def source_files(project: Project) -> list[str] | None:
+    """None if there are too many files to list. It walks only if no watch has them: a search needs no parse."""
+    try:
+        listed = project.service(Index).watched_paths() or walk.walk(project.root, MAX_FILES).files
+    except walk.TooManyFiles:
+        return None
+    own = (path for path in listed if _SOURCE.search(path) and not path.startswith("../"))
+    return sorted(path for path in own if not paths.is_secret(path) and _is_small(os.path.join(project.root, path)))
 
 
 def read_source(root: Path, path: str) -> str:
@@ -168,7 +173,7 @@ def search(root: Path, files: Iterable[str] | None, wanted: Likeness, limit: int
 )
 def resolve_fingerprint(call: Call, args: Resolve) -> Candidates:
     """Search the source for an element by its text and classes, for a task with no exact line."""
-    return search(call.project.root, source_files(call.project.root), args, args.limit)
+    return search(call.project.root, source_files(call.project), args, args.limit)
 
 
 OPERATIONS = (resolve_fingerprint,)

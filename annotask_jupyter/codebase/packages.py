@@ -25,7 +25,7 @@ class Packages(Model):
 def get_workspace(call: Call, args: Empty) -> Stored[Packages]:
     """The packages of the project's workspace, and their micro-frontend ids."""
     code = code_of(call.project)
-    workspace = code.table(Workspace)
+    workspace = code.layout.table(Workspace)
     entries = [
         PackageEntry(name=package.name, dir=workspace.from_base(package.folder), mfe=package.mfe)
         for package in workspace.packages.values()

@@ -63,7 +63,7 @@ def _approximate(file: str, line: int | None, note: str) -> Settled:
 def settle(call: Call, args: Settle) -> Settled:
     """Place an element that has no stamp: by its framework's development data, else by a search."""
     root = call.project.root
-    files = fingerprint.source_files(root) or []
+    files = fingerprint.source_files(call.project) or []
     named = _files_named(root, files, args.file) if args.file else []
     lines = {file: _confirmed_line(fingerprint.read_source(root, file), args) for file in named}
     if len(confirmed := [file for file in named if lines[file]]) == 1:

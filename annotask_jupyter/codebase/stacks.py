@@ -11,6 +11,7 @@ from pydantic import Field
 from annotask_jupyter.codebase import fingerprint
 from annotask_jupyter.core import paths
 from annotask_jupyter.core.models import Model
+from annotask_jupyter.core.project import Project
 
 _LIBRARIES = frozenset({"node_modules", "site-packages", "dist-packages"})
 _NEAR_OFFSETS = (-3, -2, -1, 1, 2, 3)
@@ -48,8 +49,8 @@ def _shared_ending(file: str, parts: tuple[str, ...]) -> int:
 class Placer:
     """It reads each file once, so make a new one for each question."""
 
-    def __init__(self, root: Path, folder: str = ".") -> None:
-        self._root, self._folder = root, PurePosixPath(folder)
+    def __init__(self, project: Project, folder: str = ".") -> None:
+        self._project, self._root, self._folder = project, project.root, PurePosixPath(folder)
         self._lines = cache(self._read)
         self._place = cache(self._find)
 
@@ -65,7 +66,7 @@ class Placer:
 
     @cached_property
     def _files(self) -> list[str]:
-        return fingerprint.source_files(self._root) or []
+        return fingerprint.source_files(self._project) or []
 
     def _read(self, file: str) -> list[str]:
         return [line.strip() for line in fingerprint.read_source(self._root, file).split("\n")]

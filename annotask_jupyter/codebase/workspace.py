@@ -63,7 +63,7 @@ def enclosing_workspace(root: Path) -> Path:
 
 
 class Workspace:
-    """Get it with `code.table(Workspace)`."""
+    """Get it with `code.layout.table(Workspace)`."""
 
     def __init__(self, code: Code) -> None:
         self._code = code

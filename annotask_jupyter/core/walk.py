@@ -38,7 +38,7 @@ class Listing:
     repositories: list[str] = field(default_factory=list)
 
 
-def _is_noise(name: str) -> bool:
+def is_noise(name: str) -> bool:
     return name in _NOISE or name.startswith(_NOISE_PREFIXES)
 
 
@@ -76,7 +76,7 @@ def _not_ignored(root: Path, limit: int, logins: tuple[str, ...]) -> set[str]:
         if (path := str(entry)) != top:
             is_folder = os.path.isdir(path)
             may_skip = is_folder or logins
-            if _is_noise(os.path.basename(path)) or (may_skip and _reason_to_skip(path, logins)):
+            if is_noise(os.path.basename(path)) or (may_skip and _reason_to_skip(path, logins)):
                 return True
             kept.add(path)
             folders += is_folder
@@ -113,7 +113,7 @@ def walk(root: Path, limit: int) -> Listing:
         for entry in entries:
             if entry.name == ".git":
                 listing.repositories.append(folder)
-            if _is_noise(entry.name):
+            if is_noise(entry.name):
                 continue
             try:
                 found = entry.stat(follow_symlinks=False)

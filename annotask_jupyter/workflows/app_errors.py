@@ -50,7 +50,7 @@ class AppTracebacks(Model):
 def place_calls(call: Call, args: PlaceCalls) -> PlacedCalls:
     """Find the calls of a browser's stacks in the project's files."""
     app = apps_of(call).get(args.app_id)
-    placer = Placer(app.home.place.root, app.describe().cwd)
+    placer = Placer(app.home.place, app.describe().cwd)
     return PlacedCalls(calls=[placer.place(one) for one in args.calls])
 
 
@@ -96,7 +96,7 @@ def list_tracebacks(call: Call, args: ReadLog) -> AppTracebacks:
     """The Python tracebacks in an app's latest output, grouped, with their lines in the project."""
     app = apps_of(call).get(args.app_id)
     text, end, _ = app.log.since(args.after)
-    placer = Placer(app.home.place.root, app.describe().cwd)
+    placer = Placer(app.home.place, app.describe().cwd)
     # The app has our environment, and a traceback's text goes into a task.
     secrets = known_secrets(call.project)
     groups: dict[str, AppTraceback] = {}

@@ -42,12 +42,12 @@ def importers(code: Code, name: str, file: str = "") -> list[tuple[str, str]]:
 
 
 def _libraries(code: Code) -> frozenset[str]:
-    return frozenset(name for one in code.table(Workspace).packages.values() for name in one.dependencies)
+    return frozenset(name for one in code.layout.table(Workspace).packages.values() for name in one.dependencies)
 
 
 def app_of(code: Code, file: str) -> str | None:
     """The folder of the workspace's member that holds it, if no other package depends on that."""
-    package = code.table(Workspace).package_of(file)
+    package = code.layout.table(Workspace).package_of(file)
     is_app = package.is_member and package.folder != "." and package.name not in code.table(_libraries)
     return package.folder if is_app else None
 

@@ -31,7 +31,7 @@ class Catalog:
     ) -> None:
         self.code, self.installed, self.uses_by_file = code, installed, uses
         self.scanned_at = now_ms()
-        self.workspace = code.table(Workspace)
+        self.workspace = code.layout.table(Workspace)
         self.shelves = {PROJECT: Shelf(self.workspace.packages["."].version, own=True)}
         """By library."""
         self.entries: list[Entry] = []

@@ -7,7 +7,8 @@ from typing import Any
 from annotask_jupyter.codebase.components.definitions import Definitions, folded
 from annotask_jupyter.codebase.components.model import Use
 from annotask_jupyter.codebase.index.view import Code
-from annotask_jupyter.codebase.modules import Modules, Origin, package_name
+from annotask_jupyter.codebase.modules import Modules, Origin
+from annotask_jupyter.codebase.resolving import package_name
 
 Target = tuple[str, str | None, str | None, str | None]
 """The first four fields of a `Use`."""

@@ -85,7 +85,7 @@ def all_library_uses(code: Code) -> list[tuple[str, str, Use]]:
 
 def libraries(code: Code) -> list[Json]:
     """Those that the code really uses. Get them with `code.table(libraries)`."""
-    workspace = code.table(Workspace)
+    workspace = code.layout.table(Workspace)
     used = [
         (package_of(use.import_path or "nuxt"), name, use.file)
         for name, _, use in code.table(all_library_uses)

@@ -72,7 +72,7 @@ class Graph:
     def __init__(self, code: Code) -> None:
         self._code, self._facts = code, code.of("data")
         self._imports = code.of("imports")
-        self._modules, self._workspace = code.table(Modules), code.table(Workspace)
+        self._modules, self._workspace = code.table(Modules), code.layout.table(Workspace)
         self.by_file: dict[str, list[Node]] = {}
         self.used_in: dict[str, list[tuple[Use, Node]]] = {}
         """For each file, the places that use a source."""

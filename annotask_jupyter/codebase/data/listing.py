@@ -27,7 +27,7 @@ def _as_entry(row: Endpoint) -> Json:
 
 
 def listing(project: Project, code: Code, args: ListSources) -> Json:
-    workspace, needle = code.table(Workspace), (args.search or "").lower()
+    workspace, needle = code.layout.table(Workspace), (args.search or "").lower()
     found = [one for one in catalog.entries(code) if not args.mfe or workspace.is_in(one["file"], args.mfe)]
     more = Json()
     if args.merge_runtime or args.include_runtime:

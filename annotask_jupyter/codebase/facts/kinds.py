@@ -11,7 +11,7 @@ SCHEMA_FILES = (".json", ".yaml", ".yml", ".graphql", ".graphqls", ".gql")
 TEMPLATES = (".html", ".htm", ".jinja", ".jinja2", ".j2", ".djhtml")
 WORKSPACE_FILES = ("pnpm-workspace.yaml", "package.json", "lerna.json", "pyproject.toml")
 ALIAS_FILES = ("tsconfig.json", "tsconfig.app.json", "tsconfig.base.json", "jsconfig.json")
-BUNDLER_FILES = tuple(f"{tool}.config{ending}" for tool in ("vite", "webpack", "astro") for ending in SCRIPTS)
+BUNDLER_FILES = tuple(f"{tool}.config{ending}" for tool in ("vite", "webpack", "astro", "svelte") for ending in SCRIPTS)
 LIBRARY = "/library:"
 """In front of a package's name, it asks a worker for the components in a folder, not the facts of a file."""
 
@@ -20,8 +20,8 @@ KINDS: dict[str, tuple[str, ...]] = {
     "manifest": tuple(
         f"/{name}" for name in (*WORKSPACE_FILES, *ALIAS_FILES, *BUNDLER_FILES, "requirements.txt")
     ),
-    "imports": JAVASCRIPT,
-    "tags": (*JAVASCRIPT, ".html"),
+    "imports": (*JAVASCRIPT, ".mdx"),
+    "tags": (*JAVASCRIPT, ".html", ".mdx"),
     "components": JAVASCRIPT,
     "schemas": (*SCRIPTS, *SCHEMA_FILES),
     "python": PYTHON,

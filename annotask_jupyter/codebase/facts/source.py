@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from tree_sitter import Language, Node, Parser, Range
 
+from annotask_jupyter.codebase.facts import magics
 from annotask_jupyter.codebase.facts.kinds import SCRIPTS
 from annotask_jupyter.core import grammar_gaps
 
@@ -21,8 +22,8 @@ _BLOCK = re.compile(
 )
 _FRONT_MATTER = re.compile(rb"\s*---()(.*?)^---", re.DOTALL | re.MULTILINE)
 _LANG = re.compile(rb"""\blang=["']?(\w+)""")
-_MAGIC = re.compile(r"^(\s*)(?:[\w, ]+=\s*)?[%!](?!=)\S.*", re.MULTILINE)
-_PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%prun")
+_SHOWN_CODE = re.compile(rb"^[ \t]*(`{3,}+|~{3,}+).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|\{/\*.*?(?:\*/|\Z)", re.DOTALL | re.MULTILINE)
+_MDX_IMPORTS = re.compile(rb"^import\b.*(?:\n[ \t]*\S.*)*", re.MULTILINE)
 
 
 class Unusable(Exception):
@@ -81,6 +82,8 @@ class Source:
         self.path = path
         self.suffix = "." + path.rpartition(".")[2].lower()
         self.data = data.removeprefix(BOM_UTF8)
+        if self.suffix == ".mdx":
+            self.data = _SHOWN_CODE.sub(lambda code: b"\n" * code[0].count(b"\n"), self.data)
         self.problem: str | None = None
         """Why its facts may be incomplete."""
         self.facts: dict[str, Any] = {}
@@ -88,12 +91,9 @@ class Source:
 
     @cached_property
     def cells(self) -> dict[int, str]:
-        """A notebook's Python cells by their place, with IPython's own syntax blanked."""
-        return {
-            index: _MAGIC.sub(r"\1pass", code)
-            for index, code in code_cells(self.data).items()
-            if not code.startswith("%%") or code.startswith(_PYTHON_CELL_MAGICS)
-        }
+        """A notebook's Python cells by their place, with IPython's own syntax made into Python."""
+        cells = ((index, magics.as_python(code)) for index, code in code_cells(self.data).items())
+        return {index: code for index, code in cells if code is not None}
 
     @cached_property
     def scripts(self) -> list[Script]:
@@ -115,6 +115,9 @@ class Source:
         elif self.suffix == ".py" or self.suffix in SCRIPTS:
             grammar = "python" if self.suffix == ".py" else _grammar(self.suffix[1:])
             yield Script(grammar, parse(grammar, self.data), self.data)
+        elif self.suffix == ".mdx":
+            for imports in _MDX_IMPORTS.finditer(self.data):
+                yield Script("javascript", parse("javascript", self.data, *imports.span()), self.data)
         elif self.suffix == ".astro":
             if block := _FRONT_MATTER.match(self.data):
                 yield Script("typescript", parse("typescript", self.data, *block.span(2)), self.data)

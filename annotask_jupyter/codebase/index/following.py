@@ -9,7 +9,7 @@ from collections.abc import Callable
 UNASKED_SECONDS = 600
 
 Changed = Callable[[set[str] | None], None]
-"""Called with the absolute paths, or with None when any file may have changed."""
+"""Called with the absolute paths, or with None once the watch is set."""
 
 
 class Follower:
@@ -59,8 +59,8 @@ class Follower:
                     self.stop()
                 elif count == 0:
                     # The first batch proves that the watch is set; what happened before it was not seen.
-                    self._changed(None)
                     self.is_watching = not self._stop.is_set()
+                    self._changed(None)
                 elif batch:
                     self._changed({path for _, path in batch})
         except FileNotFoundError:

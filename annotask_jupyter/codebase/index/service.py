@@ -1,8 +1,9 @@
 """Keeps the index current: it parses only what has changed since it last looked."""
 
+import gc
 import marshal
 import os
-import stat
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -20,6 +21,18 @@ from annotask_jupyter.core.watcher import needs_polling
 PROGRESS_SECONDS = 0.2
 # While a watch is being set, the last look stands for this long.
 RECENT_SECONDS = 0.2
+_SWITCH_SECONDS = 0.0005
+_FILES_BETWEEN_FREEZES = 200
+
+
+def _share_the_process() -> None:
+    """Joining facts is pure Python, so by default it would hold up Jupyter's loop in two ways.
+
+    The loop would wait 5 ms for Python's lock after each system call. And the new objects would set off
+    full collections, which go through every module and every fact, and take up to 200 ms.
+    """
+    sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_SECONDS))
+    gc.freeze()
 
 
 class Index:
@@ -38,7 +51,7 @@ class Index:
         self._touched: list[set[str] | None] = []
         self._follower: Follower | None = None
         self._asked_at = self._told_at = self._looked_at = 0.0
-        self._is_closed = False
+        self._is_served = self._is_closed = False
         self._refreshing = threading.Lock()
         self._workers = Workers()
         self._background = Deferred(self._refresh_quietly, 0)
@@ -49,6 +62,10 @@ class Index:
         self._asked_at = time.monotonic()
         return self._refresh()
 
+    def watched_paths(self) -> frozenset[str] | None:
+        """The files that are not ignored, if a watch keeps them known. It starts no scan."""
+        return self.code().paths if self._follower and self._follower.is_watching else None
+
     def serve(self) -> None:
         """For a server: follow the files once asked, and warm up when an app starts."""
 
@@ -58,7 +75,8 @@ class Index:
                 self._asked_at = time.monotonic()
                 self._background.request()
 
-        self.follows, unsubscribe = True, self._project.events.subscribe(warm)
+        self.follows = self._is_served = True
+        unsubscribe = self._project.events.subscribe(warm)
 
     def close(self) -> None:
         self._is_closed = True
@@ -67,6 +85,8 @@ class Index:
         if self._follower:
             self._follower.close()
         self._saving.close()
+        if self._is_served and self.latest:
+            gc.unfreeze()
 
     def _refresh_quietly(self) -> None:
         with suppress(AnnotaskError):  # the next query meets the same error, and has somebody to tell
@@ -74,8 +94,11 @@ class Index:
                 self._refresh()
 
     def _on_change(self, files: set[str] | None) -> None:
-        self._touched.append(files)
-        self._background.request()
+        if files is None and self._listing:
+            files = listing.touched_since(self._listing, self._project.root)
+        if files:
+            self._touched.append(files)
+            self._background.request()
 
     def _refresh(self) -> Code:
         with self._refreshing:
@@ -93,10 +116,14 @@ class Index:
     def _update(self, touched: list[set[str] | None]) -> Code:
         root, before = self._project.root, self._listing
         if self.latest is None:
+            if self._is_served:
+                _share_the_process()
             self._project.ensure_store()
             self._entries = cache.load(self._project)
         base = self.latest.base if self.latest and None not in touched else enclosing_workspace(root)
-        found = self._edited(touched) or listing.list_files(root, base)
+        files = {file for files in touched for file in files or ()}
+        found = listing.edited(before, root, files) if before and None not in touched else None
+        found = found or listing.list_files(root, base)
         stale = [
             path
             for path, signature in found.readable.items()
@@ -110,32 +137,15 @@ class Index:
             self._facts.pop(path, None)
         if stale or gone:
             self._saving.request()
-        is_same = before and (before.paths, before.skipped) == (found.paths, found.skipped)
+        if before and before.paths == found.paths:
+            found.paths = before.paths
+        is_same = before and before.paths is found.paths and before.skipped == found.skipped
         if self.latest is None or stale or gone or not is_same:
-            self.latest = Code(root, base, found.paths, self._all_facts(found))
+            self.latest = Code(root, base, found.paths, self._all_facts(found), self.latest)
             self._project.events.emit("components:updated", {"scannedAt": self.latest.scanned_at})
         self._listing, self._looked_at = found, time.monotonic()
         self._follow(found.folders)
         return self.latest
-
-    def _edited(self, touched: list[set[str] | None]) -> listing.Listing | None:
-        """The last listing brought up to date, if files were only edited. Anything else takes a walk."""
-        if self._listing is None or None in touched:
-            return None
-        known, root = self._listing, self._project.root
-        for file in {file for files in touched for file in files or ()}:
-            path = os.path.relpath(file, root).replace(os.sep, "/")
-            try:
-                found = os.lstat(file)
-            except OSError:
-                if path in known.paths or path in known.skipped or file in known.folders:
-                    return None
-                continue  # the temporary file of a save
-            if path not in known.paths or not stat.S_ISREG(found.st_mode) or path.endswith(".gitignore"):
-                return None
-            if path in known.readable:
-                known.readable[path] = listing.settled(found)
-        return known
 
     def _parse(self, stale: list[str], found: listing.Listing) -> None:
         done: list[str] = []
@@ -158,7 +168,9 @@ class Index:
             self.progress = None
 
     def _all_facts(self, found: listing.Listing) -> dict[str, Facts]:
-        for path in self._entries.keys() - self._facts.keys():
+        for count, path in enumerate(self._entries.keys() - self._facts.keys(), 1):
+            if self._is_served and not count % _FILES_BETWEEN_FREEZES:
+                gc.freeze()
             data = self._entries[path][1]
             self._facts[path] = marshal.loads(data) if data else {}
         facts = self._facts | {path: {"problem": reason} for path, reason in found.skipped.items()}

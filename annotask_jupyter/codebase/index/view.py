@@ -20,7 +20,7 @@ class Code:
     Where the project is one package of a workspace, the other packages' paths start with `../`.
     """
 
-    def __init__(self, root: Path, base: Path, paths: frozenset[str], facts: Mapping[str, Facts]) -> None:
+    def __init__(self, root: Path, base: Path, paths: frozenset[str], facts: Mapping[str, Facts], earlier: "Code | None" = None) -> None:
         self.root = root
         self.base = base
         """The workspace's folder: the project's, or one above it."""
@@ -31,6 +31,10 @@ class Code:
         self.scanned_at = now_ms()
         self._tables: dict[object, Any] = {}
         self._guard = threading.RLock()
+        self._layout: Code | None = None
+        kept = earlier._layout if earlier else None
+        if kept and (kept.base, kept.of("manifest")) == (base, self.of("manifest")) and kept.paths is paths:
+            self._layout = kept
 
     def of(self, kind: str) -> dict[str, Any]:
         """The facts of one kind, by path, for the files that have any."""
@@ -45,6 +49,15 @@ class Code:
                 if build not in self._tables:
                     self._tables[build] = build(self)
         return cast(T, self._tables[build])
+
+    @property
+    def layout(self) -> "Code":
+        """Its paths and manifests alone. That outlives most edits, and so do the tables made from it."""
+        if self._layout is None:
+            manifests = {path: {"manifest": facts} for path, facts in self.of("manifest").items()}
+            self._layout = Code(self.root, self.base, self.paths, manifests)
+            self._layout._layout = self._layout
+        return self._layout
 
     def join(self, folder: str, relative: str) -> str:
         """The index's path for `relative`, as seen from one of its folders."""

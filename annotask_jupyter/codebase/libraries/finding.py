@@ -38,7 +38,7 @@ class Found(NamedTuple):
 
 def wanted(code: Code) -> Wanted:
     """The project's own package comes first, so its version wins where the workspace has several."""
-    packages = code.table(Workspace).packages.values()
+    packages = code.layout.table(Workspace).packages.values()
     return tuple(
         (os.path.normpath(code.root / package.folder), tuple(package.dependencies))
         for package in sorted(packages, key=lambda package: (package.folder != ".", not package.is_member))

@@ -16,7 +16,7 @@ from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.index.workers import Workers
 from annotask_jupyter.codebase.libraries import finding
 from annotask_jupyter.codebase.libraries.finding import Candidate
-from annotask_jupyter.codebase.modules import package_name
+from annotask_jupyter.codebase.resolving import package_name
 from annotask_jupyter.core.documents import content_signature, signature
 from annotask_jupyter.core.models import now_ms
 from annotask_jupyter.core.project import Project

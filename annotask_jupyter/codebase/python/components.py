@@ -28,7 +28,7 @@ def _partial_name(path: str) -> str:
 def version_of(code: Code, library: str) -> str:
     """The one that the project asks for, since nothing of its environment is read."""
     wanted = library.replace("_", "-")
-    packages = code.table(Workspace).packages.values()
+    packages = code.layout.table(Workspace).packages.values()
     asked = (pair for package in packages for pair in package.python_dependencies.items())
     return next((version for name, version in asked if name.lower().replace("_", "-") == wanted), "")
 

@@ -49,7 +49,7 @@ class Sources:
 
     def __init__(self, code: Code) -> None:
         self._names = names = code.table(Names)
-        self._workspace, self._routes = code.table(Workspace), code.table(Handlers).by_handler
+        self._workspace, self._routes = code.layout.table(Workspace), code.table(Handlers).by_handler
         self.entries: list[Entry] = []
         self.in_file: dict[str, list[Entry]] = {}
         self.calls_at: dict[tuple[str, int, int], list[Entry]] = {}
