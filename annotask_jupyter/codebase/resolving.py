@@ -52,7 +52,7 @@ class Resolver:
         """The project's file for an import."""
         folder = importer.rpartition("/")[0] or "."
         # All but a relative import mean the same throughout the folders of one configuration.
-        while module[:1] != "." and folder not in self._configured:
+        while module[:1] != "." and folder not in self._configured and not folder.endswith(".."):
             folder = folder.rpartition("/")[0] or "."
         return self._resolved(folder, module)
 

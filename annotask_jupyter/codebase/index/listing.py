@@ -80,11 +80,10 @@ def touched_since(known: Listing, root: Path) -> set[str]:
     files = [*known.ignored, *known.folders]
     files += [os.path.join(root, path) for path in (*known.paths, *known.skipped)]
     touched = set(filter(is_touched, files))
-    for folder in touched & known.folders:
+    if str(root) in touched:  # usually by the making of the store
         with suppress(OSError):
-            entries = {os.path.join(folder, name) for name in os.listdir(folder)}
-            touched.remove(folder)
-            touched.update(filter(is_touched, entries - known.folders))
+            entries = {os.path.join(root, name) for name in os.listdir(root)}
+            return touched - {str(root)} | set(filter(is_touched, entries))
     return touched
 
 
