@@ -87,13 +87,15 @@ def _is_small(file: str) -> bool:
 
 
 def source_files(project: Project) -> list[str] | None:
-    """None if there are too many files to list. It walks only if no watch has them: a search needs no parse."""
+    """None if there are too many files to list. With no watch it walks, since a search needs no parse."""
     try:
         listed = project.service(Index).watched_paths() or walk.walk(project.root, MAX_FILES).files
     except walk.TooManyFiles:
         return None
     own = (path for path in listed if _SOURCE.search(path) and not path.startswith("../"))
-    return sorted(path for path in own if not paths.is_secret(path) and _is_small(os.path.join(project.root, path)))
+    return sorted(
+        path for path in own if not paths.is_secret(path) and _is_small(os.path.join(project.root, path))
+    )
 
 
 def read_source(root: Path, path: str) -> str:

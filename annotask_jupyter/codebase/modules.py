@@ -8,6 +8,7 @@ from annotask_jupyter.codebase.resolving import Resolver
 
 _MOST_HOPS = 12
 
+
 class Origin(NamedTuple):
     file: str | None
     """None for a module that is not in the project."""
@@ -60,4 +61,3 @@ class Modules:
                         found.setdefault(name, inner)
         found.pop("default", None)
         return found
-

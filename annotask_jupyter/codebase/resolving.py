@@ -41,7 +41,10 @@ class Resolver:
     def __init__(self, code: Code) -> None:
         self._code = code
         self._workspace = code.table(Workspace)
-        self._configured: dict[str, list[str]] = {".": [], code.join(".", posixpath.relpath(code.base, code.root)): []}
+        self._configured: dict[str, list[str]] = {
+            ".": [],
+            code.join(".", posixpath.relpath(code.base, code.root)): [],
+        }
         """The manifests of each folder that has any."""
         for path in code.of("manifest"):
             self._configured.setdefault(posixpath.dirname(path) or ".", []).append(path)

@@ -1,6 +1,5 @@
 """The page measures; these say what the measurement means."""
 
-from pathlib import Path
 from urllib.parse import unquote
 
 from pydantic import Field
@@ -8,6 +7,7 @@ from pydantic import Field
 from annotask_jupyter.codebase.stacks import Placer, StackCall
 from annotask_jupyter.core.models import Model, now_ms
 from annotask_jupyter.core.operations import Call, Route, operation
+from annotask_jupyter.core.project import Project
 from annotask_jupyter.design import report
 from annotask_jupyter.design.performance.findings import findings_of
 from annotask_jupyter.design.performance.judging import LOAD_LIMIT, Judgement, judge
@@ -33,9 +33,9 @@ class Judge(Model):
     loads: list[Measurement] = Field(min_length=1, max_length=LOAD_LIMIT)
 
 
-def _with_files(findings: list[PerfFinding], root: Path) -> list[PerfFinding]:
+def _with_files(findings: list[PerfFinding], project: Project) -> list[PerfFinding]:
     """A heavy script or style sheet has no stamp, so it is found by its address."""
-    placer = Placer(root)
+    placer = Placer(project)
     for finding in findings:
         if finding.category == "resource" and finding.resources and not finding.element:
             address = finding.resources[0].name
@@ -63,7 +63,7 @@ def assess(call: Call, args: Measurement) -> PerfSnapshot:
         packages={name: weigh(group) for name, group in grouped(args.resources, package_of).items()},
         longTaskCount=len(events_of(args, "long-task")),
         totalBlockingTime=blocking_time(args),
-        findings=_with_files(findings_of(args), call.project.root),
+        findings=_with_files(findings_of(args), call.project),
     )
     report.store_snapshot(call.project, snapshot.model_dump(exclude_none=True))
     return snapshot

@@ -28,16 +28,16 @@ def output_of(tmp_path, source):
     return done.stderr
 
 
-def placed(root, source, line, code=None, folder=".", **more):
-    call = Placer(root, folder).place(StackCall(source=source, line=line, code=code, **more))
+def placed(desk, source, line, code=None, folder=".", **more):
+    call = Placer(desk.project, folder).place(StackCall(source=source, line=line, code=code, **more))
     return call.file and (call.file, call.line, call.precision)
 
 
 @pytest.mark.parametrize(
     "dress", [str, lambda log: indent(log, "[api] "), lambda log: log.replace("\n", "\r\n")]
 )
-def test_a_chain_is_one_traceback_under_any_label(tmp_path, dress):
-    log = f"Internal Server Error: /towns\n{output_of(tmp_path, CHAINED)}"
+def test_a_chain_is_one_traceback_under_any_label(desk, dress):
+    log = f"Internal Server Error: /towns\n{output_of(desk.root, CHAINED)}"
     first, second = tracebacks.find(dress(log * 2))
     assert first == second
     assert (first.exception, first.causes, first.request) == (
@@ -47,7 +47,7 @@ def test_a_chain_is_one_traceback_under_any_label(tmp_path, dress):
     )
     assert [(call.line, call.function) for call in first.calls] == [(5, "load"), (6, "<module>"), (3, "load")]
     innermost = first.calls[0]
-    assert placed(tmp_path, innermost.path, 5, innermost.code) == ("café app.py", 5, "exact")
+    assert placed(desk, innermost.path, 5, innermost.code) == ("café app.py", 5, "exact")
 
 
 def test_a_group_is_named_after_the_exception_in_it(tmp_path):
@@ -70,32 +70,32 @@ def test_a_syntax_error_counts_and_a_printed_stack_or_half_a_traceback_does_not(
 def test_an_address_is_found_by_its_name_and_proved_by_its_code(desk, save):
     desk.write("shop/public/app.js", save("start();\nbasket.total();\n"))
     desk.write("admin/assets/app.js", "other();\nthings();\n")
-    assert placed(desk.root, "/assets/app.js", 1, "start();") == ("shop/public/app.js", 1, "exact")
-    assert placed(desk.root, "/files/app.js", 9, "basket.total();") == ("shop/public/app.js", 2, "exact")
-    assert placed(desk.root, "/assets/app.js", 2) == ("admin/assets/app.js", 2, "approximate")
-    assert not placed(desk.root, "/files/app.js", 2)
-    assert not placed(desk.root, "/node_modules/kit/app.js", 1, "start();")
-    assert not placed(desk.root, "https://cdn.example.invalid/assets/app.js", 2)
+    assert placed(desk, "/assets/app.js", 1, "start();") == ("shop/public/app.js", 1, "exact")
+    assert placed(desk, "/files/app.js", 9, "basket.total();") == ("shop/public/app.js", 2, "exact")
+    assert placed(desk, "/assets/app.js", 2) == ("admin/assets/app.js", 2, "approximate")
+    assert not placed(desk, "/files/app.js", 2)
+    assert not placed(desk, "/node_modules/kit/app.js", 1, "start();")
+    assert not placed(desk, "https://cdn.example.invalid/assets/app.js", 2)
 
 
 def test_of_two_apps_with_the_same_file_it_is_the_running_ones(desk):
     for folder in ("admin", "shop"):
         desk.write(f"{folder}/src/main.js", "start();\n")
-    assert placed(desk.root, "/src/main.js", 1, "start();", "shop")[0] == "shop/src/main.js"
+    assert placed(desk, "/src/main.js", 1, "start();", "shop")[0] == "shop/src/main.js"
 
 
 def test_a_pages_own_script_is_found_in_its_template(desk):
     desk.write("templates/a.html", "<script>\nconst n = {{ n }};\ndrawTheChart(n);\n</script>\n")
     near = ["", "", "<script>", "drawTheChart(n);", "</script>", ""]
-    assert placed(desk.root, "/", 80, "drawTheChart(n);", inline=True) == ("templates/a.html", 3, "exact")
-    found = placed(desk.root, "/", 79, "const n = 7;", inline=True, near=near)
+    assert placed(desk, "/", 80, "drawTheChart(n);", inline=True) == ("templates/a.html", 3, "exact")
+    found = placed(desk, "/", 79, "const n = 7;", inline=True, near=near)
     assert found == ("templates/a.html", 2, "approximate")
 
 
 def test_files_outside_the_project_and_secrets_are_never_named(desk):
     desk.write(".env", "KEY=1\n")
-    assert not placed(desk.root, str(desk.root / ".env"), 1, "KEY=1")
-    assert not placed(desk.root, subprocess.__file__, 1)
+    assert not placed(desk, str(desk.root / ".env"), 1, "KEY=1")
+    assert not placed(desk, subprocess.__file__, 1)
 
 
 def test_a_secret_of_the_environment_is_taken_out_of_a_traceback(desk, monkeypatch):

@@ -314,3 +314,30 @@ def test_no_examples_come_with_a_hint(desk):
         "The project uses no component Zed. Search with annotask_get_components.",
     ]
     assert desk.agent("data.examples", name="getUser")["hint"].endswith("Did you mean getUsers?")
+
+
+@pytest.mark.parametrize(
+    ("config", "aliases"),
+    [
+        ("vite.config.ts", "{ parts: fileURLToPath(new URL('./lib/ui', import.meta.url)) }"),
+        ("vite.config.js", "[{ find: /^x/, replacement: 'y' }, { find: 'parts', replacement: '/lib/ui' }]"),
+        ("webpack.config.js", "{ 'parts': path.resolve(__dirname, 'lib', 'ui/') }"),
+        ("svelte.config.js", "{ 'parts/*': 'lib/ui/*' }"),
+    ],
+)
+def test_an_alias_in_a_bundlers_config_is_followed(desk, config, aliases):
+    desk.write(f"web/{config}", f"export default {{ resolve: {{ alias: {aliases} }} }};")
+    desk.write("web/lib/ui/Tile.jsx", "export default function Tile() { return <p />; }")
+    desk.write("web/src/a.jsx", "import Box from 'parts/Tile';\nexport default <Box />;")
+    assert desk.agent("components.get", name="Tile")["useCount"] == 1
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_mdx_uses_components_but_not_in_the_code_that_it_shows(desk, line_end):
+    page = "---\ntitle: Hi\n---\nimport {\n  Tile,\n} from './Tile'\n\nUse `<Tile />`:\n\n```jsx\n"
+    page += "import (\n<Tile />\n```\n\n<Tile wide>\n  It's *here*\n</Tile>\n"
+    desk.write("page.mdx", page.replace("\n", line_end))
+    desk.write("Tile.jsx", "export const Tile = () => <p />;")
+    (example,) = desk.agent("components.examples", name="Tile")["examples"]
+    assert (example["line"], example["import_path"]) == (15, "./Tile")
+    assert desk.agent("index.state")["problems"] == []

@@ -172,3 +172,32 @@ def test_after_any_edits_renames_and_deletes_the_index_equals_a_fresh_one(desk, 
         assert answers(index.code()) == answers(expected)
 
     check()
+
+
+def test_an_edit_keeps_the_layout_unless_it_is_to_a_manifest(desk, indexed):
+    layout = indexed({"a.js": IMPORT, "package.json": "{}"}).layout
+    assert indexed({"a.js": IMPORT * 2}).layout is layout
+    changed = indexed({"package.json": '{"name": "shop"}'}).layout
+    assert changed.of("manifest")["package.json"]["name"] == "shop"
+    assert "b.js" in indexed({"b.js": IMPORT}).layout.paths
+
+
+def test_what_changed_before_the_watch_was_set_is_found_and_only_new_files_take_a_walk(desk):
+    def after(change):
+        known = wait_for(quiet_listing, "the files to settle")
+        change()
+        touched = listing.touched_since(known, desk.root)
+        return sorted(map(os.path.basename, touched)), listing.edited(known, desk.root, touched) is None
+
+    def quiet_listing():
+        known = listing.list_files(desk.root, desk.root)
+        return not listing.touched_since(known, desk.root) and known
+
+    for name, text in {"src/a.js": IMPORT, "b.js": IMPORT, "app.log": "", ".gitignore": "*.log"}.items():
+        desk.write(name, text)
+    assert after(lambda: desk.write("src/a.js", "")) == (["a.js"], False)
+    assert after(lambda: desk.write("app.log", "started")) == (["app.log"], False)
+    assert after(lambda: desk.write("src/new.js", "")) == (["src"], True)
+    assert after(lambda: desk.write("new.js", "")) == (["new.js"], True)
+    assert after((desk.root / "b.js").unlink) == (["b.js"], True)
+    assert after(lambda: desk.write(".gitignore", "")) == ([".gitignore"], True)

@@ -10,6 +10,7 @@ import pytest
 from annotask_jupyter.codebase.python import bindings, components, data
 from annotask_jupyter.codebase.python.tracing import Tracer
 from tests.codebase.in_process import read_in_process
+from tests.support import notebooks
 
 
 def notebook(*cells):
@@ -271,3 +272,22 @@ def test_two_requests_that_trace_at_once_share_one_flow():
     with ThreadPoolExecutor(2) as threads:
         first, second = threads.map(tracer.flow, ["a.py", "a.py"])
     assert first is second
+
+
+def test_sql_magics_are_sources_that_later_cells_lead_back_to(desk):
+    cells = (
+        "%load_ext sql\n%sql postgresql://ann:hunter@db/shop\n"
+        "top = %sql SELECT 1 \\\n  FROM a\n%sql --save s SELECT 2",
+        '%%sql sqlite:// rows <<\r\nSELECT "name"\r\nFROM pets WHERE name LIKE\r\n"%a\\"',
+        "frame = rows.DataFrame()\nframe.plot()",
+    )
+    desk.write("a.ipynb", notebooks.as_lab(notebooks.notebook(*cells)))
+    found = desk.agent("data.sources")["project_entries"]
+    assert {(one["name"], one["cell"], one["line"], one["query"]) for one in found} == {
+        ("top", "a", 3, "SELECT 1 FROM a"),
+        ("ipython.sql", "a", 5, "SELECT 2"),
+        ("rows", "b", 1, 'SELECT "name" FROM pets WHERE name LIKE "%a\\"'),
+    }
+    assert desk.agent("data.resolve", file="a.ipynb", cell="c", line=2)["sources"][0]["name"] == "rows"
+    excerpt = desk.agent("data.details", name="top")["body_excerpt"]
+    assert excerpt == cells[0].replace("hunter", "REDACTED")

@@ -42,7 +42,9 @@ def importers(code: Code, name: str, file: str = "") -> list[tuple[str, str]]:
 
 
 def _libraries(code: Code) -> frozenset[str]:
-    return frozenset(name for one in code.layout.table(Workspace).packages.values() for name in one.dependencies)
+    return frozenset(
+        name for one in code.layout.table(Workspace).packages.values() for name in one.dependencies
+    )
 
 
 def app_of(code: Code, file: str) -> str | None:

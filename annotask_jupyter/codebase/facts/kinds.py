@@ -11,7 +11,9 @@ SCHEMA_FILES = (".json", ".yaml", ".yml", ".graphql", ".graphqls", ".gql")
 TEMPLATES = (".html", ".htm", ".jinja", ".jinja2", ".j2", ".djhtml")
 WORKSPACE_FILES = ("pnpm-workspace.yaml", "package.json", "lerna.json", "pyproject.toml")
 ALIAS_FILES = ("tsconfig.json", "tsconfig.app.json", "tsconfig.base.json", "jsconfig.json")
-BUNDLER_FILES = tuple(f"{tool}.config{ending}" for tool in ("vite", "webpack", "astro", "svelte") for ending in SCRIPTS)
+BUNDLER_FILES = tuple(
+    f"{tool}.config{ending}" for tool in ("vite", "webpack", "astro", "svelte") for ending in SCRIPTS
+)
 LIBRARY = "/library:"
 """In front of a package's name, it asks a worker for the components in a folder, not the facts of a file."""
 

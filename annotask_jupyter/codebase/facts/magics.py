@@ -5,7 +5,9 @@ import re
 _MAGIC = re.compile(r"^([ \t]*)(?:[\w, ]+=[ \t]*)?[%!](?!=)\S.*", re.MULTILINE)
 _PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%prun")
 # Options and a connection may stand before the query, and `name <<` receives its result.
-_SQL_HEAD = r"sql\b(?:[ \t]+(?:(?:--save|--with|--alias|-S|-w)[ =]\w+|--?\w[\w-]*|\S+://\S*|(?P<into>\w+)[ \t]*<<))*"
+_SQL_HEAD = (
+    r"sql\b(?:[ \t]+(?:(?:--save|--with|--alias|-S|-w)[ =]\w+|--?\w[\w-]*|\S+://\S*|(?P<into>\w+)[ \t]*<<))*"
+)
 _SQL_CELL = re.compile(rf"(?P<before>\s*)%%{_SQL_HEAD}(?P<query>.*)", re.DOTALL)
 _SQL_LINE = re.compile(
     rf"^(?P<before>[ \t]*(?:\w+[ \t]*=[ \t]*)?)%{_SQL_HEAD}(?P<query>(?:.*\\\r?\n)*.*)", re.MULTILINE
@@ -13,7 +15,7 @@ _SQL_LINE = re.compile(
 
 
 def _as_call(magic: re.Match[str]) -> str:
-    query = re.sub(r'\\(?=\r?\n)', "", magic["query"]).replace("\\", "\\\\").replace('"', '\\"')
+    query = re.sub(r"\\(?=\r?\n)", "", magic["query"]).replace("\\", "\\\\").replace('"', '\\"')
     into = f"{magic['into']} = " if magic["into"] else ""
     return f'{magic["before"]}{into}get_ipython().sql("""{query}""")'
 

@@ -22,7 +22,9 @@ _BLOCK = re.compile(
 )
 _FRONT_MATTER = re.compile(rb"\s*---()(.*?)^---", re.DOTALL | re.MULTILINE)
 _LANG = re.compile(rb"""\blang=["']?(\w+)""")
-_SHOWN_CODE = re.compile(rb"^[ \t]*(`{3,}+|~{3,}+).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|\{/\*.*?(?:\*/|\Z)", re.DOTALL | re.MULTILINE)
+_SHOWN_CODE = re.compile(
+    rb"^[ \t]*(`{3,}+|~{3,}+).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|\{/\*.*?(?:\*/|\Z)", re.DOTALL | re.MULTILINE
+)
 _MDX_IMPORTS = re.compile(rb"^import\b.*(?:\n[ \t]*\S.*)*", re.MULTILINE)
 
 

@@ -62,7 +62,9 @@ def list_files(root: Path, base: Path) -> Listing:
             skipped[path] = "a symbolic link, which is not followed"
     folders = frozenset(os.path.normpath(os.path.join(base, folder)) for folder in walked.folders)
     ignored = (
-        os.path.join(base, name) for name, (_, found) in walked.left_out.items() if stat.S_ISREG(found.st_mode)
+        os.path.join(base, name)
+        for name, (_, found) in walked.left_out.items()
+        if stat.S_ISREG(found.st_mode)
     )
     return Listing(frozenset(files), folders, readable, skipped, frozenset(ignored), started)
 

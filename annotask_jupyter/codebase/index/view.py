@@ -20,7 +20,14 @@ class Code:
     Where the project is one package of a workspace, the other packages' paths start with `../`.
     """
 
-    def __init__(self, root: Path, base: Path, paths: frozenset[str], facts: Mapping[str, Facts], earlier: "Code | None" = None) -> None:
+    def __init__(
+        self,
+        root: Path,
+        base: Path,
+        paths: frozenset[str],
+        facts: Mapping[str, Facts],
+        earlier: "Code | None" = None,
+    ) -> None:
         self.root = root
         self.base = base
         """The workspace's folder: the project's, or one above it."""

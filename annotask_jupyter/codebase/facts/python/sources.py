@@ -116,6 +116,7 @@ def of_call(outline: Outline, call: Node, at: Place) -> Found | None:
         query = read(argument(call, 0, "sql", "query", "statement"), at)
         if _SQL.match(spelled(query)):
             library = name.partition(".")[0] if name[0] not in "?." else "sql"
+            library = "ipython" if text(call).startswith("get_ipython()") else library
             found = {"kind": "sql", "library": library, "target": query}
     if not found and (model := _model(call, name)):
         found = {"kind": "orm", "library": model[0], "target": model[1]}
