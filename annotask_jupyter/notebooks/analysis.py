@@ -32,6 +32,7 @@ class Names:
     defines: set[str] = field(default_factory=set)
     changes: set[str] = field(default_factory=set)
     """Changed in place or only on some paths, so an earlier definition matters too."""
+    imports: set[str] = field(default_factory=set)
 
 
 def parse(source: str) -> ast.Module | None:
@@ -78,6 +79,7 @@ def _free_names(scope: ast.AST) -> set[str]:
 
 def _statement(statement: ast.stmt) -> Names:
     found = Names()
+    name: str | None
     for node in _top_level(statement):
         if isinstance(node, _SCOPES + _COMPREHENSIONS):
             found.reads |= _free_names(node)
@@ -85,7 +87,8 @@ def _statement(statement: ast.stmt) -> Names:
         elif isinstance(node, ast.Name):
             (found.reads if isinstance(node.ctx, ast.Load) else found.defines).add(node.id)
         elif isinstance(node, ast.alias):
-            found.defines.add(node.asname or node.name.partition(".")[0])
+            found.defines.add(name := node.asname or node.name.partition(".")[0])
+            found.imports.add(name)
         elif isinstance(node, ast.AugAssign) and (name := _root(node.target)):
             found.reads.add(name)
         elif isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
@@ -113,6 +116,7 @@ def _gather(statements: Sequence[ast.AST], names: Names, known: set[str], *, cer
         names.reads |= found.reads - known
         names.changes |= found.changes | (set() if certain else found.defines)
         names.defines |= found.defines if certain else set()
+        names.imports |= found.imports
         known |= found.defines
 
 
@@ -155,3 +159,37 @@ class Graph:
                     queue.append(maker)
                 found.setdefault(maker, set()).update(names)
         return found
+
+
+@dataclass
+class Overwritten:
+    """A name that a cell would read with another value than it has in a run from the top."""
+
+    name: str
+    by: Cell
+    restored_by: list[Cell]
+
+
+def overwritten(cells: Sequence[Cell], chosen: set[Cell]) -> list[Overwritten]:
+    """What stands in the way of running only `chosen` in a kernel that ran the cells as their counts say."""
+    graph, names = Graph(cells), {cell: names_of(cell) for cell in cells}
+    assigned = {cell: found.defines - found.imports for cell, found in names.items()}
+    ran = sorted((cell for cell in cells if cell.execution_count), key=lambda cell: cell.execution_count or 0)
+
+    def first(running: set[Cell]) -> Overwritten | None:
+        holders = {name: cell for cell in ran for name in assigned[cell]}
+        for cell in filter(running.__contains__, cells):
+            for name in sorted((names[cell].reads & holders.keys()) - assigned[cell]):
+                makers = [maker for maker, supplied in graph.needs[cell].items() if name in supplied]
+                holder = holders[name]
+                expected = [maker.source for maker in makers if name in assigned[maker]]
+                if expected and holder.source not in expected:
+                    return Overwritten(name, holder, makers)
+            holders |= dict.fromkeys(assigned[cell], cell)
+        return None
+
+    found: list[Overwritten] = []
+    while (one := first(chosen)) and not chosen.issuperset(one.restored_by):
+        found.append(one)
+        chosen = chosen | {*one.restored_by}
+    return found

@@ -16,6 +16,9 @@ IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _PACKED_TYPES = {"i1": "b", "u1": "B", "i2": "h", "u2": "H", "i4": "i", "u4": "I", "f4": "f", "f8": "d"}
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _ALTAIR_CALL = re.compile(r'\}\)\((?=\{")')
+_LIBRARY_FRAME = re.compile(
+    r"^(File .*(?:(?:site|dist)-packages|\.pyx:|\.pxi:).*)(?:\n(?: |-+>).*)+\n?", re.MULTILINE
+)
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 # What differs at every run: addresses, generated element ids, temporary file names, prompt numbers.
 _VOLATILE = re.compile(
@@ -140,7 +143,8 @@ def summarise(output: Json, limit: int) -> Summary:
     data: Json = output.get("data", {})
     text: object
     if output.get("output_type") == "error":
-        text = error_text(output)
+        # A library's source would crowd out the user's own frames.
+        text = _LIBRARY_FRAME.sub(r"\1", error_text(output))
     elif figure := data.get("application/vnd.plotly.v1+json"):
         text = _plotly_text(as_object(figure))
     elif spec := _vega_spec(data):

@@ -1,6 +1,7 @@
 """Runs cells through nbclient, with a time limit, an interrupt and a cap on output. Slow to import."""
 
 import asyncio
+import inspect
 import logging
 import os
 import threading
@@ -25,7 +26,7 @@ from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.credentials import without_credentials
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.notebooks import outputs
+from annotask_jupyter.notebooks import outputs, reloading
 from annotask_jupyter.notebooks.cells import Cell
 from annotask_jupyter.notebooks.kernels import OwnKernel
 
@@ -50,6 +51,8 @@ class Request:
     own: OwnKernel | None = None
     variables: dict[str, str] = field(default_factory=dict)
     """Set for a fresh kernel."""
+    modules_in: Path | None = None
+    """Edited Python modules under this folder are reloaded first."""
     on_cell: Callable[[int], None] = lambda done: None
 
 
@@ -171,14 +174,23 @@ async def _watch(
     return ending
 
 
+async def _reload_edited(connection: AsyncKernelClient, root: Path) -> None:
+    # As an expression of a silent request, it leaves no name, history or execution count behind.
+    source = f"{inspect.getsource(reloading)}\nreload_edited({str(root)!r})"
+    reply = await connection.execute_interactive(
+        "", silent=True, user_expressions={"reload": f"exec({source!r}, {{}})"}, output_hook=lambda _: None
+    )
+    outcome = reply["content"].get("user_expressions", {}).get("reload", {})
+    if outcome.get("ename") == "ImportError":
+        raise AnnotaskError("kernel_failed", f"An edited module cannot be loaded. {outcome['evalue']}")
+
+
 async def _run(request: Request) -> Result:
     nodes = [
         {"cell_type": "code", "source": cell.source, "metadata": {}, "outputs": []} for cell in request.cells
     ]
     notebook = from_dict({"cells": nodes, "metadata": {}})
     client = _Client(notebook, allow_errors=True, record_timing=False, log=logging.getLogger(__name__))
-    if request.own:
-        client.comm_open_handlers.clear()  # the user's tab is the widgets' front end
     result, place = Result(), "as it started, as one does whose Python has no ipykernel"
     async with _own_kernel(request.own) if request.own else _fresh_kernel(request) as kernel:
         client.kc = connection = AsyncKernelClient()
@@ -191,6 +203,9 @@ async def _run(request: Request) -> Result:
                 ready, replace(kernel, interrupt=ready.cancel), float("inf"), request.stop
             )
             deadline = time.monotonic() + request.seconds
+            if request.modules_in and result.ending == "ok":
+                reloaded = asyncio.ensure_future(_reload_edited(connection, request.modules_in))
+                result.ending = await _watch(reloaded, kernel, deadline, request.stop)
             for index, (cell, node) in enumerate(zip(request.cells, notebook.cells, strict=True)):
                 if result.ending != "ok":
                     break

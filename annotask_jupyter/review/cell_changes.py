@@ -134,7 +134,12 @@ class CellReview:
             stale |= redrawn & (compare.built_on(part.old, edits) | compare.built_on(part.new, edits))
             hashes |= {one.cell.id: "" for one in part.differences}
         runs = {key: run.at for key, run in records.items() if hashes.get(key) == run.hash}
-        stale |= {cell.id for cell in compare.stale(last.old.cells, last.new, last.differences, runs)}
+        left = {cell.id for cell in compare.stale(last.old.cells, last.new, last.differences, runs)}
+        if left and (ended_at := self._history.rounds[-1].endedAt):
+            # Another task may have run them since.
+            runs |= {key: run.at for key, run in self._notebooks.runs_since(change.path, ended_at).items()}
+            left &= {cell.id for cell in compare.stale(last.old.cells, last.new, last.differences, runs)}
+        stale |= left
         return NotebookChange(
             cells=[
                 self._cell(one, stale=one.cell.id in stale, kept=one.cell.id in kept)

@@ -9,7 +9,7 @@ from annotask_jupyter.core import redirection
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
-from annotask_jupyter.notebooks import grant, outputs, reading, tabs
+from annotask_jupyter.notebooks import analysis, grant, outputs, reading, tabs
 from annotask_jupyter.notebooks.cells import Cell
 from annotask_jupyter.notebooks.kernels import Kernels
 from annotask_jupyter.notebooks.outputs import Summary
@@ -71,6 +71,18 @@ def _keep_outputs(call: Call, args: RunCells, ran: list[Cell], chosen: set[str],
                     record.runs[key] = Run(hash=cell.hash, at=time.time() + order * 1e-6)
 
 
+def _require_own_values(code: list[Cell], chosen: list[Cell]) -> None:
+    """Notebooks reuse names, and a plot drawn from a later cell's data would look right."""
+    if found := analysis.overwritten(code, set(chosen)):
+        needed = {cell for one in found for cell in one.restored_by}.difference(chosen)
+        ids = ", ".join(cell.id for cell in code if cell in needed)
+        raise AnnotaskError(
+            "conflict",
+            f"cell_ids: the kernel's `{found[0].name}` is from cell {found[0].by.id}, so the result would"
+            f" differ from a run from the top. Add {ids} to cell_ids, or pass fresh.",
+        )
+
+
 def _listed(cells: list[Cell]) -> list[RanCell]:
     listed: list[RanCell] = []
     room = reading.PAGE_CHARACTERS
@@ -117,6 +129,10 @@ def run_cells(call: Call, args: RunCells) -> Ran:
         request = running.Request(
             cells, view.file.parent, view.notebook.kernel_name, args.timeout_seconds, stop, own
         )
+        if own and view.notebook.language == "python":
+            request.modules_in = call.project.root
+            if call.caller.role == "agent":
+                _require_own_values(code, cells)
         request.variables = redirection.variables(call.project)
         request.on_cell = lambda done: announce(cells[done].id)
         try:

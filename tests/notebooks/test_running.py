@@ -2,13 +2,14 @@
 
 import asyncio
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
 import pytest
 
 from tests.server.test_mcp import call, error, over_stdio
-from tests.support.notebooks import NB, as_lab, code, edit, load, markdown, picture, printed, save
+from tests.support.notebooks import NB, as_lab, code, edit, load, markdown, picture, printed, read, save
 from tests.support.projects import codes, refused
 from tests.support.server import JupyterServer, failure, wait_for
 
@@ -118,6 +119,38 @@ def test_a_later_tasks_runs_do_not_make_an_earlier_task_stale(desk):
     assert [codes(desk.review(task)) for task in tasks] == [[], []]
 
 
+def test_a_cell_that_a_later_task_ran_is_no_longer_stale(desk):
+    save(desk, code("x = 1", count=1), code("print(x)", printed("1\n"), count=2))
+    first, second = desk.create(file=NB), desk.create(file=NB)
+    with desk.round(first):
+        edit(desk, "a", "x = 2")
+    assert codes(desk.review(first)) == ["stale_outputs"]
+    with desk.round(second):
+        edit(desk, "b", "print(x, x)")
+        run(desk)
+    assert codes(desk.review(first)) == []
+
+
+def test_an_agent_reads_a_traceback_without_the_source_of_libraries(desk):
+    frames = [
+        "Cell In[1], line 1\n----> 1 df['x']\n",
+        "File /env/site-packages/pandas/frame.py:9, in get()\n      8 noise\n----> 9 noise\n",
+        "File ~/utils.py:2, in mine()\n----> 2 ours\n",
+        "KeyError: 'x'",
+    ]
+    save(
+        desk,
+        code("df['x']", {"output_type": "error", "ename": "KeyError", "evalue": "", "traceback": frames}),
+    )
+    text = read(desk)[0]["outputs"][0]["text"]
+    assert [part in text for part in ("df['x']", "frame.py:9", "2 ours", "noise")] == [
+        True,
+        True,
+        True,
+        False,
+    ]
+
+
 def test_verify_reports_the_first_failing_cell_and_the_outputs_that_differ(desk):
     task = desk.create(file=NB)
     with desk.round(task):
@@ -188,6 +221,24 @@ def test_cells_run_in_the_notebooks_own_kernel_from_every_interface(desk, with_k
         ("own", "3\n"),
         ("fresh", "1\n"),
     ]
+
+
+def test_the_own_kernel_gives_what_a_run_from_the_top_would(desk, with_kernel):
+    def by_agent(*cell_ids):
+        return with_kernel.agent.post("notebooks/run", json={"path": NB, "cell_ids": cell_ids})
+
+    desk.write("helper.py", "def scaled(x):\n    return x * 2\n")
+    slider = "import ipywidgets\n_ = ipywidgets.interact(lambda n=1: print('inside'))"
+    save(desk, "from helper import scaled", "x = 1", "y = x", "print(scaled(y))", "x = y = 7", slider)
+    run(desk)
+    assert [output["output_type"] for output in load(desk)["cells"][5]["outputs"]] == ["display_data"]
+
+    assert re.search("`y` is from cell e.* Add b, c to", by_agent("d").text)
+    desk.write("helper.py", "def scaled(x):\n    return x * 3\n")
+    by_agent("b", "c", "d").raise_for_status()
+    assert texts(load(desk)["cells"][3]) == "3\n"
+    desk.write("helper.py", "def scaled(")
+    assert "helper.py: SyntaxError" in by_agent("d").text
 
 
 def test_a_run_in_the_own_kernel_can_be_interrupted_and_its_death_is_noticed(desk, with_kernel):
