@@ -97,15 +97,27 @@ def common_site(shared_server):
         yield opened
 
 
-@pytest.fixture(scope="session")
-def collaboration_folder(tmp_path_factory):
-    """jupyter-collaboration, kept out of the environment, where it would change every other test's Lab."""
-    folder = tmp_path_factory.mktemp("collaboration")
+def installed_apart(tmp_path_factory, package):
+    """Kept out of the environment, where it would change every other test's Lab."""
+    folder = tmp_path_factory.mktemp(package)
     install = [sys.executable, "-m", "uv", "pip", "install", "--python", sys.executable]
-    plan = run_installer(*install, "--dry-run", "jupyter-collaboration").stderr
+    plan = run_installer(*install, "--dry-run", package).stderr
     missing = [line.removeprefix(" + ") for line in plan.splitlines() if line.startswith(" + ")]
     run_installer(*install, "--no-deps", "--target", folder, *missing)
     return folder
+
+
+@pytest.fixture(scope="session")
+def collaboration_folder(tmp_path_factory):
+    return installed_apart(tmp_path_factory, "jupyter-collaboration")
+
+
+@pytest.fixture
+def with_jupytext(tmp_path_factory, monkeypatch):
+    """Servers that are started from here on have Jupytext."""
+    folder = installed_apart(tmp_path_factory, "jupytext")
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", str(folder / "etc/jupyter"))
 
 
 @pytest.fixture

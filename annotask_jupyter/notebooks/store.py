@@ -1,6 +1,7 @@
 """Opens a project's notebooks: with ids that hold, and with what the user has typed but not saved."""
 
 import hashlib
+import os
 import stat
 import time
 from collections.abc import Callable, Iterator
@@ -17,7 +18,7 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model, now_ms
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks import align, document, merge, outputs
-from annotask_jupyter.notebooks.cells import Cell
+from annotask_jupyter.notebooks.cells import Cell, digest
 from annotask_jupyter.notebooks.document import Notebook
 from annotask_jupyter.notebooks.merge import Slot
 
@@ -25,6 +26,7 @@ from annotask_jupyter.notebooks.merge import Slot
 DRAFT_EXPIRES_MS = 150_000
 _IDS_LISTED = 200
 _KEPT_PARSED = 2
+_SAME_SHARE = 0.8
 _SETTLED_NS = 100_000_000
 
 
@@ -71,6 +73,11 @@ class Saved(Model):
 
     was: str | None
     source: str
+    tab: str = ""
+    """The one that it was typed in."""
+
+    def is_from(self, tab: str) -> bool:
+        return self.tab in ("", tab)
 
 
 class Record(Model):
@@ -99,6 +106,8 @@ class View:
     cells: list[Cell]
     """With the unsaved text."""
     record: Record
+    typed_in: dict[str, str]
+    """The tab of each cell that has unsaved text."""
 
     def on_disk(self, cell: Cell) -> Cell | None:
         return next((saved for saved in self.notebook.cells if saved.id == cell.id), None)
@@ -131,9 +140,11 @@ def overlay(draft: Draft, disk: list[Cell], record: Record) -> list[Slot]:
     base, ours = [*map(as_cell, draft.base)], [*map(as_cell, draft.cells)]
     bases = {cell.id: cell for cell in base}
     for cell in ours:
-        if (saved := record.saved.get(cell.id)) and cell.id in bases and bases[cell.id].source == saved.was:
+        if not (saved := record.saved.get(cell.id)) or not saved.is_from(draft.tab):
+            continue
+        if cell.id in bases and bases[cell.id].source == saved.was:
             bases[cell.id].source = saved.source
-        elif saved and cell.id not in bases and saved.was is None:
+        elif cell.id not in bases and saved.was is None:
             base = align.weave(base, [bases.get(one.id, one) for one in ours], {cell})
             base[base.index(cell)] = bases[cell.id] = replace(cell, source=saved.source, value={})
     return merge.three_way(base, ours, disk)
@@ -157,6 +168,8 @@ class Notebooks:
     is_per_folder = True
 
     def __init__(self, project: Project) -> None:
+        self.follow_move: Callable[[str], str | None] = lambda path: None
+        """Given a notebook that is missing, it finds where that went, and has the tasks follow."""
         self._project = project
         self._parsed: dict[Path, tuple[documents.Signature | None, Notebook]] = {}
 
@@ -180,9 +193,12 @@ class Notebooks:
         for cell in notebook.cells:
             record.renamed.pop(cell.id, None)
         cells = list(notebook.cells)
-        if (draft := self.draft(path)) and now_ms() - draft.at < DRAFT_EXPIRES_MS:
-            cells = [*map(_as_seen, overlay(draft, notebook.cells, record))]
-        view = View(path, file, signature, notebook, cells, record)
+        typed_in: dict[str, str] = {}
+        for draft in self._drafts(path):
+            had = {cell.id: cell.source for cell in cells}
+            cells = [*map(_as_seen, overlay(draft, cells, record))]
+            typed_in |= {cell.id: draft.tab for cell in cells if cell.source != had.get(cell.id)}
+        view = View(path, file, signature, notebook, cells, record, typed_in)
         self._note_cells(view, notebook.cells)
         has_ours = is_use and any(cell.anonymous for cell in notebook.cells)
         if record.model_dump() != before and (has_ours or self._project.store.is_dir()):
@@ -207,6 +223,20 @@ class Notebooks:
 
     def record(self, path: str) -> Record:
         return documents.read_model(self._state_file(path), Record)
+
+    def find_moved(self, path: str, files: dict[str, os.stat_result]) -> str | None:
+        """The one notebook among `files` that has nearly all of this one's cells, and is no old copy."""
+        if not (cells := {sketch for _, _, sketch, _ in self.record(path).cells}):
+            return None
+        last_seen, found = self._state_file(path).stat().st_mtime_ns, []
+        for other, status in files.items():
+            # Moving a folder does not touch the files in it.
+            is_new = status.st_ctime_ns >= last_seen or Path(other).name == Path(path).name
+            if document.is_notebook(other) and is_new:
+                with suppress(AnnotaskError, OSError):
+                    has = {align.sketch(cell.source) for cell in self._parse(*self.locate(other))[1].cells}
+                    found += [other] if len(cells & has) >= _SAME_SHARE * len(cells | has) else []
+        return found[0] if len(found) == 1 else None
 
     def follow_rename(self, moved: Callable[[str], str]) -> None:
         for file in (self._project.state / "notebooks").glob("*.json"):
@@ -233,22 +263,26 @@ class Notebooks:
             yield record
             documents.write_json(self._state_file(path), record)
 
-    def draft(self, path: str) -> Draft | None:
-        # Its tab has the text, and sends it again.
-        with suppress(AnnotaskError):
-            return (
-                draft
-                if (draft := documents.read_model(self._state_file(path, ".draft"), Draft)).tab
-                else None
-            )
-        return None
+    def _drafts(self, path: str) -> list[Draft]:
+        """One for each tab that has unsaved text, the oldest first."""
+        pattern, drafts = self._state_file(path, ".*.draft"), []
+        for file in pattern.parent.glob(pattern.name):
+            # Its tab has the text, and sends it again.
+            with suppress(AnnotaskError, OSError):
+                if now_ms() - (draft := documents.read_model(file, Draft)).at < DRAFT_EXPIRES_MS:
+                    drafts.append(draft)
+                else:
+                    file.unlink()
+        return sorted(drafts, key=lambda draft: draft.at)
 
     def keep_draft(self, path: str, draft: Draft) -> None:
-        documents.write_json(self._state_file(path, ".draft"), draft, mode=0o600)
+        documents.write_json(self._draft_file(path, draft.tab), draft, mode=0o600)
 
     def drop_draft(self, path: str, tab: str) -> None:
-        if (draft := self.draft(path)) and draft.tab == tab:
-            self._state_file(path, ".draft").unlink(missing_ok=True)
+        self._draft_file(path, tab).unlink(missing_ok=True)
+
+    def _draft_file(self, path: str, tab: str) -> Path:
+        return self._state_file(path, f".{digest(tab)}.draft")
 
     @staticmethod
     def _note_cells(view: View, disk: list[Cell]) -> None:

@@ -13,7 +13,7 @@ from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.models import Model, Ok, now_ms
 from annotask_jupyter.core.operations import Call, Route, operation
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.notebooks import outputs
+from annotask_jupyter.notebooks import outputs, pairing
 from annotask_jupyter.notebooks.cells import Cell, digest
 from annotask_jupyter.notebooks.merge import Slot
 from annotask_jupyter.notebooks.reading import InNotebook
@@ -65,6 +65,8 @@ class SyncedCell(Model):
 
 class Synced(Model):
     fileHash: str
+    twinHashes: list[str]
+    """If the file has changed: SHA-256 of each text that Jupytext pairs with it, if their cells agree."""
     base: list[BaseCell]
     cells: list[SyncedCell]
     metadata: Json
@@ -167,7 +169,9 @@ def sync(call: Call, args: Sync) -> Synced:
     tab_ids |= {slot.theirs.id: slot.ours.value["id"] for slot in slots if slot.theirs and slot.ours}
     base = {cell: _base_of(view, cell, tab_ids.get(cell.id, cell.id)) for cell in view.notebook.cells}
     file_hash = view.notebook.digests.file
-    changed = file_hash != args.fileHash
+    # Jupytext puts the hash of a paired text first.
+    changed = not (args.fileHash or "").endswith(file_hash)
+    twins = pairing.twins_of(call.project, view.file, view.notebook) if changed else []
     cells = [
         _synced(
             slot, base[slot.theirs] if slot.theirs else None, file_changed=changed, trusted=tabs.own_outputs
@@ -182,11 +186,19 @@ def sync(call: Call, args: Sync) -> Synced:
         else:
             notebooks.drop_draft(view.path, args.tab)
         sources = {cell.stableId or cell.id: cell.source for cell in args.base}
-        if passed := [key for key, saved in view.record.saved.items() if sources.get(key) != saved.was]:
+        own = {key: saved for key, saved in view.record.saved.items() if saved.is_from(args.tab)}
+        if passed := [key for key, saved in own.items() if sources.get(key) != saved.was]:
             with notebooks.updating(view.path) as record:
                 record.saved = {key: saved for key, saved in record.saved.items() if key not in passed}
     metadata = {key: value for key, value in view.notebook.metadata.items() if key != "widgets"}
-    return Synced(fileHash=file_hash, base=list(base.values()), cells=cells, metadata=metadata, dirty=dirty)
+    return Synced(
+        fileHash=file_hash,
+        twinHashes=[twin.digest() for twin in twins if twin.matches(view.notebook)],
+        base=list(base.values()),
+        cells=cells,
+        metadata=metadata,
+        dirty=dirty,
+    )
 
 
 @operation("notebooks.close", access="user", live=True, route=Route("POST", "notebooks/close"))

@@ -1,6 +1,7 @@
 """Operations that read the project's source."""
 
 import hashlib
+import os
 import re
 from contextlib import suppress
 from functools import cache
@@ -14,6 +15,7 @@ from annotask_jupyter.core.models import Model, Stored
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
 from annotask_jupyter.core.redaction import REDACTED, redact_lines, redact_source
 from annotask_jupyter.notebooks.analysis import Graph
+from annotask_jupyter.notebooks.document import is_notebook
 from annotask_jupyter.notebooks.store import Notebooks, View
 from annotask_jupyter.review import anchors
 from annotask_jupyter.review.anchors import AnchorState
@@ -204,7 +206,10 @@ def get_context(call: Call, args: GetContext) -> Stored[Excerpt]:
     task = call.project.service(TaskStore).get(args.task_id, archived=True).task()
     if not task.get("file"):
         raise AnnotaskError("validation_failed", f"file: task {args.task_id} has no file reference")
-    return _excerpt(call.about(args.task_id), str(task["file"]), task, args.context_lines, follow=True)
+    call, file = call.about(args.task_id), str(task["file"])
+    if is_notebook(file) and not os.path.lexists(call.project.root / file):
+        file = call.project.service(Notebooks).follow_move(file) or file
+    return _excerpt(call, file, task, args.context_lines, follow=True)
 
 
 @operation(

@@ -11,7 +11,7 @@ from annotask_jupyter.core.models import Model, Ok, not_blank
 from annotask_jupyter.core.operations import Call, Caller, Command, Route, operation
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks.document import is_notebook
-from annotask_jupyter.review import cell_undo, landing, undo
+from annotask_jupyter.review import cell_undo, landing, twins, undo
 from annotask_jupyter.review.cell_changes import CellReview
 from annotask_jupyter.review.changes import compose
 from annotask_jupyter.review.history import Histories, History, Step
@@ -131,7 +131,10 @@ def _replay(call: Call, args: Selection, *, backwards: bool) -> Outcome:
         writes = Landing(steps=edits, folders=landing.steps_from(folder, folders), held_by=held_by)
         begun = _Begun(writes=writes, history=digest, person=call.caller.person).model_dump()
         action: Action = "undone" if backwards else "redone"
-        with store.unfinished.noting(Note(taskId=args.task_id, event=action, undo=begun)) as note:
+        with (
+            twins.following(project, paths),
+            store.unfinished.noting(Note(taskId=args.task_id, event=action, undo=begun)) as note,
+        ):
             # Other tasks may be in progress, and this must not look like their work.
             with project.service(Rounds).edit_by(None, paths):
                 outcome = folder.carry_out(plan, folders)

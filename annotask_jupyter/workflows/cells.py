@@ -14,6 +14,7 @@ from annotask_jupyter.notebooks import align
 from annotask_jupyter.notebooks.cells import Cell
 from annotask_jupyter.notebooks.reading import InNotebook
 from annotask_jupyter.notebooks.store import Notebooks, Saved, View
+from annotask_jupyter.review import twins
 from annotask_jupyter.review.rounds import Rounds
 
 
@@ -88,8 +89,10 @@ def with_text_saved(call: Call, view: View, cells: list[Cell]) -> View:
         for cell in unsaved:
             old = disk.get(cell.id)
             # The tab may not have heard of an earlier save of ours.
-            was = record.saved[cell.id].was if cell.id in record.saved else old.source if old else None
-            record.saved[cell.id] = Saved(was=was, source=cell.source)
+            earlier = record.saved.get(cell.id)
+            tab = view.typed_in.get(cell.id, earlier.tab if earlier else "")
+            was = earlier.was if earlier and earlier.is_from(tab) else old.source if old else None
+            record.saved[cell.id] = Saved(was=was, source=cell.source, tab=tab)
             base = old if old and old.type == cell.type else view.notebook.adopt(replace(cell, value={}))
             run = {
                 key: cell.value[key]
@@ -98,7 +101,7 @@ def with_text_saved(call: Call, view: View, cells: list[Cell]) -> View:
             }
             written[cell.id] = view.notebook.edit(base, source=cell.source, **run)
     order = align.weave(list(disk), [cell.id for cell in view.cells], set(written))
-    with call.project.service(Rounds).edit_by(None, [view.path]):
+    with twins.following(call.project, [view.path]), call.project.service(Rounds).edit_by(None, [view.path]):
         notebooks.write(view, [written[key] for key in order])
     return notebooks.open(view.path)
 
@@ -111,7 +114,10 @@ def write_cells(call: Call, args: ForTask, view: View, cells: list[Cell]) -> Non
             raise AnnotaskError("validation_failed", f"source: cell {cell.id} would not be valid: {problem}")
     if cells != view.notebook.cells:
         task_id = args.task_id or (call.caller.run.task_id if call.caller.run else None)
-        with call.project.service(Rounds).tool_edit(view.path, task_id):
+        with (
+            twins.following(call.project, [view.path]),
+            call.project.service(Rounds).tool_edit(view.path, task_id),
+        ):
             call.project.service(Notebooks).write(view, cells)
 
 

@@ -13,6 +13,7 @@ from annotask_jupyter.design.spec import SPEC_FILE
 from annotask_jupyter.insights import ledger
 from annotask_jupyter.insights.code_intel import log as edit_log
 from annotask_jupyter.notebooks import grant
+from annotask_jupyter.notebooks.store import Notebooks
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.tasks.archive import Archive
 from annotask_jupyter.tasks.store import TaskStore
@@ -65,6 +66,12 @@ def _keep_limits(project: Project, name: str, data: Any) -> None:
         project.service(Keeper).hear_run(data)
 
 
+def _follow_move(project: Project, path: str) -> str | None:
+    from annotask_jupyter.workflows import renames  # only a lost notebook needs it
+
+    return renames.follow_move(project, path)
+
+
 def open_project(root: Path) -> Project:
     """It writes nothing. A folder in a task's worktree gives that task's place; close its `main`."""
     if owner := places.owner_of(root.resolve()):
@@ -86,6 +93,7 @@ def _open(root: Path) -> Project:
     project.service(places.Places)  # before the lifecycle, whose last sweep needs it
     project.service(TaskStore).accepting = project.service(Lifecycle).accepting
     project.service(Threads).on_usage = partial(spending.record_message, project)
+    project.service(Notebooks).follow_move = partial(_follow_move, project)
     project.known_secrets = partial(known_secrets, project)
     for announces_edits in (WireframeFile, SessionFile):
         project.service(announces_edits)

@@ -1,9 +1,12 @@
-"""Tasks and their rounds follow a file or folder that the user renames in Jupyter."""
+"""Tasks and their rounds follow a file or folder that the user renames in Jupyter, and any moved notebook."""
 
+from annotask_jupyter.core import walk
 from annotask_jupyter.core.operations import USER
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks.store import Notebooks
 from annotask_jupyter.review.history import Histories
+from annotask_jupyter.review.rounds import Rounds
+from annotask_jupyter.review.snapshots import MAX_FILES
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.workflows.isolation import updating
 
@@ -30,3 +33,20 @@ def follow(project: Project, old: str, new: str) -> None:
             task = entry.task()
             if isinstance(path := task.get("file"), str) and moved(path) != path:
                 store.update(task_id, {"file": moved(path), "anchor": task.get("anchor")}, USER)
+
+
+def follow_move(project: Project, path: str) -> str | None:
+    """For a notebook that is missing. If an agent moved it, that is a change to review and not followed."""
+    try:
+        new = project.service(Notebooks).find_moved(path, walk.walk(project.root, MAX_FILES).files)
+    except walk.TooManyFiles:
+        return None
+    if not new:
+        return None
+    project.service(Rounds).catch_up()
+    for file in (project.store / "reviews").glob("task-*.json"):
+        steps = project.service(Histories).load(file.stem).standing()
+        if any(step.path == path and step.after is None for step in steps):
+            return None
+    follow(project, path, new)
+    return new

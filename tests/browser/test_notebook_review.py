@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import polars as pl
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.notebooks import NB, as_lab, code, markdown, notebook, picture, printed, shown
@@ -148,6 +149,13 @@ def test_tables_mark_only_the_values_that_changed(studio, page):
         card(page, name).scroll_into_view_if_needed()
         expect(card(page, name).locator("[data-change=removed]")).to_have_text(removed)
         expect(card(page, name).locator("[data-change=added]")).to_have_text(added)
+
+
+@pytest.mark.full
+def test_a_huge_chart_is_compared_by_its_values_alone(studio, page):
+    review_outputs(studio, [figure(go.Scatter(y=np.arange(100_000.0) + shift)) for shift in (0.5, 1.5)])
+    expect(page.get_by_text("it holds over 1 MB of data")).to_have_count(2)
+    expect(page.get_by_text("The first 50 changed values")).to_be_visible()
 
 
 def test_pictures_text_errors_markdown_and_charts_show_before_and_after(studio, page):

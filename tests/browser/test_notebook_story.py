@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.analyst import middle
-from tests.support.notebooks import NB, markdown
+from tests.support.notebooks import NB, code, markdown
 from tests.support.server import wait_for
 
 DATA = "sales = [('Jan', 10), ('Feb', 12), ('Mar', 11), ('Mar', 11), ('Apr', 13)]"
@@ -82,6 +82,38 @@ def test_why_is_march_doubled(analyst, page, app):
         analyst.cells.nth(4).get_by_role("button", name="Stop").click()
         assert run.result()["status"] == "interrupted"
     expect(page.get_by_text("An agent is running")).to_be_hidden()
+
+
+@pytest.mark.full
+def test_the_panel_beside_a_notebook_scrolls_it_and_asks_nothing_twice(analyst, page):
+    frames = [
+        "Cell In[1], line 1\n----> 1 x",
+        "File /env/site-packages/a.py:9, in f()\n----> 9 noise",
+        "KeyError",
+    ]
+    error = {"output_type": "error", "ename": "KeyError", "evalue": "'x'", "traceback": frames}
+    analyst.write(code("x", error, count=1), *(f"x{n} = {n}" for n in range(40)))
+    analyst.create("Far down", file=NB, cell={"id": "n40"})
+    analyst.open()
+    page.get_by_role("button", name="Fix this").click()
+    expect(page.get_by_role("button", name="Fix this")).to_be_hidden()
+    task = analyst.get("tasks")["tasks"][-1]
+    assert task["cell"]["text"].endswith("a.py:9, in f()\nKeyError")
+
+    analyst.toolbar("tasks").click()
+    analyst.panel.get_by_text("Far down").click()
+    expect(analyst.cells.nth(40)).to_be_in_viewport()
+    analyst.server.client(analyst.server.agent_key(analyst.name), project=analyst.name).post(
+        "notebooks/run", json={"path": NB}
+    )
+    analyst.tool("update_task", task_id=task["id"], status="in_progress")
+    analyst.edit_cell("a", "1")
+    analyst.tool("update_task", task_id=task["id"], status="review", resolution="Mended.")
+    page.keyboard.press("n")
+    expect(analyst.panel.get_by_role("group", name="Cell 1", exact=True)).to_be_visible()
+    expect(analyst.cells.nth(0)).to_be_in_viewport()
+    expect(page.get_by_text("An agent asks to run")).to_have_count(1)
+    assert analyst.get(f"tasks/{task['id']}/review")["rounds"][0]["recheck"] is None
 
 
 def test_added_and_removed_cells_are_undone_in_the_notebook(analyst, page):

@@ -55,6 +55,38 @@ def test_an_edit_arrives_beside_unsaved_text_with_collaboration(collaboration, r
         expect(analyst.cells.nth(1).locator(".at-nb-mark")).to_be_visible()
 
 
+@pytest.mark.full
+def test_a_notebook_that_jupytext_pairs_is_followed_and_its_text_kept_in_step(with_jupytext, root, page):
+    with JupyterServer(root, *EXPOSE_APP, app="lab") as server:
+        analyst = Analyst(server, page, "paired")
+        (analyst.root / "jupytext.toml").write_text('formats = "ipynb,py:percent"')
+        script = analyst.file.with_suffix(".py")
+        analyst.write("one = 1", "two = 2", "three = 3")
+        analyst.open()
+        analyst.type_in(2, "3")
+        analyst.save()
+        task = analyst.create("Double them", file=NB, cell={"id": "a"})
+        analyst.tool("update_task", task_id=task["id"], status="in_progress")
+        analyst.type_in(2, " # mine")
+        analyst.edit_cell("a", "one = 11")
+        analyst.edit_cell("b", "two = 22")
+        expect(analyst.editor(1)).to_have_text("two = 22")
+        analyst.save()
+        analyst.tool("update_task", task_id=task["id"], status="review", resolution="Done.")
+        assert [file["path"] for file in analyst.get(f"tasks/{task['id']}/review")["files"]] == [NB]
+
+        analyst.cells.nth(0).get_by_role("button", name="Undo", exact=True).click()
+        expect(analyst.editor(0)).to_have_text("one = 1")
+        analyst.open()
+        expect(analyst.cells.locator(".cm-content")).to_have_text(
+            ["one = 1", "two = 22", "three = 33 # mine"]
+        )
+
+        script.write_text(edited := script.read_text().replace("one = 1", "one = 'from an editor'"))
+        refusal = analyst.user.patch("notebooks/cells", json={"path": NB, "cell_id": "b", "source": ""})
+        assert ("jupytext --sync" in refusal.text, script.read_text()) == (True, edited)
+
+
 def test_a_rewritten_file_refreshes_a_clean_tab_and_never_overwrites_a_dirty_one(analyst, page):
     analyst.write("one = 1", "two = 2", "three = 3")
     analyst.open()

@@ -80,3 +80,23 @@ def test_a_pin_must_name_a_cell_that_exists(desk):
         desk.create(file=NB, cell={"id": "nope"})
     with refused("validation_failed", "^file: "):
         desk.create(cell={"id": "a"})
+
+
+def test_a_notebook_that_was_moved_outside_jupyter_is_followed(desk):
+    save(desk, "x = 1", "x", path="old copy.ipynb")
+    save(desk, "x = 1", "x")
+    task = desk.create(file=NB, cell={"id": "b"})
+    (desk.root / NB).rename(desk.root / "moved.ipynb")
+    context = desk.agent("code.context", task_id=task)
+    assert (context["file"], context["excerpt"]) == ("moved.ipynb", "x")
+    assert desk.agent("tasks.get", task_id=task)["file"] == "moved.ipynb"
+
+
+def test_an_agents_own_move_of_a_notebook_stays_a_change_to_undo(desk):
+    save(desk, "x = 1", "x")
+    task = desk.create(file=NB, cell={"id": "b"})
+    with desk.round(task):
+        (desk.root / NB).rename(desk.root / "moved.ipynb")
+        assert desk.agent("code.context", task_id=task)["anchor"] == "lost"
+    desk.user("review.revert", task_id=task)
+    assert [file.name for file in desk.root.glob("*.ipynb")] == [NB]

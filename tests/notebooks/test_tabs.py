@@ -9,8 +9,8 @@ from tests.support.projects import refused
 
 
 class Tab:
-    def __init__(self, desk, minor):
-        self.desk, self.hash = desk, None
+    def __init__(self, desk, minor, name="one"):
+        self.desk, self.hash, self.name = desk, None, name
         ids = "abc" if minor >= 5 else ("lab1", "lab2", "lab3")
         self.cells = [
             {"id": key, "type": "code", "source": text} for key, text in zip(ids, sources(desk), strict=True)
@@ -19,7 +19,7 @@ class Tab:
         self.ids = [cell["stableId"] for cell in self.sync()["cells"]]
 
     def sync(self):
-        args = tabs.Sync(path=NB, tab="one", base=self.base, cells=self.cells, fileHash=self.hash)
+        args = tabs.Sync(path=NB, tab=self.name, base=self.base, cells=self.cells, fileHash=self.hash)
         reply = plain_result(tabs.sync.invoke(Call(self.desk.project, USER), args))
         had = {cell["id"]: cell["source"] for cell in self.cells}
         self.cells = [
@@ -119,6 +119,17 @@ def test_a_rewritten_file_never_overwrites_unsaved_text(desk, tab):
     reply = tab.sync()
     assert tab.texts == ["x = 'mine'", "y = 2", "z = 'mine'"]
     assert [cell["conflict"] for cell in reply["cells"]] == ["x = 'theirs'", None, ""]
+
+
+def test_an_agent_reads_the_unsaved_text_of_every_tab(desk, tab):
+    other = Tab(desk, tab.minor, "two")
+    tab.type(0, "x = 'here'")
+    other.type(2, "z = 'there'")
+    assert [cell["source"] for cell in read(desk)] == ["x = 'here'", "y = 1", "z = 'there'"]
+    edit(desk, tab.ids[0], "x = 'here' * 2", expected_hash=read(desk)[0]["hash"])
+    tab.sync()
+    other.sync()
+    assert (tab.texts[0], other.texts) == ("x = 'here' * 2", ["x = 'here' * 2", "y = 1", "z = 'there'"])
 
 
 def test_unsaved_deletes_and_moves_stay(desk, tab):

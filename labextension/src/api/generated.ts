@@ -3784,6 +3784,8 @@ export interface SyncWorktree {
 
 export interface Synced {
   fileHash: string;
+  /** If the file has changed: SHA-256 of each text that Jupytext pairs with it, if their cells agree. */
+  twinHashes: string[];
   base: BaseCell[];
   cells: SyncedCell[];
   metadata: Record<string, unknown>;

@@ -97,7 +97,12 @@ export class LabHost {
   ) {
     this.projects = new Projects(app.serviceManager.serverSettings);
     this.worktrees = new Worktrees(app, services.browsers, services.baselineOf);
-    this.taskPanel = new TaskPanel(app.shell, (project) => this.hostFor(project));
+    this.taskPanel = new TaskPanel(
+      app.shell,
+      (project) => this.hostFor(project),
+      // The card is of use even if its cell cannot be shown.
+      (project, task) => void this.revealInFront(project, task).catch(() => undefined),
+    );
   }
 
   async open({ cwd, restoring, app, task, terminal, page, tab }: OpenArguments): Promise<AnnotatePanel | undefined> {
@@ -200,6 +205,14 @@ export class LabHost {
     if (!openCell || !task?.file || !task.cell) return false;
     await openCell(task.file, task.cell.shown_in ?? task.cell.id, task.id);
     return true;
+  }
+
+  /** Scrolls to a task's cell if its notebook is the one in front. It opens nothing, and leaves the focus. */
+  private async revealInFront({ client, serverPath }: Project, taskId: string): Promise<void> {
+    const { file, cell } = await client.call('tasks.get', { task_id: taskId });
+    const panel = this.services.notebooks?.currentWidget;
+    if (!cell || !panel?.isVisible || panel.context.localPath !== (serverPath ? `${serverPath}/${file}` : file)) return;
+    await (await this.notebookIn(panel)).reveal(cell.shown_in ?? cell.id, taskId);
   }
 
   private async openCell(project: Project, path: string, cellId: string, task?: string): Promise<void> {

@@ -13,12 +13,15 @@ type Shell = JupyterFrontEnd.IShell & { collapseRight?: () => void };
 export class TaskPanel {
   private readonly widget = new Widget();
   private readonly place = signal<Place>({});
+  private task: string | undefined;
   private root: string | undefined;
   private unmount: (() => void) | undefined;
 
   constructor(
     private readonly shell: Shell,
     private readonly hostFor: (project: Project) => Host,
+    /** Told of each task that the user turns to within the panel. */
+    private readonly onTurn: (project: Project, task: string) => void,
   ) {
     const { widget } = this;
     widget.id = 'annotask-tasks';
@@ -28,6 +31,7 @@ export class TaskPanel {
 
   show(project: Project, task?: string): void {
     const { widget, shell, place } = this;
+    this.task = task;
     place.value = { task };
     if (!widget.parent) shell.add(widget, 'right', { rank: 50 });
     if (!widget.isVisible) shell.activateById(widget.id);
@@ -54,7 +58,11 @@ export class TaskPanel {
     this.unmount?.();
     const element = document.createElement('div');
     this.widget.node.replaceChildren(element);
-    const options = { client: project.client, host: this.hostFor(project), place: this.place };
+    const remember = ({ task }: Place): void => {
+      if (task && task !== this.task) this.onTurn(project, task);
+      this.task = task;
+    };
+    const options = { client: project.client, host: { ...this.hostFor(project), remember }, place: this.place };
     this.unmount = mountView('tasks', element, options);
   }
 }

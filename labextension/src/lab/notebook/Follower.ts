@@ -185,13 +185,14 @@ export class Follower {
       if (baseline.version === version && !changesText(reply, sent)) baseline.version = next;
       return;
     }
-    if (reply.fileHash === version.hash) {
+    if (version.hash?.endsWith(reply.fileHash)) {
       if (baseline.version === version) baseline.version = next;
       return;
     }
     const onDisk = await this.contents.get(context.path, { content: false, hash: true });
-    // Either the file has changed again, and we will hear of it, or Lab loads more than this file, as with Jupytext.
-    if (this.closed || onDisk.hash !== reply.fileHash || baseline.version !== version) return;
+    // Jupytext puts a paired text's hash first. With any other, a file has changed again, or the text has edits of its own.
+    const isKnown = ['', ...reply.twinHashes].some((twin) => onDisk.hash === twin + reply.fileHash);
+    if (this.closed || !isKnown || baseline.version !== version) return;
     // A save that has read the old cells must still meet Lab's check, or it would overwrite the change.
     if (baseline.saving) return;
     if (!sameCells(sent, cellsOf(context.model))) return this.exchange();

@@ -6,6 +6,7 @@ import type { CellTarget } from '../../api/generated';
 import { around, boxOf, inputOf, isCode, linesBox, outputOf, picturesIn, regionBox, regionIn } from './geometry';
 import { Table } from './tables';
 
+const LIBRARY_FRAME = /^File .*((site|dist)-packages|\.pyx:|\.pxi:).*/;
 const LONGEST_TEXT = 2000;
 const POINT_RADIUS = 9;
 // eslint-disable-next-line no-control-regex -- a traceback's colour codes
@@ -89,7 +90,9 @@ export function errorIn(cell: CodeCell, output: number): Target | null {
   const [model, subject] = [cell.model.outputs.get(output), outputOf(cell, output)];
   if (model?.type !== 'error' || !subject) return null;
   const { ename, evalue, traceback } = model.toJSON() as IError;
-  const text = traceback.join('\n').replace(COLOURS, '');
+  // A library's source would crowd out the user's own frames.
+  const frames = traceback.map((frame) => frame.replace(COLOURS, ''));
+  const text = frames.map((frame) => LIBRARY_FRAME.exec(frame)?.[0] ?? frame).join('\n');
   // IPython's first frame is the cell itself.
   const line = Number(/^\s*Cell In\s?\[\d*\], line (\d+)/m.exec(text)?.[1]) || undefined;
   const label = `${ename}: ${String(evalue).replace(COLOURS, '').split('\n')[0]}`.slice(0, 300);

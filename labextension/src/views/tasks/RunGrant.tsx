@@ -1,5 +1,7 @@
 /** The reviewer's leave for agents to run this project's cells. */
-import { useState } from 'preact/hooks';
+import { signal } from '@preact/signals';
+import { useEffect, useState } from 'preact/hooks';
+import type { Client } from '../../api/client';
 import { useView } from '../common/context';
 import { Button, Callout, Dialog, Failure } from '../common/controls';
 import { useAction, useRemote } from '../common/hooks';
@@ -19,10 +21,31 @@ function useGrant() {
   return { grant: data, set, error: action.error ?? error };
 }
 
+/** The views on screen that would ask, such as a notebook and the panel beside it. */
+const askers = signal<{ client: Client; root: HTMLElement }[]>([]);
+
+/** For each project, only the first of them does. */
+function useIsAskedElsewhere(wouldAsk: boolean): boolean {
+  const { client, root } = useView();
+  useEffect(() => {
+    if (!wouldAsk) return;
+    const leave = (): void => void (askers.value = askers.peek().filter((one) => one.root !== root));
+    const watcher = new IntersectionObserver((entries) => {
+      leave();
+      if (entries.at(-1)?.isIntersecting) askers.value = [...askers.peek(), { client, root }];
+    });
+    watcher.observe(root);
+    return () => (watcher.disconnect(), leave());
+  }, [wouldAsk]);
+  const first = askers.value.find((one) => one.client === client);
+  return Boolean(first && first.root !== root);
+}
+
 /** Shows while an agent is waiting for the answer; with `ask`, for as long as there is none. */
 export function RunGrantBanner({ ask = false }: { ask?: boolean }) {
   const { grant, set, error } = useGrant();
-  if (!grant || grant.allow != null || !(ask || grant.requestedFor)) return null;
+  const wouldAsk = Boolean(grant && grant.allow == null && (ask || grant.requestedFor));
+  if (useIsAskedElsewhere(wouldAsk) || !wouldAsk || !grant) return null;
   const title = grant.requestedFor ? `An agent asks to run ${grant.requestedFor}` : QUESTION;
   const answers = (
     <span class="at-buttons">

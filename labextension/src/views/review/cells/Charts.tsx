@@ -6,7 +6,7 @@ import { changedValues, reachesOut } from './chartValues';
 import { ImagePair } from './ImagePair';
 import type { Chart } from './shown';
 import { Sides, type Labels } from './Sides';
-import { isPlotly, usePainted } from './usePainted';
+import { isPlotly, isTooLarge, usePainted } from './usePainted';
 
 const VALUES_SHOWN = 50;
 
@@ -18,7 +18,7 @@ function Unpainted({ chart, reason }: { chart: Chart; reason: string }) {
   const [drawn, setDrawn] = useState(true);
   useLayoutEffect(() => {
     const output = { output_type: 'display_data', data: { [mime]: JSON.parse(spec) as unknown }, metadata: {} };
-    const rendered = isPlotly(chart) && !reachesOut(spec) ? host.renderOutput?.(output) : null;
+    const rendered = isPlotly(chart) && !isTooLarge(chart) && !reachesOut(spec) ? host.renderOutput?.(output) : null;
     frame.current?.replaceChildren(...(rendered ? [rendered.node] : []));
     setDrawn(Boolean(rendered));
     return () => rendered?.dispose();

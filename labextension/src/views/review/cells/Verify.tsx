@@ -48,7 +48,7 @@ function Differing({ path, cell: { id, index, saved, fresh } }: { path: string; 
       {saved && fresh ? (
         <WhenNear>
           <Guard>
-            <Outputs before={saved} after={fresh} labels={['Saved', 'Fresh kernel']} />
+            <Outputs before={saved} after={fresh} labels={['Saved', 'Fresh']} />
           </Guard>
         </WhenNear>
       ) : (

@@ -73,7 +73,8 @@ export function VerdictResult({ recheck, action }: { recheck: Recheck; action?: 
 /** The last round's verdict. Opening the review gets one, unless the files already have theirs. */
 export function Verdict({ task, review }: { task: Task; review: Review }) {
   const { client } = useView();
-  const checker = CHECKERS[task.type];
+  // A notebook has no page to look at: Verify is its check.
+  const checker = task.cell ? undefined : CHECKERS[task.type];
   const round = review.rounds.at(-1);
   const recheck = round?.recheck;
   const possible = Boolean(checker && round?.endedAt) && task.status === 'review' && !task.archivedAt;
