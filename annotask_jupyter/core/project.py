@@ -4,7 +4,7 @@ import hashlib
 import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeVar, cast
@@ -93,6 +93,9 @@ class Project:
         if not self.root.is_dir():
             raise AnnotaskError("not_found", f"The project folder {self.root} does not exist.")
         documents.write_bytes(self._ignore_file, b"*\n")
+        # It will hold pictures of logged-in pages, and conversations. Some mounts have no modes.
+        with suppress(OSError):
+            self.store.chmod(0o700)
         self.events.emit("store:created")
 
     @contextmanager

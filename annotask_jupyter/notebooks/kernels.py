@@ -26,6 +26,8 @@ class Kernels:
 
     def __init__(self, project: Project) -> None:
         self.find: Callable[[Path], OwnKernel | None] = lambda file: None
+        self.specs: Any = None
+        """The server's own list of kernels, which may have more than are on disk, such as conda's."""
         self.shut_down: Callable[[], None] = lambda: None
         """In a worktree, it ends the kernels of the notebooks that were opened from there."""
         self._stops: dict[str, threading.Event] = {}
@@ -42,6 +44,10 @@ class Kernels:
             yield stop
         finally:
             del self._stops[key]
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self._stops)
 
     def stop(self, key: str) -> bool:
         if stop := self._stops.get(key):

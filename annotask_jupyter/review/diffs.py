@@ -20,6 +20,7 @@ _DOUBTS: dict[Doubt, str] = {
     "overlap": "Changed while another task was in progress too.",
     "git": "Changed by a pull, merge, checkout or stash.",
     "mixed": "Changed by a pull, merge, checkout or stash, and perhaps by the agent in the same lines.",
+    "kernel": "Written while a cell of yours was running.",
     "before_agent": "Changed before the agent came back to the task.",
 }
 

@@ -17,7 +17,7 @@ from annotask_jupyter.review.snapshots import Snapshot, Version
 from annotask_jupyter.review.verdicts import Recheck
 from annotask_jupyter.tasks.files import ChangeFeed, task_file
 
-Doubt = Literal["overlap", "git", "mixed", "before_agent"]
+Doubt = Literal["overlap", "git", "mixed", "before_agent", "kernel"]
 Action = Literal[
     "round", "accept", "progress", "revert", "redo", "keep", "picture", "verify", "check", "recheck"
 ]

@@ -7,6 +7,7 @@ user, an undo. So each stretch between two snapshots has one answer to "who coul
 import secrets
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import PurePosixPath
 
 from pydantic import Field
 
@@ -19,6 +20,7 @@ from annotask_jupyter.notebooks.store import Notebooks
 from annotask_jupyter.review import pulled, reflog
 from annotask_jupyter.review.check_locks import Turn
 from annotask_jupyter.review.history import Doubt, Histories, Step, StoredRound
+from annotask_jupyter.review.kernel_times import CellWrites
 from annotask_jupyter.review.snapshots import Snapshot, Snapshots, Unavailable, Version, covers
 from annotask_jupyter.tasks.store import TaskStore
 
@@ -50,6 +52,11 @@ class _Timeline(Model):
 def _differences(old: dict[str, Version], new: dict[str, Version]) -> list[Step]:
     paths = sorted({path for path, _ in old.items() ^ new.items()})
     return [Step(path=path, before=old.get(path), after=new.get(path)) for path in paths]
+
+
+def _are_paired(*paths: str) -> bool:
+    """Jupytext, or a save hook, writes a notebook's script as part of saving it, and the other way round."""
+    return any(map(is_notebook, paths)) and len({PurePosixPath(path).stem for path in paths}) == 1
 
 
 def _changed_unseen(old: Snapshot, new: Snapshot) -> set[str]:
@@ -236,13 +243,14 @@ class Rounds:
                 claimed = {
                     path: save.task == task_id for save in timeline.saves.values() for path in save.paths
                 }
-                self._credit(round_, snapshot, claimed, moved, doubt)
+                self._credit(task_id, round_, snapshot, claimed, moved, doubt)
             if progress != (round_.after, round_.gap, round_.overlaps):
                 self._histories.save(task_id, history, "progress")
         return snapshot
 
     def _credit(
         self,
+        task_id: str,
         round_: StoredRound,
         new: Snapshot,
         claimed: dict[str, bool],
@@ -254,7 +262,10 @@ class Rounds:
         others = {path for path, is_own in claimed.items() if not is_own}
 
         def counts(step: Step) -> bool:
-            return old.knows(step.path) and new.knows(step.path) and not covers(others, step.path)
+            is_others = covers(others, step.path) or any(_are_paired(step.path, path) for path in others)
+            return old.knows(step.path) and new.knows(step.path) and not is_others
+
+        by_cells = CellWrites(self._project, task_id)
 
         for step in filter(counts, _differences(old.files, new.files)):
             if moves := moved.get(step.path):
@@ -263,6 +274,8 @@ class Rounds:
             else:
                 # A submodule is one entry to git, and all its files to us.
                 step.doubt = None if step.path in claimed else "git" if covers(moved, step.path) else doubt
+                if not step.doubt and step.path not in claimed and step.path in by_cells:
+                    step.doubt = "kernel"
                 round_.steps.append(step)
         if doubt is None:
             round_.folders += filter(counts, _differences(old.folders, new.folders))

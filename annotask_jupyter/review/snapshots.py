@@ -4,13 +4,13 @@ import hashlib
 import os
 import shutil
 import stat
-from collections.abc import Container
+from collections.abc import Container, Set
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import Field
 
-from annotask_jupyter.core import documents, jsonio
+from annotask_jupyter.core import documents, git, jsonio
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.project import Project
@@ -91,6 +91,7 @@ class Snapshots:
         self.objects = Objects(project.store / "snapshots")
         self._cache_file = (self.objects.folder if project is project.main else project.state) / "latest.json"
         self._cache_seen: documents.Signature | None = None
+        self._forced: tuple[set[str], documents.Signature | None, list[str]] = set(), None, []
         self._latest = _Latest()
         self._previous = self._read_last = Snapshot()
 
@@ -100,13 +101,15 @@ class Snapshots:
         if not self._root.is_dir():
             raise Unavailable(f"{self._root} has been removed.")
         try:
-            return walk(self._root, MAX_FILES)
+            listing = walk(self._root, MAX_FILES)
         except TooManyFiles:
             raise Unavailable(
                 f"{self._root} has more than {MAX_FILES:,} files, so it is not snapshotted: an agent's"
                 " changes cannot be shown or undone. List the bulky folders in .gitignore, or make a"
                 " smaller folder the project with `git init` there."
             ) from None
+        self._add_left_out(listing, self._forced_into_git(listing))
+        return listing
 
     def take(self, *, keep_tracked: bool = False) -> Snapshot:
         """With `keep_tracked`, a file does not slip out of view by becoming ignored."""
@@ -115,7 +118,7 @@ class Snapshots:
             return latest.snapshot
         began = self._file_system_time()
         listing = self.survey()
-        holds_ignored = keep_tracked and self._add_tracked(listing, latest.snapshot)
+        holds_ignored = keep_tracked and self._add_left_out(listing, latest.snapshot.files.keys())
         with self.objects.batch() as batch:
             snapshot = self._read_files(listing, latest, batch)
             manifest = snapshot.model_dump_json(exclude={"id"}).encode()
@@ -168,9 +171,22 @@ class Snapshots:
         marker.touch()
         return marker.stat().st_mtime_ns
 
-    def _add_tracked(self, listing: Listing, last: Snapshot) -> bool:
+    def _forced_into_git(self, listing: Listing) -> set[str]:
+        """No ignore rule applies to a file that git already tracks."""
+        ignored = {path for path, (reason, _) in listing.left_out.items() if reason == "ignored"}
+        index = documents.signature(self._root / ".git/index")
+        if ignored and not (index and self._forced[:2] == (ignored, index)):
+            options = ("-z", "--cached", "--ignored", "--exclude-standard")
+            found = git.run("-c", "core.fsmonitor=false", "ls-files", *options, cwd=self._root).stdout
+            self._forced = ignored, index, found.decode(errors="replace").split("\0")
+        files = {path for path in self._forced[2] if covers(ignored, path)}
+        if len(files) + len(listing.files) > MAX_FILES:
+            return set()
+        return {path for path in files if (self._root / path).resolve() == self._root / path}
+
+    def _add_left_out(self, listing: Listing, wanted: Set[str]) -> bool:
         count = len(listing.files)
-        for path in last.files.keys() - listing.files.keys():
+        for path in wanted - listing.files.keys():
             with suppress(OSError):
                 if covers(listing.left_out, path) and stat.S_ISREG(
                     (found := os.lstat(self._root / path)).st_mode

@@ -52,7 +52,7 @@ def _claims_done_without_change(rounds: list[StoredRound], cells: CellReview) ->
         return False
     if any(round_.gap or round_.changed_unseen for round_ in attempt):
         return False
-    steps = [step for round_ in attempt for step in round_.work if step.doubt != "git"]
+    steps = [step for round_ in attempt for step in round_.work if step.doubt not in ("git", "kernel")]
     first = {step.path: step.before for step in reversed(steps)}
     differing = {
         path for path, after in {step.path: step.after for step in steps}.items() if after != first[path]

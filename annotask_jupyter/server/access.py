@@ -1,6 +1,7 @@
 """Who is calling, about which project, and whether they may. Every handler of ours starts here."""
 
 import os
+import re
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
@@ -81,7 +82,9 @@ class AccessHandler(JupyterHandler):
         if not key.startswith(keys.PREFIX):
             await self._admit_user()
             projects.address.learn(self.request)
-            self.call = Call(await projects.named(name), Caller("user", person=name_of(self.current_user)))
+            # On a hub, each guest who opens a terminal or a kernel has the server's own token too.
+            person = "" if key and key == self.identity_provider.token else name_of(self.current_user)
+            self.call = Call(await projects.named(name), Caller("user", person=person))
         elif not (call := await projects.opened_by(key)):
             raise AnnotaskError("unauthorized", "Authorization: this server does not know that agent key")
         elif name and not await projects.is_name_of(name, call.project):
@@ -121,6 +124,9 @@ class AccessHandler(JupyterHandler):
         except ValueError:
             return False
         own = parts.netloc == self.request.host.lower() or origin == self.allow_origin != "*"
+        if pattern := None if self.allow_origin else self.allow_origin_pat:
+            # Like `*`, a pattern that fits any site does not name one of ours.
+            own |= bool(re.fullmatch(pattern, origin) and not re.fullmatch(pattern, "https://any.invalid"))
         return own or (local and parts.hostname in _LOCAL_HOSTS)
 
     def check_host(self) -> bool:

@@ -11,6 +11,7 @@ from jupyter_server.serverapp import ServerApp
 
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks.kernels import Kernels, OwnKernel
+from annotask_jupyter.server import activity
 from annotask_jupyter.server.managers import WORKTREE_DRIVE
 from annotask_jupyter.workflows.isolation.places import Places
 
@@ -68,7 +69,10 @@ def install(project: Project, serverapp: ServerApp) -> None:
         )
 
     project.service(Kernels).find = find
+    if not serverapp.gateway_config.gateway_enabled:
+        project.service(Kernels).specs = serverapp.kernel_spec_manager
     if project is project.main:
+        loop.call_soon_threadsafe(activity.install, project, serverapp)
         project.service(Places).on_open.append(lambda place: install(place, serverapp))
     else:
         project.service(Kernels).shut_down = shut_down

@@ -11,13 +11,14 @@ from typing import Any
 from annotask_jupyter.server.standby import Standby
 
 WORKTREE_DRIVE = "Worktree:"
-_PATH_PARAMETERS = ("path", "old_path", "new_path")
+_PATH_PARAMETERS = ("path", "old_path", "new_path", "to_path")
 
 
 def tell_of_user_saves(contents_manager: object, standby: Standby) -> None:
     """Jupyter's own save hooks run on the event loop, and miss renames and deletes."""
-    for name in ("save", "delete_file", "rename_file", "restore_checkpoint"):
-        setattr(contents_manager, name, _wrap(getattr(contents_manager, name), standby))
+    for name in ("save", "delete_file", "rename_file", "restore_checkpoint", "_copy_dir"):
+        if hasattr(contents_manager, name):
+            setattr(contents_manager, name, _wrap(getattr(contents_manager, name), standby))
 
 
 def _wrap(method: Callable[..., Any], standby: Standby) -> Callable[..., Any]:

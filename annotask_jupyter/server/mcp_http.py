@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import MutableMapping
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from annotask_jupyter.core.errors import AnnotaskError
@@ -63,6 +64,8 @@ class McpHandler(BodyHandler):
             self.set_header("Allow", "POST, DELETE")
             self.finish(self.no_such_route().envelope())
             return
+        if b'"tools/call"' in self.body:  # a client's pings must not keep a hub from culling the server
+            self.settings["api_last_activity"] = datetime.now(UTC)
         defaults = {"accept": "application/json", "content-type": "application/json"}
         headers = defaults | {name.lower(): value for name, value in self.request.headers.get_all()}
         scope = {

@@ -48,7 +48,6 @@ class Session:
         self.project = open_project(folder)
         self._run_key = os.environ.get(KEY_VARIABLE, "")
         self.caller = AGENT if self._run_key and caller.role == "user" else caller
-        self._asks_for_name = self.caller.role == "user" and "JUPYTERHUB_USER" in os.environ
         self._named = named_server(server) if server else None
 
     def server(self) -> Server:
@@ -93,8 +92,6 @@ class Session:
         if self.goes_to_server(declared):
             timeout = None if declared.runs_code else 90
             return self.server().call(declared, arguments, self.project.main.root, timeout)
-        if self._asks_for_name and declared.writes:
-            self._ask_for_name()
         call, had_store = Call(self.project, self.caller), self.project.store.is_dir()
         if declared.is_async:
             import asyncio
@@ -111,13 +108,6 @@ class Session:
 
     def close(self) -> None:
         self.project.main.close()
-
-    def _ask_for_name(self) -> None:
-        """On a hub, our writes are the server's owner's. Only the server can say who that is."""
-        self._asks_for_name = False
-        with suppress(AnnotaskError):
-            login = self.server().call(BY_NAME["login"], {}, self.project.main.root, timeout=10)
-            self.caller = replace(self.caller, person=login["name"] or "")
 
     def _tell_server(self) -> None:
         """Any request makes the server write `server.json` into a new store, where agents look for it."""

@@ -154,7 +154,9 @@ def test_the_loop_for_a_notebook_with_a_workbench_in_it(analyst, page):
     analyst.open()
     analyst.run_all()
     widget_row = analyst.output(2).locator(".at-row", has_text="From Python")
-    expect(widget_row).to_contain_text(OWNER)
+    expect(widget_row).to_be_visible()
+    # A guest's kernel has the same token as the owner's.
+    assert analyst.user.get("tasks").json()["tasks"][0]["createdBy"] == {"role": "user"}
     task = analyst.pin(analyst.output(1), "It should be 3")
     assert (task["file"], task["cell"]["id"], task["createdBy"]) == (NB, "b", BY_OWNER)
     analyst.allow_runs()

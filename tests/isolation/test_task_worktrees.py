@@ -248,7 +248,7 @@ def test_files_that_are_tracked_and_ignored_come_as_the_user_has_them_and_are_no
     assert desk.review(task)["worktree"]["strays"] == []
     desk.accept(task)
     tidied(desk)
-    assert kept_files(desk) == {"data/b.csv": "the agent's"}
+    assert (desk.read("data/b.csv"), kept_files(desk)) == ("the agent's", {})
 
 
 @pytest.mark.full

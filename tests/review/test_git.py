@@ -256,3 +256,26 @@ def test_files_of_logins_are_neither_served_nor_shown_in_a_diff(desk, name):
     assert "hunter2" not in str(desk.review(task))
     with refused("forbidden", "secrets"):
         desk.agent("code.excerpt", file=name, line=1)
+
+
+def test_a_file_that_git_tracks_is_undone_though_a_rule_ignores_it(desk):
+    names = ["site.json", "src/lib/api.js"]
+    for name in (*names, "src/lib/built.js"):
+        desk.write(name, "mine")
+    desk.write(".gitignore", "lib/\n*.json\n")
+    desk.commit_all()
+    desk.git("add", "--force", *names)
+    with desk.round(task := desk.create()):
+        for name in (*names, "src/lib/built.js"):
+            desk.write(name, "the agent's")
+    assert desk.undo(task)["reverted"] == names
+    assert [*map(desk.read, names)] == ["mine", "mine"]
+
+
+def test_a_pull_through_a_filter_such_as_lfs_is_not_undone(desk, remote):
+    desk.write(".git/info/attributes", "*.txt filter=big\n")
+    for step in ("clean", "smudge"):
+        desk.git("config", f"filter.big.{step}", "tr a-z A-Z" if step == "smudge" else "tr A-Z a-z")
+    with desk.round(task := desk.create()):
+        desk.git("pull", remote, "main")
+    assert (desk.undo(task)["reverted"], desk.read("theirs.txt")) == ([], "PULLED\n")

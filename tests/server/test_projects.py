@@ -43,3 +43,8 @@ def test_the_address_for_a_person_is_the_one_that_their_browser_used(site):
         assert session.shell_url(app="a").startswith(
             "https://localhost:9443/user/a/__annotask/?app=a&project="
         )
+
+
+def test_a_new_store_is_closed_to_other_accounts(desk):
+    desk.create()
+    assert desk.project.store.stat().st_mode & 0o077 == 0
