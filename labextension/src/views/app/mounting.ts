@@ -67,11 +67,14 @@ export class Mounting {
   async enter(route: string): Promise<URL | undefined> {
     const request = { app_id: this.appId, origin: location.origin, route };
     // The ticket is asked for at once, so that it is here by the time the port has answered.
-    const [ways, ticket] = await Promise.all([
-      this.isOnPort ? undefined : this.client.call('apps.mount', { app_id: this.appId }),
-      isLocal() && !this.prefix ? this.client.call('apps.ticket', request) : undefined,
+    const mayUsePort = isLocal() && !this.prefix;
+    const asking = this.isOnPort ? undefined : this.client.call('apps.mount', { app_id: this.appId });
+    const [ways, isReached, ticket] = await Promise.all([
+      asking,
+      mayUsePort && (asking?.then(reachesPort) ?? true),
+      mayUsePort ? this.client.call('apps.ticket', request) : undefined,
     ]);
-    if (ticket && (!ways || (await reachesPort(ways)))) {
+    if (ticket && isReached) {
       this.isOnPort = true;
       this.shared.value = undefined;
       return new URL(`http://${location.hostname}:${ticket.port}${ticket.path}`);
