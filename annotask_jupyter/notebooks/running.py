@@ -53,6 +53,7 @@ class Request:
     """Set for a fresh kernel."""
     modules_in: Path | None = None
     """Edited Python modules under this folder are reloaded first."""
+    specs: KernelSpecManager | None = None
     on_cell: Callable[[int], None] = lambda done: None
 
 
@@ -97,7 +98,7 @@ def _takes_socket_files(argv: list[str]) -> bool:
 
 @asynccontextmanager
 async def _fresh_kernel(request: Request) -> AsyncIterator[OwnKernel]:
-    specs, name = KernelSpecManager(), request.kernel_name or "python3"
+    specs, name = request.specs or KernelSpecManager(), request.kernel_name or "python3"
     try:
         spec = specs.get_kernel_spec(name)
     except NoSuchKernel:
@@ -219,11 +220,7 @@ async def _run(request: Request) -> Result:
                     replace(cell, value=fields | {"execution_count": node.get("execution_count")})
                 )
                 raised = any(output["output_type"] == "error" for output in node.outputs)
-                if (
-                    result.ending == "ok"
-                    and raised
-                    and "raises-exception" not in str(cell.metadata.get("tags"))
-                ):
+                if result.ending == "ok" and raised and not cell.is_tagged("raises-exception"):
                     result.ending = "error"
                 elif result.ending == "ok" and request.stop.is_set() and index + 1 < len(request.cells):
                     result.ending = "interrupted"

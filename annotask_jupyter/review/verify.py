@@ -68,6 +68,7 @@ def _run(project: Project, view: View, args: Verify, stop: threading.Event) -> V
             code, view.file.parent, view.notebook.kernel_name, args.timeout_seconds, stop
         )
         request.on_cell, request.variables = on_cell, redirection.variables(project)
+        request.specs = project.service(Kernels).specs
         result = running.run(request)
     except (AnnotaskError, OSError) as error:
         found.state, found.message = "failed", str(explained(error))

@@ -133,7 +133,7 @@ def run_cells(call: Call, args: RunCells) -> Ran:
             request.modules_in = call.project.root
             if call.caller.role == "agent":
                 _require_own_values(code, cells)
-        request.variables = redirection.variables(call.project)
+        request.variables, request.specs = redirection.variables(call.project), kernels.specs
         request.on_cell = lambda done: announce(cells[done].id)
         try:
             result = running.run(request)

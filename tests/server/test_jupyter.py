@@ -85,6 +85,11 @@ def test_undo_keeps_what_the_users_cell_wrote_but_not_what_the_agents_did(site):
     assert (outcome["reverted"], outcome["unattributed"]) == (["fix.py"], ["results.csv"])
 
 
+def test_a_fresh_kernel_is_one_that_the_server_lists(site):
+    save(site.desk, "1", metadata={"kernelspec": {"name": "conda-env", "display_name": "Conda"}})
+    assert site.user.post("notebooks/run", json={"path": NB}).json()["status"] == "ok"
+
+
 @pytest.mark.parametrize(("origin", "status"), [("a.tunnel.example", 200), ("a.tunnel.example.invalid", 403)])
 def test_an_origin_that_jupyter_allows_by_pattern_may_write(site, origin, status):
     task = {"type": "annotation", "description": "x"}
