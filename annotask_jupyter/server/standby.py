@@ -16,6 +16,7 @@ from tornado.httputil import HTTPMessageDelegate, HTTPServerRequest
 from tornado.routing import Router
 
 from annotask_jupyter.core.folders import STORE_NAME
+from annotask_jupyter.server.collecting import ShortCollections
 
 if TYPE_CHECKING:
     from annotask_jupyter.server.service import Service
@@ -35,6 +36,7 @@ class Standby(Router):
         self._prefix = f"{serverapp.base_url}__annotask"
         self._service: Service | None = None
         self._loading = threading.Lock()
+        self._collections = ShortCollections()
         serverapp.event_logger.register_event_schema(_IN_USE_EVENT)
 
     def find_handler(self, request: HTTPServerRequest, **kwargs: Any) -> HTTPMessageDelegate | None:
@@ -49,6 +51,7 @@ class Standby(Router):
         """It blocks, the first time for about a second."""
         with self._loading:
             if not self._service:
+                self._collections.start()
                 from annotask_jupyter.server.service import Service
 
                 self._service = Service(self._serverapp, self.root, self.default, self._app_origin)
@@ -74,6 +77,7 @@ class Standby(Router):
     async def stop(self) -> None:
         if self._service or self._loading.locked():
             await (await asyncio.to_thread(self.load)).stop()
+            self._collections.stop()
 
 
 class _Waiting(HTTPMessageDelegate):

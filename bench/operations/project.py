@@ -20,10 +20,10 @@ from bench.worktrees import git
 
 APP, NOTEBOOK, SMALL_NOTEBOOK = "src/part0/View0.tsx", "analysis.ipynb", "small.ipynb"
 TALKED_OF = task_id(1)
-_PROGRAMS = {
-    "claude": '[ "$1" = --version ] && exec echo 2.1.0\nprintf "\\033[?2004h"\nexec sleep 600',
-    "gh": "exit 1",
-}
+_CLAUDE = r"""case "$1" in --version) exec echo 2.1.0;; auth) exec echo '{"loggedIn": true}';; esac
+printf '\033[?2004h'
+exec sleep 600"""
+_PROGRAMS = {"claude": _CLAUDE, "gh": "exit 1"}
 _VIEW = """import { Button } from 'acme-ui';
 import { useItems# } from './useItems#';
 export function View#() {

@@ -28,6 +28,7 @@ AT_START = {
     "core.folders",
     "core.origins",
     "server",
+    "server.collecting",
     "server.extension",
     "server.managers",
     "server.standby",

@@ -80,6 +80,9 @@ class Coordinator:
     async def halt(self, task_ids: Collection[str], problem: str) -> None:
         async with self._turn:
             self._halts |= dict.fromkeys(task_ids, problem)
+            idle = self._holds.tasks.intersection(task_ids) - self._steps.keys()
+            if waiting := {key for key, now in self._known.items() if key in idle and not now.terminal}:
+                await self._project.in_thread(shifts.pause_queued, self._project, waiting, problem)
             await self._look()
         # Twice, since one that was just starting is stopped only after that.
         for _ in range(2):

@@ -117,24 +117,36 @@ def _claim(project: Project, worker: Worker) -> None:
 def _let_go(
     project: Project, task_id: str, problem: str, report: Json | None = None, may_go_on: bool = False
 ) -> None:
-    store = project.service(TaskStore)
-    with store.transaction(), records.editing(project) as workers:
+    with project.service(TaskStore).transaction(), records.editing(project) as workers:
         worker = workers[task_id]
         if worker.wantedFrom and may_go_on:
             worker.phase = "queued"
-            return
-        label = _label(worker)
-        has_worked = worker.phase == "working" and (report or _status(store, task_id) in FOR_THE_REVIEWER)
-        if report and not worker.wantedFrom:
-            hand_back(project, task_id, label, report)
-        elif worker.phase == "working" or worker.wantedFrom == "in_progress":
-            release(project, task_id, label, worker.claimedFrom if worker.phase == "working" else "pending")
-        is_with_reviewer = _status(store, task_id) in FOR_THE_REVIEWER
-        worker.phase, worker.problem = ("handed_back", "") if is_with_reviewer else ("paused", problem)
-        if has_worked:
-            worker.heardAt = worker.claimedAt
-        worker.wantedFrom = None
-        project.service(Holds).release(task_id)
+        else:
+            _end_shift(project, worker, problem, report)
+
+
+def pause_queued(project: Project, task_ids: Container[str], problem: str) -> None:
+    """For workers that have no terminal. One write serves them all."""
+    with project.service(TaskStore).transaction(), records.editing(project) as workers:
+        for worker in workers.values():
+            if worker.taskId in task_ids and worker.phase == "queued":
+                _end_shift(project, worker, problem, None)
+
+
+def _end_shift(project: Project, worker: Worker, problem: str, report: Json | None) -> None:
+    store, task_id = project.service(TaskStore), worker.taskId
+    label = _label(worker)
+    has_worked = worker.phase == "working" and (report or _status(store, task_id) in FOR_THE_REVIEWER)
+    if report and not worker.wantedFrom:
+        hand_back(project, task_id, label, report)
+    elif worker.phase == "working" or worker.wantedFrom == "in_progress":
+        release(project, task_id, label, worker.claimedFrom if worker.phase == "working" else "pending")
+    is_with_reviewer = _status(store, task_id) in FOR_THE_REVIEWER
+    worker.phase, worker.problem = ("handed_back", "") if is_with_reviewer else ("paused", problem)
+    if has_worked:
+        worker.heardAt = worker.claimedAt
+    worker.wantedFrom = None
+    project.service(Holds).release(task_id)
 
 
 def _label(worker: Worker) -> str:

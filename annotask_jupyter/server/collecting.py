@@ -1,0 +1,33 @@
+"""Keeps Python's garbage collector from holding up the server.
+
+A full collection visits every object while no thread can run: 70 ms for the modules alone, and 250 ms with a
+large project's caches. So what has survived one is set aside, and is looked at again only now and then.
+"""
+
+import gc
+import time
+
+THAW_SECONDS = 1800
+"""How long garbage that has a cycle in it can stay set aside, while full collections go on."""
+_OLDEST = 2
+
+
+class ShortCollections:
+    def start(self) -> None:
+        self._thawed_at = time.monotonic()
+        gc.freeze()
+        gc.callbacks.append(self._on_collection)
+
+    def stop(self) -> None:
+        if self._on_collection in gc.callbacks:
+            gc.callbacks.remove(self._on_collection)
+            gc.unfreeze()
+
+    def _on_collection(self, phase: str, details: dict[str, int]) -> None:
+        if details["generation"] != _OLDEST:
+            return
+        if phase == "stop":
+            gc.freeze()
+        elif time.monotonic() - self._thawed_at > THAW_SECONDS:
+            self._thawed_at = time.monotonic()
+            gc.unfreeze()
