@@ -3,7 +3,6 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from itertools import chain
 from operator import attrgetter
 
@@ -60,6 +59,8 @@ class Analysis:
         self._judged = [work for work in works if work.outcome and work.outcome.at >= since]
         self._changed: defaultdict[str, set[str]] = defaultdict(set)
         """Each session's files."""
+        self._focused: defaultdict[str, set[str]] = defaultdict(set)
+        """Each file's sessions, but for those that changed too many."""
         self._spans: defaultdict[str | None, list[tuple[Round, str]]] = defaultdict(list)
         for work in works:
             for round_ in work.rounds:
@@ -86,7 +87,11 @@ class Analysis:
         for edit in edits:
             if edit.session and path not in (changed := self._changed[edit.session]):
                 changed.add(path)
-                vars(self).pop("_focused", None)
+                if len(changed) <= MAX_COUPLED_FILES:
+                    self._focused[path].add(edit.session)
+                elif len(changed) == MAX_COUPLED_FILES + 1:
+                    for one in changed:
+                        self._focused[one].discard(edit.session)
 
     def matching(self, text: str) -> set[str]:
         wanted = text.casefold()
@@ -159,18 +164,8 @@ class Analysis:
         ]
         return sorted(rows, key=lambda row: (-row.judged, row.name))
 
-    @cached_property
-    def _focused(self) -> dict[str, list[set[str]]]:
-        """For each file, the files of each session that changed it."""
-        sessions: defaultdict[str, list[set[str]]] = defaultdict(list)
-        for paths in self._changed.values():
-            if len(paths) <= MAX_COUPLED_FILES:
-                for path in paths:
-                    sessions[path].append(paths)
-        return sessions
-
     def _ranked(self, path: str, least: int) -> list[_Ranked]:
-        own = self._focused.get(path, [])
+        own = [self._changed[session] for session in self._focused.get(path, ())]
         return [
             (-count, len(own) + len(self._focused[other]) - count, path, other)
             for other, count in Counter(chain.from_iterable(own)).items()

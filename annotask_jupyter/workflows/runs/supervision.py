@@ -28,8 +28,12 @@ _WISH_MS = 60_000
 
 def close_abandoned(project: Project) -> None:
     """End the runs whose server has died, and give their tasks back."""
-    for file in records.held_files(project):
-        with project.lock():
+    jobs = [job for job in project.service(RunQueue).jobs if isinstance(job, RecordedJob)]
+    ours = {records.file_of(project, job.task_id, ".lock") for job in jobs}
+    if not (others := set(records.held_files(project)) - ours):
+        return
+    with project.lock():
+        for file in others:
             hold = Hold(file)
             if not hold.exists() or not hold.take():
                 continue
