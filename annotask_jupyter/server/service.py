@@ -45,7 +45,8 @@ class Service:
         if of_an_app := self._prefixes.find_handler(request):
             return of_an_app
         for matcher, target in self._routes:
-            if (arguments := matcher.match(request)) is not None:
+            # The first test only spares a call for each of some 200 routes.
+            if matcher.regex.match(request.path) and (arguments := matcher.match(request)) is not None:
                 return self._web_app.get_handler_delegate(request, *target, **arguments)
         return self._web_app.get_handler_delegate(request, api.AddSlash)
 

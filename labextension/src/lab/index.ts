@@ -1,4 +1,4 @@
-/** The plugin. Lab waits for this file at every start, so all else loads once Lab is up. */
+/** The plugin. Lab waits for this file at every start, so all else loads once someone uses us. */
 import { ILayoutRestorer, type JupyterFrontEnd, type JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { ICommandPalette, WidgetTracker } from '@jupyterlab/apputils';
 import { PageConfig } from '@jupyterlab/coreutils';
@@ -6,12 +6,14 @@ import { IDefaultFileBrowser, IFileBrowserFactory } from '@jupyterlab/filebrowse
 import { ILauncher } from '@jupyterlab/launcher';
 import { INotebookTracker } from '@jupyterlab/notebook';
 import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
+import { PromiseDelegate } from '@lumino/coreutils';
 import { Widget } from '@lumino/widgets';
 import { page } from '../widgets/handover';
 import { WorktreeDrive } from './drives';
 import { pinIcon, sideIcon } from './icons';
 import type { AnnotatePanel, LabHost } from './LabHost';
 import { addNotebookCommands, baselineOf } from './notebook/commands';
+import { watchForUse } from './standby';
 
 const OPEN = 'annotask:open';
 
@@ -29,9 +31,13 @@ function activate(
   app.serviceManager.contents.addDrive(new WorktreeDrive(app.serviceManager.serverSettings));
   const tracker = new WidgetTracker<AnnotatePanel>({ namespace: 'annotask' });
   let loading: Promise<LabHost> | undefined;
-  const host = (): Promise<LabHost> =>
-    (loading ??= import('./LabHost').then(({ LabHost }) => new LabHost(app, services)));
-  const onPicking = notebooks ? addNotebookCommands(app, notebooks, palette, host) : () => undefined;
+  const inUse = new PromiseDelegate<LabHost>();
+  const host = (): Promise<LabHost> => {
+    loading ??= import('./LabHost').then(({ LabHost }) => new LabHost(app, services));
+    inUse.resolve(loading);
+    return loading;
+  };
+  const onPicking = notebooks ? addNotebookCommands(app, notebooks, palette, host, inUse.promise) : () => undefined;
   const services = { tracker, files, browsers, notebooks, rendermime, baselineOf, onPicking };
 
   app.commands.addCommand(OPEN, {
@@ -70,12 +76,17 @@ function activate(
 
   page.annotaskLabViews = { mount: async (...widget) => (await host()).mountWidget(...widget) };
 
-  void app.restored.then(async () => (await import('./freshEditors')).keepEditorsFresh(app));
+  const wake = (): void => void host();
+  new ResizeObserver(() => side.node.clientWidth && wake()).observe(side.node);
+  void app.restored.then(async () => {
+    watchForUse(app, files, notebooks, () => loading !== undefined, wake);
+    (await inUse.promise).fillSidePanel(side);
+    (await import('./freshEditors')).keepEditorsFresh(app);
+  });
 
   // Read now: Lab's router rewrites the address as it starts.
   const query = new URLSearchParams(location.search);
   void app.restored.then(async () => {
-    (await host()).fillSidePanel(side);
     if (query.get('annotask') !== 'open') return;
     let cwd: string | undefined;
     if (PageConfig.getOption('notebookPage') === 'notebooks') {

@@ -11,7 +11,8 @@ import { useAction } from '../../views/common/hooks';
 import type { IconName } from '../../views/common/icons';
 import { statusOf } from '../../views/state/status';
 import { InCell } from './InCell';
-import type { OpenNotebook, Traceback } from './OpenNotebook';
+import type { OpenNotebook } from './OpenNotebook';
+import type { Traceback } from './tracebacks';
 import { pinOf } from './Pins';
 import { errorIn } from './targets';
 
@@ -58,6 +59,12 @@ function FixThis({ notebook, traceback: { cell, output, node } }: { notebook: Op
         (error) => notices.failed('The task was not saved', error),
       );
     });
+  const wasPressed = notebook.pressed.value === node;
+  useLayoutEffect(() => {
+    if (!wasPressed) return;
+    notebook.pressed.value = null;
+    fix();
+  }, [wasPressed]);
   return (
     <InCell cell={cell} inside={node} class="at-nb-fix">
       <Button icon="pin" title="Make a task of this error" busy={action.busy} onClick={fix}>

@@ -1,5 +1,5 @@
 /** One view of a notebook: its tasks, which cell each belongs to, and the layer that shows them. */
-import type { Cell, CodeCell } from '@jupyterlab/cells';
+import type { Cell } from '@jupyterlab/cells';
 import type { NotebookPanel } from '@jupyterlab/notebook';
 import { computed, effect, signal, untracked } from '@preact/signals';
 import type { Client } from '../../api/client';
@@ -9,27 +9,11 @@ import { mountParts } from '../../views/mount';
 import { openWorkspace, type Workspace } from '../../views/state/workspace';
 import '../../views/styles/shared';
 import type { Follower } from './Follower';
-import { boxOf, inputOf, isCode, targetBox } from './geometry';
+import { boxOf, inputOf, targetBox } from './geometry';
 import { holdInView } from './holdInView';
 import { Layer } from './Layer';
 import { Pins } from './Pins';
-
-const SCAN_MS = 150;
-
-export interface Traceback {
-  cell: CodeCell;
-  output: number;
-  node: HTMLElement;
-}
-
-function tracebacksOf(cell: Cell): Traceback[] {
-  if (!isCode(cell)) return [];
-  const { outputs } = cell.model;
-  return cell.outputArea.widgets.flatMap(({ node }, output) => {
-    const model = output < outputs.length ? outputs.get(output) : undefined;
-    return model?.type === 'error' && model.toJSON().ename !== 'KeyboardInterrupt' ? [{ cell, output, node }] : [];
-  });
-}
+import { SCAN_MS, tracebacksOf, type Traceback } from './tracebacks';
 
 function sameItems<Item>(a: readonly Item[], b: readonly Item[]): boolean {
   return a.length === b.length && a.every((item, index) => item === b[index]);
@@ -39,6 +23,8 @@ export class OpenNotebook {
   readonly path: string;
   readonly pins: Pins;
   readonly tracebacks = signal<Traceback[]>([]);
+  /** A traceback whose "Fix this" was pressed before the layer had loaded. */
+  readonly pressed = signal<HTMLElement | null>(null);
   /** Where the target of the task being shown is on screen. */
   readonly outlined = signal<(() => DOMRect) | null>(null);
   readonly tasks = computed(() => this.workspace.tasks.sorted.value.filter(({ file }) => file === this.path));

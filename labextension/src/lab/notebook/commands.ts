@@ -4,9 +4,12 @@ import { Notification, showErrorMessage, type ICommandPalette } from '@jupyterla
 import { NotebookActions, type INotebookTracker, type NotebookPanel } from '@jupyterlab/notebook';
 import { listIcon } from '@jupyterlab/ui-components';
 import { messageOf } from '../../api/client';
+import { isOnServerDisk } from '../drives';
 import { pinIcon } from '../icons';
 import type { LabHost } from '../LabHost';
 import { Baseline, type NotebookContext } from './Baseline';
+import styles from './commands.css';
+import { offerFixes } from './tracebacks';
 
 const PIN = 'annotask:pin';
 const TASKS = 'annotask:tasks';
@@ -28,7 +31,13 @@ export function addNotebookCommands(
   notebooks: INotebookTracker,
   palette: ICommandPalette | null,
   host: () => Promise<LabHost>,
+  inUse: Promise<LabHost>,
 ): (panel: NotebookPanel, picking: boolean) => void {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(styles);
+  document.adoptedStyleSheets.push(sheet);
+
+  const explain = (error: unknown): Promise<void> => showErrorMessage('Annotask cannot open', messageOf(error));
   const picking = new WeakSet<NotebookPanel>();
   const add = (id: string, act: (host: LabHost, panel: NotebookPanel) => Promise<void>, options: object): void => {
     app.commands.addCommand(id, {
@@ -38,7 +47,7 @@ export function addNotebookCommands(
       execute: async () => {
         const panel = notebooks.currentWidget;
         if (!panel) return;
-        await act(await host(), panel).catch((error) => showErrorMessage('Annotask cannot open', messageOf(error)));
+        await act(await host(), panel).catch(explain);
       },
     });
     palette?.addItem({ command: id, category: 'Annotask' });
@@ -59,12 +68,30 @@ export function addNotebookCommands(
     if (error?.errorValue === "No module named 'annotask_jupyter'") Notification.info(ELSEWHERE, { autoClose: 20_000 });
   });
 
+  let loaded: LabHost | undefined;
+  const offers = new WeakMap<NotebookPanel, () => void>();
+  const fix = async (panel: NotebookPanel, traceback: HTMLElement): Promise<void> => {
+    (await (await host()).notebookIn(panel)).pressed.value = traceback;
+  };
+  const follow = async (panel: NotebookPanel): Promise<void> => {
+    await panel.revealed;
+    offers.get(panel)?.();
+    if (loaded) return void (await loaded.notebookIn(panel));
+    const { path } = panel.context;
+    if (!/\.ipynb$/i.test(path) || !isOnServerDisk(app.serviceManager.contents, path)) return;
+    const withdraw = offerFixes(panel, (traceback) => void fix(panel, traceback).catch(explain));
+    offers.set(panel, withdraw);
+  };
   const attach = (panel: NotebookPanel): void => {
     baselineOf(panel);
     // Nobody has asked for anything yet. Pressing Pin tries again, and gives the reason.
-    panel.revealed.then(async () => (await host()).notebookIn(panel)).catch(() => undefined);
+    follow(panel).catch(() => undefined);
   };
   notebooks.forEach(attach);
+  void inUse.then((lab) => {
+    loaded = lab;
+    notebooks.forEach(attach);
+  });
   notebooks.widgetAdded.connect((_, panel) => attach(panel));
   notebooks.currentChanged.connect(() => [PIN, TASKS].forEach((id) => app.commands.notifyCommandChanged(id)));
 
