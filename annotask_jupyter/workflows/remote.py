@@ -36,7 +36,7 @@ class Server:
         self, declared: Operation, arguments: Json, project: Path | None, timeout: float | None = 90
     ) -> Any:
         from http.client import HTTPException
-        from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, Request
+        from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, Request, UnknownHandler
 
         if not (route := declared.route):
             raise AnnotaskError("not_found", f"{declared.name} has no HTTP route")
@@ -54,6 +54,7 @@ class Server:
         opener = OpenerDirector()
         opener.add_handler(HTTPHandler())
         opener.add_handler(HTTPSHandler())
+        opener.add_handler(UnknownHandler())  # for a server on a Unix socket
         try:
             body = jsonio.encode(fields) if route.has_body else None
             request = Request(self.address(path, project, **query), body, headers, method=route.method)

@@ -1,14 +1,17 @@
 """Beside what else a Jupyter server may have: other extensions, hooks, kernels and a culler."""
 
 import asyncio
+from urllib.parse import quote
 
 import pytest
 from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.connect import find_connection_file
 
+from annotask_jupyter.workflows.registry import OPERATIONS
+from annotask_jupyter.workflows.remote import Server
 from tests.server.test_mcp import call
 from tests.support.notebooks import NB, notebook, save
-from tests.support.projects import paths
+from tests.support.projects import paths, refused
 from tests.support.server import JupyterServer, wait_for
 
 # Jupytext replaces the contents manager as it loads, and writes a paired file with each save.
@@ -117,3 +120,9 @@ def test_agents_keep_the_server_from_being_culled_and_an_idle_one_does_not(site)
     before = last_activity()
     wait_for(lambda: last_activity() > before, "output to count", timeout=20)
     site.user.post(f"terminals/{terminal}/kill")
+
+
+def test_a_server_on_a_unix_socket_is_refused_in_words(tmp_path):
+    server = Server(f"http+unix://{quote(str(tmp_path / 'jupyter.sock'), safe='')}", "")
+    with refused("server_unreachable", "http\\+unix"):
+        server.call(next(one for one in OPERATIONS if one.name == "status"), {}, None)
