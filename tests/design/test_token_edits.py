@@ -40,6 +40,13 @@ def test_with_no_spec_the_tokens_are_scanned_and_nothing_is_saved(desk):
     assert not (desk.root / SPEC).exists()
 
 
+@pytest.mark.parametrize("themes", [2, "dark", ["dark"]])
+def test_a_spec_whose_themes_are_not_objects_is_named_as_damaged(desk, themes):
+    desk.write(SPEC, json.dumps(SAVED | {"themes": themes, "defaultTheme": "day"}))
+    with pytest.raises(AnnotaskError, match=r"design-spec\.json is damaged"):
+        desk.user("design.spec")
+
+
 @pytest.mark.parametrize("operation", ["design.tokens", "design.spec"])
 def test_of_the_spec_and_the_source_the_later_holds(desk, operation):
     desk.write("app.css", SHEET)
