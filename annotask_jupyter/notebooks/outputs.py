@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.colours import without_colours
 from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.notebooks import jsontext
@@ -19,7 +20,6 @@ _ALTAIR_CALL = re.compile(r'\}\)\((?=\{")')
 _LIBRARY_FRAME = re.compile(
     r"^(File .*(?:(?:site|dist)-packages|\.pyx:|\.pxi:).*)(?:\n(?: |-+>).*)+\n?", re.MULTILINE
 )
-_COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 # What differs at every run: addresses, generated element ids, temporary file names, prompt numbers.
 _VOLATILE = re.compile(
     r"0x[0-9a-fA-F]{6,}|T_[0-9a-f]{5}|[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|ipykernel_\d+[/\\]\d+"
@@ -99,7 +99,7 @@ def clipped(text: str, limit: int) -> str:
 def error_text(output: Json) -> str:
     lines = output.get("traceback")
     trace = "\n".join(map(str, lines)) if isinstance(lines, list) else ""
-    return _COLOUR_CODES.sub("", trace or f"{output.get('ename')}: {output.get('evalue')}")
+    return without_colours(trace or f"{output.get('ename')}: {output.get('evalue')}")
 
 
 class Summary(Model):
@@ -153,5 +153,5 @@ def summarise(output: Json, limit: int) -> Summary:
         text = (
             output.get("text") or data.get("text/markdown") or data.get("text/plain") or data.get("text/html")
         )
-    shown = clipped(_COLOUR_CODES.sub("", str(text or "")), limit)
+    shown = clipped(without_colours(str(text or "")), limit)
     return Summary(type=str(output.get("output_type")), mime_types=list(data), text=shown)

@@ -19,6 +19,7 @@ def test_each_operation_gets_generated_input_or_chosen_input():
     assert sorted(listed) == sorted(one.name for one in OPERATIONS)
     assert [one.name for one in OPERATIONS if not one.route] == WITHOUT_ROUTE
     starting = [one.name for one in OPERATIONS if one.runs_code or one.grants or one.own_origin]
+    # Prompts grant, since an agent will read them, but saving one starts nothing.
     assert {name for name in set(starting) & set(GENERATED) if not name.startswith("prompts.")} == set()
 
 
@@ -43,18 +44,8 @@ def test_no_reply_is_a_500_or_outside_its_schema(sandbox):
         "passed": [],
     }
     (file := sandbox.base / "settings.json").write_text(json.dumps(settings | {"environment": environment}))
-    command = [
-        sys.executable,
-        "-I",
-        "-S",
-        confine.__file__,
-        file,
-        "python",
-        "-m",
-        "tests.spec.fuzzing",
-        "4",
-        "6",
-    ]
+    python = [sys.executable, "-I", "-S", confine.__file__, file, "python"]
+    command = [*python, "-m", "tests.spec.fuzzing", "4", "6"]
     done = subprocess.run(command, cwd=sandbox.home, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     found = json.loads(done.stdout)

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from annotask_jupyter.agents.provider import Detection, Launch, Mode, ModelChoice, ProviderId, Reader, Turn
+from annotask_jupyter.core.colours import without_colours
 from annotask_jupyter.core.credentials import without_credentials
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
@@ -25,11 +26,10 @@ OFF_LIMITS = (STORE_NAME, ".git")
 TOOL_SECONDS = 86_400
 """Running cells can outlast a CLI's own limit on a tool call. The run's watchdogs are the limit."""
 _PROBE_SECONDS = 20
-_COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
 def plain(text: str) -> str:
-    return _COLOURS.sub("", text).strip()
+    return without_colours(text).strip()
 
 
 def mcp_url(turn: Turn) -> str:
