@@ -133,6 +133,16 @@ def names_of(cell: Cell) -> Names:
     return names
 
 
+def modules_of(cell: Cell) -> Iterator[str]:
+    """The dotted names that a cell may import as modules."""
+    for node in ast.walk(parse(cell.source) or ast.Module([], [])):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
 class Graph:
     """For each cell, the earlier cells that it takes names from."""
 

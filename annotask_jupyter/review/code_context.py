@@ -5,6 +5,7 @@ import os
 import re
 from contextlib import suppress
 from functools import cache
+from pathlib import PurePosixPath
 from typing import Literal
 
 from pydantic import Field
@@ -14,7 +15,7 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model, Stored
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
 from annotask_jupyter.core.redaction import REDACTED, redact_lines, redact_source
-from annotask_jupyter.notebooks.analysis import Graph
+from annotask_jupyter.notebooks.analysis import Graph, modules_of
 from annotask_jupyter.notebooks.document import is_notebook
 from annotask_jupyter.notebooks.store import Notebooks, View
 from annotask_jupyter.review import anchors
@@ -84,6 +85,8 @@ class Excerpt(Model):
     """For a notebook: the pinned cell, which the excerpt is from."""
     depends_on: list[ContextCell] | None = None
     """The earlier cells that define the names it reads, in order. Only for Python."""
+    modules: list[str] | None = None
+    """The files in or under the notebook's folder that these cells import."""
     error: str | None = None
 
 
@@ -141,6 +144,16 @@ def _cells(view: View, cell_id: str) -> tuple[ContextCell, list[ContextCell] | N
     return pinned, sorted(found, key=lambda one: one.index)
 
 
+def _modules(view: View, cells: list[ContextCell]) -> list[str]:
+    stems = {name.replace(".", "/") for cell in cells for name in modules_of(view.cell(cell.id))}
+    files = [stem + ending for stem in sorted(stems) for ending in (".py", "/__init__.py")]
+    return [
+        str(PurePosixPath(view.path).parent / file)
+        for file in files
+        if os.path.isfile(view.file.parent / file)
+    ]
+
+
 def _add_precision(result: Excerpt, task: jsonio.Json) -> None:
     """A line that was a guess when it was pinned stays one, however well it has been followed since."""
     guessed = task.get("precision") == "approximate"
@@ -182,7 +195,9 @@ def _excerpt(call: Call, file: str, task: jsonio.Json, radius: int, *, follow: b
             excerpt_hash=hashlib.sha256(text.encode()).hexdigest()[:16],
         )
         if cell_id := anchors.cell_id_of(task):
-            result.cell, result.depends_on = _cells(call.project.service(Notebooks).open(file), cell_id)
+            view = call.project.service(Notebooks).open(file)
+            result.cell, result.depends_on = _cells(view, cell_id)
+            result.modules = _modules(view, [result.cell, *(result.depends_on or [])]) or None
     if follow:
         _add_precision(result, task)
     # Upstream's CLI takes any "error" key for a failure, even a null one.

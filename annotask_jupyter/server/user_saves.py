@@ -8,6 +8,7 @@ from pathlib import Path
 
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.folders import STORE_NAME
+from annotask_jupyter.review import twins
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.server.projects import Projects
 from annotask_jupyter.workflows import renames
@@ -32,6 +33,8 @@ class UserSaves:
                 ]
                 with _reporting():
                     rounds = projects.at(folder).service(Rounds)
+                    if rounds.any_open():
+                        inside += [twin.path for _, twin in twins.among(projects.at(folder), inside)]
                     if token := rounds.begin_edit(None, inside):
                         edits.append((rounds, token))
         return edits

@@ -82,6 +82,14 @@ def test_a_pin_must_name_a_cell_that_exists(desk):
         desk.create(cell={"id": "a"})
 
 
+def test_context_names_the_helper_files_that_the_cells_import(desk):
+    for path in ("utils.py", "work/utils.py", "work/lib/plots.py", "work/unused.py"):
+        desk.write(path, "")
+    save(desk, "import unused", "import os, utils", "from lib import plots\nutils.f()", path="work/a.ipynb")
+    task = desk.create(file="work/a.ipynb", cell={"id": "c"})
+    assert desk.agent("code.context", task_id=task)["modules"] == ["work/lib/plots.py", "work/utils.py"]
+
+
 def test_a_notebook_that_was_moved_outside_jupyter_is_followed(desk):
     save(desk, "x = 1", "x", path="old copy.ipynb")
     save(desk, "x = 1", "x")

@@ -1634,6 +1634,8 @@ export interface Excerpt {
   cell?: ContextCell | null;
   /** The earlier cells that define the names it reads, in order. Only for Python. */
   depends_on?: ContextCell[] | null;
+  /** The files in or under the notebook's folder that these cells import. */
+  modules?: string[] | null;
   error?: string | null;
 }
 
