@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeVar, cast
 
@@ -49,6 +49,8 @@ class Project:
         self.store = self.root / STORE_NAME
         self.main = self
         """The project in the user's own folder. For a task's worktree, that is another one."""
+        self.host = self
+        """The project whose services hold what is the user's, not a folder's. A server has one for all."""
         self.worktree_id = ""
         self.state = self.store
         """Where the store keeps what holds for this folder alone."""
@@ -70,7 +72,7 @@ class Project:
         self._services_guard = threading.RLock()
         self._lock = WriteLock(self.store / "store.lock", self.ensure_store)
 
-    @property
+    @cached_property
     def private(self) -> Path:
         return private_folder(self.id)
 

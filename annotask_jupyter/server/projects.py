@@ -117,6 +117,7 @@ class Projects:
         return folder
 
     def _host(self, project: Project) -> Project:
+        project.host = next(iter(self._open.values()), project)
         hosting = project.service(Hosting)
         hosting.server_root, hosting.default_project = self.root, self.default
         hosting.browser_url = self.address.url

@@ -97,15 +97,25 @@ class TaskStore:
                     self._checkpoint.request()
 
     def create(self, fields: Json, caller: Caller) -> Entry:
-        lifecycle.check_rights(fields, caller)
+        return self.create_all([fields], caller)[0]
+
+    def create_all(self, wanted: list[Json], caller: Caller) -> list[Entry]:
+        """With one sync of the disk."""
+        for fields in wanted:
+            lifecycle.check_rights(fields, caller)
         with self.transaction():
-            state, task_id = self._log.state, fields.get("id")
-            while task_id is None or task_id in state.entries or task_id in state.removed:
-                task_id = new_id("task", 5)
-            now = now_ms()
-            task = {"id": task_id, "status": "pending", "createdAt": now, "updatedAt": now} | fields
-            task["createdBy"] = authors.author(caller)
-            return self._put(task | self.before_write(None, task, caller))
+            state, made = self._log.state, dict[str, Json]()
+            for fields in wanted:
+                task_id = fields.get("id")
+                while (
+                    task_id is None or task_id in state.entries or task_id in state.removed or task_id in made
+                ):
+                    task_id = new_id("task", 5)
+                now = now_ms()
+                task = {"id": task_id, "status": "pending", "createdAt": now, "updatedAt": now} | fields
+                task["createdBy"] = authors.author(caller)
+                made[task_id] = task | self.before_write(None, task, caller)
+            return self._put_all([*made.values()]) if made else []
 
     @contextmanager
     def holding(self, task_id: str, *, archived: bool = False) -> Iterator[Json]:
@@ -217,10 +227,13 @@ class TaskStore:
         return self._log.exists and self._file_seq != self._log.state.seq and not self._damaged
 
     def _put(self, task: Json) -> Entry:
-        if len(jsonio.encode(task)) > MAX_TASK_BYTES:
+        return self._put_all([task])[0]
+
+    def _put_all(self, tasks: list[Json]) -> list[Entry]:
+        if any(len(jsonio.encode(task)) > MAX_TASK_BYTES for task in tasks):
             raise AnnotaskError("body_too_large", f"body: a task may not exceed {MAX_TASK_BYTES >> 20} MiB")
-        self._commit({"task": task})
-        return self._log.state.entries[task["id"]]
+        self._commit(*({"task": task} for task in tasks))
+        return [self._log.state.entries[task["id"]] for task in tasks]
 
     def _archive(self, task: Json) -> Entry:
         # The copy comes first: a crash in between leaves the task open, never lost.
@@ -228,10 +241,10 @@ class TaskStore:
         self._commit({"remove": task["id"]})
         return entry
 
-    def _commit(self, record: Json) -> None:
+    def _commit(self, *changes: Json) -> None:
         if not self._log.exists:
             self._log.create()
-        records = [{"seq": self._log.state.seq + 1, **record}]
+        records = [{"seq": seq, **change} for seq, change in enumerate(changes, self._log.state.seq + 1)]
         self._log.append(records)
         self._announce(records)
 

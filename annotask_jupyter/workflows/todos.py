@@ -54,9 +54,11 @@ def tasks_for(
         record.tasks = {task_id: link for task_id, link in record.tasks.items() if link.key not in keys}
         record.tasks |= {task_id: links.to(file.items, index) for index, task_id in new.items()}
     # The links come first: without its task one counts for nothing, and the reverse would be a duplicate.
-    for index, task_id in new.items():
-        task = {"id": task_id, "type": "annotation", "description": _description(file, index)}
-        existing[index] = store.create(task | {"context": {"tentacleId": tentacle_id}}, caller).task()["id"]
+    shared = {"type": "annotation", "context": {"tentacleId": tentacle_id}}
+    wanted = [{"id": key, **shared, "description": _description(file, index)} for index, key in new.items()]
+    existing |= {
+        index: one.task()["id"] for index, one in zip(new, store.create_all(wanted, caller), strict=True)
+    }
     return [store.get(existing[index]).task() for index in indices]
 
 

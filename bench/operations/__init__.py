@@ -20,12 +20,10 @@ STORIES: tuple[Story, ...] = (
     *agent_stories.STORIES,
     *task_stories.DESTRUCTIVE,
 )
-_ROUNDS = {"HTTP": 2, "MCP": 2, "Python": 2, "CLI": 1}
+# No cache helps these, and they take seconds.
+_PLAYED_ONCE = ("kernels", "worktrees", "isolation", "swarms", "runs", "restoring", "clearing")
 _STALL_MS = 20
-_NOT_SCRIPTED = {
-    **dict.fromkeys(("git.create_pull_request", "git.merge_pull_request"), "it needs GitHub"),
-    "git.pull_request": "it needs GitHub",
-}
+_NOT_SCRIPTED = {f"git.{verb}pull_request": "it needs GitHub" for verb in ("", "create_", "merge_")}
 
 
 def measure(scale: int, stories: Sequence[Story], surfaces: Sequence[str]) -> Results:
@@ -34,7 +32,8 @@ def measure(scale: int, stories: Sequence[Story], surfaces: Sequence[str]) -> Re
         for story in stories:
             offered = {"HTTP"}
             for surface in SURFACES:
-                for _ in range(_ROUNDS[surface] if surface in offered and surface in surfaces else 0):
+                rounds = 1 if surface == "CLI" or story.__name__ in _PLAYED_ONCE else 2
+                for _ in range(rounds if surface in offered and surface in surfaces else 0):
                     offered |= results.play(story, server, surface)
     return results
 
@@ -96,7 +95,10 @@ def run(
     surfaces: Sequence[str] = SURFACES,
 ) -> None:
     results = [measure(scale, stories, surfaces) for scale in scales]
-    (_print_all if is_full else _print_summary)(results[0], results[-1])
+    if is_full:
+        _print_all(results[0], results[-1])
+        print("\n| Work | Ours | Theirs | Ratio | Goal |\n|---|---|---|---|---|")
+    _print_summary(results[0], results[-1])
     if stories == STORIES:
         called = len({name for name, _ in results[-1].samples})
         print(f"| Operations that were timed | {called} of {len(OPERATIONS)} | | | all |")

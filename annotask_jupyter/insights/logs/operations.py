@@ -12,7 +12,8 @@ from annotask_jupyter.insights.zones import zone_named
 def _ask(call: Call, args: GetHeatmap) -> Future[bytes]:
     from annotask_jupyter.insights.logs.service import AgentLogs
 
-    return call.project.main.service(AgentLogs).heatmap(args, zone_named(args.timeZone) or UTC)
+    project = call.project.main
+    return project.host.service(AgentLogs).heatmap(project, args, zone_named(args.timeZone) or UTC)
 
 
 @operation(

@@ -1,15 +1,13 @@
 """Answers for the heatmap, from a thread of its own, so that a long read holds up no other request."""
 
-import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import tzinfo
 from pathlib import Path
-from weakref import WeakValueDictionary
 
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.insights.logs.days import Calendar
-from annotask_jupyter.insights.logs.folders import Folders, log_folders
+from annotask_jupyter.insights.logs.folders import log_folders
 from annotask_jupyter.insights.logs.index import LogIndex
 from annotask_jupyter.insights.logs.model import GetHeatmap, HeatmapScope
 from annotask_jupyter.insights.logs.places import Places, shown
@@ -17,13 +15,20 @@ from annotask_jupyter.insights.logs.places import Places, shown
 _CALENDARS_KEPT = 8
 
 
-class _Shared:
-    def __init__(self, folders: Folders) -> None:
-        self.thread = ThreadPoolExecutor(1, "annotask-logs")
-        self._index = LogIndex(folders)
+class AgentLogs:
+    """The logs are the user's, so a server's projects share one index."""
+
+    def __init__(self, host: Project) -> None:
+        self._thread = ThreadPoolExecutor(1, "annotask-logs")
+        self._index = LogIndex(log_folders())
         self._calendars: dict[tuple[Places, HeatmapScope, tzinfo], Calendar] = {}
 
-    def answer(self, places: Places, args: GetHeatmap, zone: tzinfo) -> bytes:
+    def heatmap(self, project: Project, args: GetHeatmap, zone: tzinfo) -> Future[bytes]:
+        return self._thread.submit(self._answer, project.service(Places), args, zone)
+
+    def _answer(self, places: Places, args: GetHeatmap, zone: tzinfo) -> bytes:
+        if (wanted := log_folders()) != self._index.folders:
+            self._index, self._calendars = LogIndex(wanted), {}
         index, calendars, key = self._index, self._calendars, (places, args.scope, zone)
         changed = index.refresh()
         for calendar in calendars.values():
@@ -34,23 +39,3 @@ class _Shared:
         folders = [shown(Path(folder)) for _, folder in index.folders]
         found = {"logs": len(index.logs), "folders": folders, "skipped": index.skipped}
         return jsonio.encode(calendars[key].answer(args.days, args.rows) | found)
-
-
-# The logs are the user's, not a project's. Open projects share one index, which goes with the last.
-_shared: WeakValueDictionary[Folders, _Shared] = WeakValueDictionary()
-_guard = threading.Lock()
-
-
-class AgentLogs:
-    def __init__(self, project: Project) -> None:
-        self._places = Places(project)
-        self._held: _Shared | None = None
-
-    def heatmap(self, args: GetHeatmap, zone: tzinfo) -> Future[bytes]:
-        folders = log_folders()
-        with _guard:
-            held = self._held = _shared[folders] = _shared.get(folders) or _Shared(folders)
-        return held.thread.submit(held.answer, self._places, args, zone)
-
-    def close(self) -> None:
-        self._held = None
