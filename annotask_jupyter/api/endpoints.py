@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from annotask_jupyter.api.records import place_of
 from annotask_jupyter.api.results import html_table
-from annotask_jupyter.codebase.endpoints import Catalog, Endpoint
+from annotask_jupyter.codebase.endpoints.model import Catalog, Endpoint
 from annotask_jupyter.workflows.session import Session
 
 if TYPE_CHECKING:

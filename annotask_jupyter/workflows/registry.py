@@ -4,10 +4,11 @@ from annotask_jupyter.agents import catalog, personas, playbooks, settings
 from annotask_jupyter.agents.api import connections
 from annotask_jupyter.apps import mounts, suggestions
 from annotask_jupyter.apps import operations as apps
-from annotask_jupyter.codebase import endpoints, fingerprint, packages, settling
+from annotask_jupyter.codebase import fingerprint, packages, settling
 from annotask_jupyter.codebase.bindings import operations as bindings
 from annotask_jupyter.codebase.components import operations as components
 from annotask_jupyter.codebase.data import operations as data
+from annotask_jupyter.codebase.endpoints import operations as endpoints
 from annotask_jupyter.codebase.index import operations as index
 from annotask_jupyter.codebase.schemas import operations as schemas
 from annotask_jupyter.core import jsonio

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from annotask_jupyter.agents.model import Spawn
-from annotask_jupyter.codebase.endpoints import Catalog
+from annotask_jupyter.codebase.endpoints.model import Catalog
 from annotask_jupyter.core.models import Empty, Model
 from annotask_jupyter.core.operations import Role
 from annotask_jupyter.design.report import Report

@@ -153,3 +153,41 @@ def test_a_place_in_a_notebook_has_the_id_of_its_cell(desk):
     assert (source["endpoint"], source["defined_cell"]) == ("sales.csv", "load")
     with refused("not_found"):
         desk.agent("data.resolve", file="a.ipynb", cell="gone")
+
+
+HOOKS = (
+    "import { useUsers, useTheme } from './hooks';\nconst users = useUsers();\nconst theme = useTheme();\n"
+)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "Row.jsx": "export const Row = (props) => (\n<li>{props.user.name}</li>);",
+            "List.jsx": "import { Row } from './Row';\nexport function List({ allUsers, look }) {\n"
+            "return allUsers.map((one) =>\n<Row user={one} look={look} />);\n}",
+            "App.jsx": f"import {{ List }} from './List';\n{HOOKS}"
+            "export default <List allUsers={users} look={theme} />;",
+        },
+        {
+            "Row.vue": "<script setup>defineProps(['allUsers', 'look'])</script><template>\n"
+            "<li>{{ allUsers.length }}</li></template>",
+            "App.vue": f"<script setup>import Row from './Row.vue';\n{HOOKS}</script>\n"
+            '<template><Row :all-users="users" :look="theme" /></template>',
+        },
+        {
+            "Row.svelte": "<script>let { users, theme } = $props();</script>\n<li>{users.length}</li>",
+            "App.svelte": f"<script>import Row from './Row.svelte';\n{HOOKS}</script>\n"
+            "<Row {users} {theme} />",
+        },
+    ],
+    ids=["react", "vue", "svelte"],
+)
+def test_a_prop_is_followed_to_the_source_in_a_parent(team, files):
+    for name, content in files.items():
+        team.write(name, content)
+    row, *_, app = files
+    found = team.agent("data.element", file=row, line=2)
+    assert names(found) == ["useUsers", "getUsers"]
+    assert (found["sources"][0]["file"], found["sources"][0]["line"]) == (app, 3)

@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
-from annotask_jupyter.codebase import libraries
 from annotask_jupyter.codebase.facts.typings.library import read_library
 from annotask_jupyter.codebase.index.service import code_of
 from annotask_jupyter.codebase.index.workers import Workers
+from annotask_jupyter.codebase.libraries import service as libraries
 from annotask_jupyter.codebase.libraries.service import Libraries
 
 BUTTON = """

@@ -9,8 +9,8 @@ from tree_sitter import Node
 
 from annotask_jupyter.codebase.bindings import syntax, translation
 from annotask_jupyter.codebase.bindings.translation import SPREAD, TEXT, Sink
-from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, ancestors, field, line_of
-from annotask_jupyter.codebase.facts.source import Source, text
+from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, ancestors, line_of
+from annotask_jupyter.codebase.facts.source import Source, field, text
 
 ANALYZERS = {".vue": "vue-sfc", ".svelte": "svelte"}
 _RUNE = re.compile(r"\$(?:\$.*|props|state|derived|effect|bindable)?")

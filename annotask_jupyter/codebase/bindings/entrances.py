@@ -10,8 +10,8 @@ from annotask_jupyter.codebase.bindings.document import Document, Variable
 from annotask_jupyter.codebase.bindings.flow import Flow
 from annotask_jupyter.codebase.bindings.syntax import Path
 from annotask_jupyter.codebase.bindings.traces import Trace
-from annotask_jupyter.codebase.facts.data.file import ancestors, bare, field, line_of
-from annotask_jupyter.codebase.facts.source import text
+from annotask_jupyter.codebase.facts.data.file import ancestors, bare, line_of
+from annotask_jupyter.codebase.facts.source import field, text
 
 INJECTORS = ("inject", "getContext")
 _REQUEST = re.compile(

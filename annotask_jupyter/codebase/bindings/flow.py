@@ -22,8 +22,8 @@ from annotask_jupyter.codebase.bindings.traces import (
     Trace,
 )
 from annotask_jupyter.codebase.bindings.translation import FEEDS_CHILDREN, TAG, TEXT
-from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, bare, field
-from annotask_jupyter.codebase.facts.source import text
+from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, bare
+from annotask_jupyter.codebase.facts.source import field, text
 
 _SAME_VALUE = frozenset(
     f"{kind}_expression" for kind in ("parenthesized", "as", "satisfies", "non_null", "await", "sequence")

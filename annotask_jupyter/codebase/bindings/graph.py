@@ -14,8 +14,8 @@ from annotask_jupyter.codebase.bindings.syntax import CALL, Path
 from annotask_jupyter.codebase.bindings.traces import Exported, Handed, Provided, Shown, Trace
 from annotask_jupyter.codebase.bindings.translation import SPREAD, TAG, TEXT, Sink
 from annotask_jupyter.codebase.data import catalog
-from annotask_jupyter.codebase.facts.data.file import bare, field
-from annotask_jupyter.codebase.facts.source import text
+from annotask_jupyter.codebase.facts.data.file import bare
+from annotask_jupyter.codebase.facts.source import field, text
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.modules import Modules, Origin
 from annotask_jupyter.core.jsonio import Json

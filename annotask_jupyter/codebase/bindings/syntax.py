@@ -6,8 +6,8 @@ from itertools import islice
 
 from tree_sitter import Node
 
-from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, ancestors, bare, field
-from annotask_jupyter.codebase.facts.source import text
+from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, ancestors, bare
+from annotask_jupyter.codebase.facts.source import field, text
 
 Path = tuple[str, ...]
 """The keys that lead from an expression to the value. Empty if all of the expression is made from it."""

@@ -2,10 +2,10 @@
 
 import threading
 
-from annotask_jupyter.codebase import libraries
 from annotask_jupyter.codebase.components.catalog import Catalog
 from annotask_jupyter.codebase.components.uses import uses_by_file
 from annotask_jupyter.codebase.index.service import code_of
+from annotask_jupyter.codebase.libraries import service as libraries
 from annotask_jupyter.core.project import Project
 
 

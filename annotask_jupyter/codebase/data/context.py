@@ -6,9 +6,10 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from annotask_jupyter.codebase import places
+from annotask_jupyter.codebase.components.service import used_catalog
 from annotask_jupyter.codebase.data import catalog
 from annotask_jupyter.codebase.data.graph import ADDRESS_FIELDS, Graph, Node, behind
-from annotask_jupyter.codebase.endpoints import joined_catalog
+from annotask_jupyter.codebase.endpoints.observed import joined_catalog
 from annotask_jupyter.codebase.facts.kinds import JAVASCRIPT, PYTHON, TEMPLATES
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.python import data as python
@@ -137,15 +138,36 @@ def _layout_loaders(code: Code, file: str) -> list[Near]:
     ]
 
 
-def _in_javascript(code: Code, file: str, line: int, focus: bool) -> Json:
+def _from_parents(project: Project, file: str, line: int, read: set[str]) -> list[Json]:
+    from annotask_jupyter.codebase.data.parents import passed_to
+
+    components, found = used_catalog(project), dict[object, Json]()
+    for passed in passed_to(components, file, line, read):
+        words = set(re.findall(r"\w+", passed.said))
+        nearest = _nearest_first(_in_file(components.code, passed.file), 0, passed.feeding)
+        fed = [near for near in nearest if near.lines.start in passed.feeding or near.source["name"] in words]
+        for source in _followed(fed, words):
+            source = {"file": passed.file, "prop": passed.prop} | source
+            found.setdefault((source["file"], source["line"], source["name"]), source)
+    return list(found.values())
+
+
+def _in_javascript(project: Project, code: Code, file: str, line: int, focus: bool) -> Json:
     found, more = _in_file(code, file) + _layout_loaders(code, file), Json()
-    feeding, said = dict[int, int](), ""
-    if file.lower().endswith(JAVASCRIPT) and (found or file in code.of("data")):
-        from annotask_jupyter.codebase.data.reading import Reading  # it brings in the parsers
+    feeding, said, passed = dict[int, int](), "", list[Json]()
+    if file.lower().endswith(JAVASCRIPT) and (
+        found or file in code.of("data") or file in code.of("components")
+    ):
+        from annotask_jupyter.codebase.data.parents import names_read  # they bring in the parsers
+        from annotask_jupyter.codebase.data.reading import Reading
 
         reading = Reading(file, code.read(file))
-        feeding = reading.feeding(line) if found else {}
+        feeding = reading.feeding(line)
         said = reading.text_of(feeding)
+        shown = reading.text_of(at for at, hops in feeding.items() if not hops)
+        members = re.findall(r"\bprops\.\w+", shown)
+        if read := names_read(reading, feeding, " ".join([*reading.identifiers(line), *members])):
+            passed = _from_parents(project, file, line, read)
         if loaded := [hops for at, hops in feeding.items() if _LOADED.search(reading.text_of([at]))]:
             loaders = (near for near in found if near.node and near.source["kind"] == "loader")
             feeding |= {near.lines.start: min(loaded) for near in loaders}
@@ -154,18 +176,21 @@ def _in_javascript(code: Code, file: str, line: int, focus: bool) -> Json:
             "route_bindings": reading.route_bindings(),
         }
     ranked = _nearest_first(found, line, feeding)
-    if focus:
-        ranked = [near for near in ranked if near.lines.start in feeding] or ranked
-    sources = _followed(ranked, set(re.findall(r"\w+", said)))
+    fed = [near for near in ranked if near.lines.start in feeding]
+    own = _followed(fed if focus and (fed or passed) else ranked, set(re.findall(r"\w+", said)))
+    first = len(_followed(fed, set()))
+    sources = [*own[:first], *passed, *own[first:]][:MAX_SOURCES]
     return {"sources": sources} | {key: value for key, value in more.items() if value}
 
 
-def _in_any(code: Code, file: str, line: int, cell: int | None, route: str, focus: bool) -> Json:
+def _in_any(
+    project: Project, code: Code, file: str, line: int, cell: int | None, route: str, focus: bool
+) -> Json:
     if not file.lower().endswith((*PYTHON, *TEMPLATES)):
-        return _in_javascript(code, file, line, focus)
+        return _in_javascript(project, code, file, line, focus)
     found = python.context(code, file, line, cell, route)
     # A template's own requests, through htmx or a script, come first only where they stand on the line.
-    made = _in_javascript(code, file, line, focus)["sources"]
+    made = _in_javascript(project, code, file, line, focus)["sources"]
     sources = sorted([*found["sources"], *made], key=lambda one: one not in made or one["line"] != line)
     return found | {"sources": sources[:MAX_SOURCES]}
 
@@ -184,7 +209,7 @@ def at_line(
     index = places.cell_index(project, file, cell)
     if cell and index is None:
         raise AnnotaskError("not_found", f"cell: {file} has no saved cell {cell}")
-    found = _in_any(code, file, line, index, route, focus)
+    found = _in_any(project, code, file, line, index, route, focus)
     found = found | {"sources": _with_backends(project, code, found["sources"])}
     return jsonio.as_object(places.with_cell_ids(project, found, file))
 

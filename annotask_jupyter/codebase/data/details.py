@@ -8,8 +8,8 @@ from annotask_jupyter.codebase import excerpts
 from annotask_jupyter.codebase.data import catalog
 from annotask_jupyter.codebase.data.graph import behind
 from annotask_jupyter.codebase.data.queries import GetDetails
-from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, bare, field, line_of
-from annotask_jupyter.codebase.facts.source import Source, text
+from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, bare, line_of
+from annotask_jupyter.codebase.facts.source import Source, field, text
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.python import data as python
 from annotask_jupyter.core.jsonio import Json

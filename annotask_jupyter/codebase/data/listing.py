@@ -4,7 +4,8 @@ from annotask_jupyter.codebase import places
 from annotask_jupyter.codebase.data import catalog
 from annotask_jupyter.codebase.data.graph import name_for_path
 from annotask_jupyter.codebase.data.queries import ListSources
-from annotask_jupyter.codebase.endpoints import Endpoint, joined_catalog
+from annotask_jupyter.codebase.endpoints.model import Endpoint
+from annotask_jupyter.codebase.endpoints.observed import joined_catalog
 from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.workspace import Workspace
 from annotask_jupyter.core.jsonio import Json

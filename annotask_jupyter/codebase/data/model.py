@@ -142,6 +142,8 @@ class ContextSource(_Source):
     defined_cell: str | None = None
     through: str | None = None
     """For a request that another source makes: that source's name."""
+    prop: str | None = None
+    """For a source in a parent component: the prop that it is passed down as."""
     response_schema_ref: str | None = None
     schema_in_repo: bool | None = None
     response_schema: Json | None = None

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Query, QueryCursor
 
-from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, File, ancestors, bound_names, field, line_of
-from annotask_jupyter.codebase.facts.source import Grammar, Source, language, text
+from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, File, ancestors, bound_names, line_of
+from annotask_jupyter.codebase.facts.source import Grammar, Source, field, language, text
 from annotask_jupyter.core.jsonio import Json
 
 _WORD = re.compile(
@@ -48,7 +48,7 @@ def _writes(grammar: Grammar) -> Query:
     )
 
 
-def _names(code: str) -> list[str]:
+def names_in(code: str) -> list[str]:
     return re.findall(r"(?<![\w$.])\$?([^\W\d][\w$]*)", code)
 
 
@@ -101,22 +101,25 @@ class Reading:
                     names, whole = [text(node)[3].lower() + text(node)[4:]], _statement(node)
                 lines = range(line_of(whole), whole.end_point[0] + 2)
                 if line not in lines and whole.end_byte - whole.start_byte < 5000:
-                    step = Step(lines, _names(text(whole)))
+                    step = Step(lines, names_in(text(whole)))
                     for name in names:
                         steps.setdefault(name, []).append(step)
         above = b"\n".join(self._lines[max(0, line - 200) : line]).decode(errors="replace")
         for loop in (found for pattern in _LOOPS for found in pattern.finditer(above)):
             at = line - above.count("\n", loop.start())
-            for name in _names(loop["names"]):
-                steps.setdefault(name, []).append(Step(range(at, at + 1), _names(loop["source"])))
+            for name in names_in(loop["names"]):
+                steps.setdefault(name, []).append(Step(range(at, at + 1), names_in(loop["source"])))
         return steps
 
     def feeding(self, line: int) -> dict[int, int]:
         """For each line that the element's values pass through, how many variables lie between."""
         if not 0 < line <= len(self._lines):
             return {}
-        found, steps = dict.fromkeys(self._element(line), 0), self._steps(line)
-        names = self.identifiers(line)
+        return self.leading_to(line, self.identifiers(line)) | dict.fromkeys(self._element(line), 0)
+
+    def leading_to(self, line: int, names: list[str]) -> dict[int, int]:
+        """The same for some names, as the line reads them."""
+        found, steps = dict[int, int](), self._steps(line)
         for hops in range(1, _MOST_HOPS):
             reached = [step for name in names for step in steps.pop(name, ())]
             found = {at: hops for step in reached for at in step.lines} | found

@@ -5,10 +5,9 @@ from typing import TypedDict
 
 from tree_sitter import Node
 
-from annotask_jupyter.codebase.facts.source import Source, text
+from annotask_jupyter.codebase.facts.source import VARIABLES, Source, text
 
 _BOUND = re.compile(r"[\w$]++(?!\s*:)")
-_VARIABLES = ("lexical_declaration", "variable_declaration")
 
 Imported = tuple[str, str]
 """A module, and a name in it, which may be `default` or `*`."""
@@ -56,7 +55,7 @@ def _read_export(statement: Node, module: str, found: Imports) -> None:
                 else:
                     found["own"].append(exported)
         elif part.type.endswith("declaration") and statement.children[1].type != "default":
-            named = part.named_children if part.type in _VARIABLES else [part]
+            named = part.named_children if part.type in VARIABLES else [part]
             for target in filter(None, (one.child_by_field_name("name") for one in named)):
                 found["own"] += _BOUND.findall(text(target))  # it may be a pattern, such as `{ a, b: c }`
         elif part.type == "identifier" and (origin := found["names"].get(text(part))):

@@ -2,17 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
-from tree_sitter import Node
-
+from annotask_jupyter.codebase.facts import bundlers
 from annotask_jupyter.codebase.facts.source import Source, Unusable
-from annotask_jupyter.codebase.facts.source import text as text_of
 from annotask_jupyter.core import jsonc
 
 _MFE = re.compile(r"""(?:\bmfe\s*:\s*["'`]|\bANNOTASK_MFE=["']?|--mfe[= ]["']?)([\w@./-]+)""")
-_ALIASES = re.compile(rb"""\balias["']?\s*:\s*[{\[]""")
 _REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*([<>=!~][^;#\s]*)?")
 _ENTRY_CONDITIONS = ("source", "development", "types", "import", "default")
 
@@ -34,35 +30,8 @@ def extract(source: Source) -> dict[str, Any]:
             return _typescript(text)
     except (ValueError, AttributeError, TypeError) as error:
         raise Unusable(f"cannot be parsed: {error}") from None
-    found = {"mfe": (mfe := _MFE.search(text)) and mfe[1], "aliases": dict(_bundler_aliases(source))}
+    found = {"mfe": (mfe := _MFE.search(text)) and mfe[1], "aliases": dict(bundlers.aliases(source))}
     return {key: value for key, value in found.items() if value}
-
-
-def _strings(node: Node | None) -> list[str]:
-    if node is None or node.type == "regex":
-        return []
-    if node.type == "string_fragment":
-        return [text_of(node)]
-    return [one for child in node.named_children for one in _strings(child)]
-
-
-def _pairs(node: Node) -> dict[str, Node | None]:
-    pairs = (one.child_by_field_name for one in node.named_children if one.type == "pair")
-    return {text_of(field("key")).strip("\"'"): field("value") for field in pairs}
-
-
-def _bundler_aliases(source: Source) -> Iterator[tuple[str, list[str]]]:
-    """A target's strings are taken for the parts of a path, as in `resolve(__dirname, "src", "ui")`."""
-    for start in _ALIASES.finditer(source.data):
-        node = source.scripts[0].root.descendant_for_byte_range(start.end() - 1, start.end())
-        if not node or not (listed := node.parent) or listed.type not in ("object", "array"):
-            continue
-        rules = map(_pairs, listed.named_children) if listed.type == "array" else ()
-        named = {"".join(_strings(rule.get("find"))): rule.get("replacement") for rule in rules}
-        for name, value in (named | _pairs(listed)).items():
-            if name and (target := "/".join(_strings(value)).removesuffix("/*").lstrip("/")):
-                name = name.removesuffix("$").removesuffix("*").removesuffix("/")
-                yield from ((name, [target]), (f"{name}/*", [f"{target}/*"]))
 
 
 def _texts(value: object) -> list[str]:

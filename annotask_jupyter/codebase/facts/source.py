@@ -15,6 +15,7 @@ from annotask_jupyter.codebase.facts.kinds import SCRIPTS
 from annotask_jupyter.core import grammar_gaps
 
 Grammar = Literal["javascript", "typescript", "tsx", "python"]
+VARIABLES = ("lexical_declaration", "variable_declaration")
 
 _BLOCK = re.compile(
     rb"""<!--.*?(?:-->|\Z)|<script(?=[\s>])((?:"[^"]*"|'[^']*'|[^"'>])*+)>(.*?)(?:</script\s*>|\Z)""",
@@ -50,6 +51,10 @@ def language(grammar: Grammar) -> Language:
 
 def text(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def field(node: Node | None, name: str) -> Node | None:
+    return node.child_by_field_name(name) if node else None
 
 
 def parse(grammar: Grammar, data: bytes, start: int = 0, end: int | None = None) -> Node:

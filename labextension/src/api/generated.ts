@@ -914,6 +914,8 @@ export interface ContextSource {
   defined_cell?: string | null;
   /** For a request that another source makes: that source's name. */
   through?: string | null;
+  /** For a source in a parent component: the prop that it is passed down as. */
+  prop?: string | null;
   response_schema_ref?: string | null;
   schema_in_repo?: boolean | null;
   /** Only for the nearest source that has one. */

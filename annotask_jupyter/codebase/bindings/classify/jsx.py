@@ -6,8 +6,8 @@ from annotask_jupyter.codebase.bindings import syntax
 from annotask_jupyter.codebase.bindings.classify import verdicts
 from annotask_jupyter.codebase.bindings.classify.verdicts import NoElement, Verdict, Words
 from annotask_jupyter.codebase.bindings.directives import Loop
-from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, ancestors, field, line_of
-from annotask_jupyter.codebase.facts.source import Source, text
+from annotask_jupyter.codebase.facts.data.file import FUNCTIONS, ancestors, line_of
+from annotask_jupyter.codebase.facts.source import Source, field, text
 from annotask_jupyter.core.jsonio import Json
 
 _REPEATS = ("map", "flatMap", "forEach", "from")

@@ -7,8 +7,8 @@ from annotask_jupyter.codebase.bindings.classify import verdicts
 from annotask_jupyter.codebase.bindings.classify.verdicts import NoElement, Verdict, Words
 from annotask_jupyter.codebase.bindings.directives import Loop
 from annotask_jupyter.codebase.facts import python
-from annotask_jupyter.codebase.facts.data.file import ancestors, field, line_of
-from annotask_jupyter.codebase.facts.source import Source, parse, text
+from annotask_jupyter.codebase.facts.data.file import ancestors, line_of
+from annotask_jupyter.codebase.facts.source import Source, field, parse, text
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.redaction import redact_source
 

@@ -7,7 +7,6 @@ from typing import Any
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts.components.parts import (
-    VARIABLES,
     bare,
     entries,
     inside,
@@ -15,7 +14,7 @@ from annotask_jupyter.codebase.facts.components.parts import (
     runtime_props,
     value_text,
 )
-from annotask_jupyter.codebase.facts.source import Source, text
+from annotask_jupyter.codebase.facts.source import VARIABLES, Source, text
 from annotask_jupyter.codebase.facts.type_members import Definition, Shape
 from annotask_jupyter.codebase.facts.types import declarations, definition_of
 

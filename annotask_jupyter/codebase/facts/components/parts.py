@@ -12,7 +12,6 @@ from annotask_jupyter.codebase.facts.type_members import Member, Shape
 from annotask_jupyter.codebase.facts.types import tidy
 
 FUNCTIONS = ("arrow_function", "function_expression", "function_declaration", "method_definition")
-VARIABLES = ("lexical_declaration", "variable_declaration")
 _CASTS = ("as_expression", "satisfies_expression", "parenthesized_expression", "non_null_expression")
 _CONSTRUCTORS = re.compile(r"\b(?:String|Number|Boolean)\b")
 _MAX_DEFAULT_CHARACTERS = 120

@@ -7,7 +7,6 @@ from tree_sitter import Node
 from annotask_jupyter.codebase.facts.components import elements, vue
 from annotask_jupyter.codebase.facts.components.parts import (
     FUNCTIONS,
-    VARIABLES,
     Defined,
     bare,
     destructured,
@@ -18,7 +17,7 @@ from annotask_jupyter.codebase.facts.components.parts import (
     value_text,
 )
 from annotask_jupyter.codebase.facts.jsdoc import doc_before
-from annotask_jupyter.codebase.facts.source import Source, text
+from annotask_jupyter.codebase.facts.source import VARIABLES, Source, text
 from annotask_jupyter.codebase.facts.types import shape_of
 
 _CLASSES = ("class_declaration", "abstract_class_declaration", "class")

@@ -5,7 +5,6 @@ import re
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts.components.parts import (
-    VARIABLES,
     Defined,
     calls,
     destructured,
@@ -14,7 +13,7 @@ from annotask_jupyter.codebase.facts.components.parts import (
     member,
     value_text,
 )
-from annotask_jupyter.codebase.facts.source import Source, text
+from annotask_jupyter.codebase.facts.source import VARIABLES, Source, text
 from annotask_jupyter.codebase.facts.type_members import Member
 from annotask_jupyter.codebase.facts.types import shape_of
 

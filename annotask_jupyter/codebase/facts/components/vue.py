@@ -5,7 +5,6 @@ import re
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts.components.parts import (
-    VARIABLES,
     Defined,
     bare,
     calls,
@@ -19,7 +18,7 @@ from annotask_jupyter.codebase.facts.components.parts import (
     value_text,
 )
 from annotask_jupyter.codebase.facts.jsdoc import doc_before
-from annotask_jupyter.codebase.facts.source import Source, text
+from annotask_jupyter.codebase.facts.source import VARIABLES, Source, text
 from annotask_jupyter.codebase.facts.types import shape_of, tidy
 
 _MACROS = re.compile(rb"define(?:Props|Emits|Slots|Model|Options)")

@@ -7,8 +7,8 @@ import re
 
 from tree_sitter import Node
 
-from annotask_jupyter.codebase.facts.data.file import NAME, File, arguments, bare, field, member
-from annotask_jupyter.codebase.facts.source import text
+from annotask_jupyter.codebase.facts.data.file import NAME, File, arguments, bare, member
+from annotask_jupyter.codebase.facts.source import field, text
 
 LOOKS_LIKE_ONE = re.compile(r"(?:\{[^{}]*\})*(?:/(?![/*\s])|https?://|wss?://|(?:api|v\d)/)\S*")
 _BASE_KEYS = ("baseURL", "baseUrl", "prefixUrl")

@@ -13,12 +13,11 @@ from annotask_jupyter.codebase.facts.data.file import (
     ancestors,
     bare,
     bound_names,
-    field,
     lines_of,
     member,
 )
 from annotask_jupyter.codebase.facts.data_names import library_kind
-from annotask_jupyter.codebase.facts.source import text
+from annotask_jupyter.codebase.facts.source import field, text
 
 Definition = dict[str, Any]
 

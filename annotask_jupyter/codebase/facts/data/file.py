@@ -9,7 +9,7 @@ from itertools import count
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts import imports
-from annotask_jupyter.codebase.facts.source import Source, text
+from annotask_jupyter.codebase.facts.source import Source, field, text
 
 FUNCTIONS = frozenset(
     (
@@ -35,10 +35,6 @@ _ANY_WORD = re.compile(rb"[\w$\x80-\xff]+")
 _BRACE = re.compile(rb"[{}]")
 _DEEPEST, _CHECKED_EVERY, _MANY_NAMES = 300, 32, 100
 _LOOK_BACK, _MOST_DECLARATIONS, _MOST_DEPTH = 1000, 8, 100
-
-
-def field(node: Node | None, name: str) -> Node | None:
-    return node.child_by_field_name(name) if node else None
 
 
 def bare(node: Node | None) -> Node | None:

@@ -15,12 +15,11 @@ from annotask_jupyter.codebase.facts.data.file import (
     File,
     arguments,
     bare,
-    field,
     lines_of,
     member,
     receivers,
 )
-from annotask_jupyter.codebase.facts.source import parse, text
+from annotask_jupyter.codebase.facts.source import field, parse, text
 
 Request = dict[str, Any]
 

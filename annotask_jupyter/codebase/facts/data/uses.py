@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection, Iterable
 
-from annotask_jupyter.codebase.facts.data.file import File, field, line_of
+from annotask_jupyter.codebase.facts.data.file import File, line_of
 from annotask_jupyter.codebase.facts.data_names import is_likely_source
+from annotask_jupyter.codebase.facts.source import field
 
 _UNIMPORTED = (re.compile(rb"use[A-Z]\w*(?=[(<])"), re.compile(rb"fetch[A-Z]\w*(?=[(<])"))
 _MEMBER = re.compile(rb"\s*\??\.([\w$]+(?:\s*\.[\w$]+)?)")

@@ -10,8 +10,8 @@ from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts.python import sources, web, widgets
 from annotask_jupyter.codebase.facts.python.expressions import Expression, Reader
-from annotask_jupyter.codebase.facts.python.outline import Outline, Place, dotted, field
-from annotask_jupyter.codebase.facts.source import Script, Source, Unusable
+from annotask_jupyter.codebase.facts.python.outline import Outline, Place, dotted
+from annotask_jupyter.codebase.facts.source import Script, Source, Unusable, field
 
 _CUES = (
     *(b"requests", b"httpx", b"aiohttp", b"urllib", b"read_", b"scan_", b"ExcelFile", b"execute", b"sql"),

@@ -5,8 +5,8 @@ from typing import Any
 
 from tree_sitter import Node
 
-from annotask_jupyter.codebase.facts.python.outline import Outline, Place, dotted, field
-from annotask_jupyter.codebase.facts.source import text
+from annotask_jupyter.codebase.facts.python.outline import Outline, Place, dotted
+from annotask_jupyter.codebase.facts.source import field, text
 from annotask_jupyter.core.redaction import redact_source
 
 Expression = Any

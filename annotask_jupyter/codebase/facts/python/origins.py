@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
-from annotask_jupyter.codebase.facts.python.outline import Outline, Place, dotted, field
-from annotask_jupyter.codebase.facts.source import text
+from annotask_jupyter.codebase.facts.python.outline import Outline, Place, dotted
+from annotask_jupyter.codebase.facts.source import field, text
 
 _MAX_STEPS = 12
 _TRANSPARENT = ("await", "parenthesized_expression", "type", "subscript", "binary_operator")

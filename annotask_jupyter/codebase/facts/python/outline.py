@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from annotask_jupyter.codebase.facts.source import Script, text
+from annotask_jupyter.codebase.facts.source import Script, field, text
 
 _COMPOUND = ("if", "try", "with", "for", "while", "match")
 _CLAUSES = ("elif", "else", "except", "finally", "case")
@@ -38,10 +38,6 @@ class Defined(NamedTuple):
     place: Place
     outer: int
     """The index of the definition around it, or -1."""
-
-
-def field(node: Node | None, name: str) -> Node | None:
-    return node.child_by_field_name(name) if node else None
 
 
 def dotted(node: Node | None) -> str:

@@ -7,9 +7,9 @@ from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts.python.expressions import Reader, argument, arguments, last_name, spelled
 from annotask_jupyter.codebase.facts.python.origins import origin
-from annotask_jupyter.codebase.facts.python.outline import Defined, Outline, Place, dotted, field, targets
+from annotask_jupyter.codebase.facts.python.outline import Defined, Outline, Place, dotted, targets
 from annotask_jupyter.codebase.facts.python.web import VERBS
-from annotask_jupyter.codebase.facts.source import text
+from annotask_jupyter.codebase.facts.source import field, text
 
 Found = dict[str, Any]
 """`kind`, `library`, `call`, and of `target`, `method`, `outputs` and `inputs` those that apply."""

@@ -7,8 +7,8 @@ from itertools import islice
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts.python.expressions import Expression, Reader, last_name
-from annotask_jupyter.codebase.facts.python.outline import Outline, Place, dotted, field
-from annotask_jupyter.codebase.facts.source import Script
+from annotask_jupyter.codebase.facts.python.outline import Outline, Place, dotted
+from annotask_jupyter.codebase.facts.source import Script, field
 
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
 _DECORATORS = (*VERBS, "route", "api_route", "websocket", "action")

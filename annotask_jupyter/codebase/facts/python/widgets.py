@@ -6,7 +6,8 @@ from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts.python.expressions import Reader, arguments, spelled
 from annotask_jupyter.codebase.facts.python.origins import origin
-from annotask_jupyter.codebase.facts.python.outline import Outline, Place, dotted, field
+from annotask_jupyter.codebase.facts.python.outline import Outline, Place, dotted
+from annotask_jupyter.codebase.facts.source import field
 
 LIBRARIES = ("streamlit", "dash", "ipywidgets")
 _CONTAINERS = "columns|tabs|container|expander|empty|form|popover|status|chat_message"

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from annotask_jupyter.codebase.facts.jsdoc import Doc, doc_before
 from annotask_jupyter.codebase.facts.source import text
+from annotask_jupyter.codebase.facts.tags import pascal_case
 from annotask_jupyter.codebase.facts.type_members import Member, Members, Scope, Shape
 from annotask_jupyter.codebase.facts.types import DECLARATIONS
 from annotask_jupyter.codebase.facts.typings import shipped
 from annotask_jupyter.codebase.facts.typings.elements import element
 from annotask_jupyter.codebase.facts.typings.entries import Entry, entry_of
 from annotask_jupyter.codebase.facts.typings.files import SINGLE_FILE, Installed
-from annotask_jupyter.codebase.facts.typings.manifests import pascal_case
 from annotask_jupyter.codebase.facts.typings.recognition import Recogniser
 from annotask_jupyter.codebase.facts.typings.symbols import Symbol
 

@@ -5,10 +5,11 @@ import re
 from collections import Counter
 from typing import Any
 
+from annotask_jupyter.codebase.facts.tags import pascal_case
 from annotask_jupyter.codebase.facts.typings.entries import Entry
 from annotask_jupyter.codebase.facts.typings.exported import Exported
 from annotask_jupyter.codebase.facts.typings.files import Installed, with_types
-from annotask_jupyter.codebase.facts.typings.manifests import custom_elements, pascal_case, web_types
+from annotask_jupyter.codebase.facts.typings.manifests import custom_elements, web_types
 
 # How many components with the same props make an icon set: if the package says that it is one, and if not.
 _ICONS_IF_SAID, _ICONS = 50, 500

@@ -1,19 +1,15 @@
 """The components in a custom elements manifest, or in a `web-types.json`."""
 
 import os
-import re
 from typing import Any
 
 from annotask_jupyter.codebase.facts.jsdoc import summary
+from annotask_jupyter.codebase.facts.tags import pascal_case
 from annotask_jupyter.codebase.facts.types import tidy
 from annotask_jupyter.codebase.facts.typings.entries import Entry
 from annotask_jupyter.codebase.facts.typings.files import Installed, read_json
 
 _MOST_PARENTS = 8
-
-
-def pascal_case(name: str) -> str:
-    return "".join(word[:1].upper() + word[1:] for word in re.split(r"[-_ ]", name))
 
 
 def _objects(owner: object, *keys: str) -> list[dict[str, Any]]:

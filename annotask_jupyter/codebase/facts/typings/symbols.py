@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts.imports import Imported, read_import, specifiers
-from annotask_jupyter.codebase.facts.source import Source, text
+from annotask_jupyter.codebase.facts.source import VARIABLES, Source, text
 from annotask_jupyter.codebase.facts.typings.files import SINGLE_FILE, code_file, find_package
 
 MAX_PARSED_BYTES = 20 * 1024 * 1024
@@ -18,7 +18,6 @@ FRAMEWORKS |= {"vue": "vue", "vue-demi": "vue", "@vue": "vue", "svelte": "svelte
 FRAMEWORKS |= dict.fromkeys(("lit", "lit-element", "csstype"), "")
 
 _INLINE_IMPORT = re.compile(rb"""import\(["']([^"'\n]*)["']\)""")
-_VARIABLES = ("lexical_declaration", "variable_declaration")
 _MOST_HOPS = 20
 
 
@@ -49,7 +48,7 @@ class Table:
         if node.type in ("ambient_declaration", "expression_statement") and node.named_child_count:
             node = node.named_children[0]
         names = []
-        for one in node.named_children if node.type in _VARIABLES else [node]:
+        for one in node.named_children if node.type in VARIABLES else [node]:
             name = text(one.child_by_field_name("name")) or "default"
             self.declared.setdefault(name, []).append(one)
             names.append(name)

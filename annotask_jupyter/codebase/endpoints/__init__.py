@@ -1,0 +1,1 @@
+"""The catalog of the requests that the running app was seen to make."""
