@@ -73,7 +73,7 @@ def _cli(site: Filled, declared: Operation, arguments: Json) -> bytes:
     assert command
     words = [command.name, *(str(fields.pop(name)) for name in command.positional if name in fields)]
     for name, value in fields.items():
-        option = field_option(name, declared.input.model_fields[name], None)
+        option = field_option(declared.input, name)
         if option.is_flag:
             words += option.opts if value else option.secondary_opts
         else:
