@@ -229,3 +229,14 @@ def test_a_link_to_a_task_opens_its_cell_in_notebook_7(analyst, page):
     expect(analyst.panel).to_be_hidden()
     analyst.toolbar("tasks").click()
     expect(analyst.panel).to_contain_text("Look here")
+
+
+@pytest.mark.full
+def test_a_kernel_without_us_is_explained_and_can_be_pinned(analyst, page):
+    analyst.write(
+        "import sys\npath, sys.path = sys.path, []\ntry: import annotask_jupyter\nfinally: sys.path = path"
+    )
+    analyst.open()
+    analyst.run_all()
+    expect(page.get_by_text("This kernel's environment lacks annotask-jupyter")).to_be_visible()
+    assert analyst.pin(analyst.output(0))["cell"]["id"] == "a"

@@ -85,11 +85,26 @@ export function smallEnough(
   return data.length > DATA_URL_LIMIT ? smallEnough({ w, h }, scale * 0.7, draw) : { data, scale };
 }
 
+/** Only Chromium waits for the images inside an image. Elsewhere they come a moment later, with no event. */
+async function awaitInnerImages(page: HTMLImageElement): Promise<void> {
+  const look = (): string => {
+    const pen = penFor(200, 200);
+    pen.drawImage(page, 0, 0, 200, 200);
+    return pen.canvas.toDataURL();
+  };
+  const looks = [look()];
+  while (looks.length < 3 || (looks.length < 20 && new Set(looks.slice(-3)).size > 1)) {
+    await new Promise((done) => setTimeout(done, 100));
+    looks.push(look());
+  }
+}
+
 /** As an image, the page's SVG can run no script and fetch nothing. */
 export async function imageOf(svg: string): Promise<HTMLImageElement> {
   const page = new Image();
   page.src = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}`;
   await page.decode();
+  if (!navigator.userAgent.includes('Chrome/') && svg.includes('data:image/')) await awaitInnerImages(page);
   return page;
 }
 
