@@ -38,10 +38,10 @@ def content_signature(path: str | Path) -> tuple[int, int, int] | None:
     return found and found[:3]
 
 
-def sync_folder(folder: Path) -> None:
-    """Make a new or renamed entry survive a power cut. Windows has no such call, and needs none."""
+def sync(path: Path) -> None:
+    """Make a file's content, or a folder's entries, survive a power cut. On Windows a reader cannot."""
     if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
+        descriptor = os.open(path, os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:
@@ -52,7 +52,7 @@ def make_folder(folder: Path) -> None:
     if not folder.is_dir():
         make_folder(folder.parent)
         folder.mkdir(exist_ok=True)
-        sync_folder(folder.parent)
+        sync(folder.parent)
 
 
 @contextmanager
@@ -85,7 +85,7 @@ def publish(temp: Path, path: Path) -> None:
             if time.monotonic() >= deadline:
                 raise
             time.sleep(0.01)
-    sync_folder(path.parent)
+    sync(path.parent)
 
 
 def write_bytes(path: Path, data: bytes, mode: int | None = None) -> None:

@@ -2,9 +2,11 @@
 
 import re
 import shutil
+import threading
 from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from annotask_jupyter.core import documents
 from annotask_jupyter.core.errors import AnnotaskError
@@ -26,10 +28,12 @@ _NOT_IN_A_BRANCH = re.compile(r"[^\w.-]|\.lock$|\.$")
 class _Locks:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._locks: dict[str, WriteLock] = {}
+        self._locks: WeakValueDictionary[str, WriteLock] = WeakValueDictionary()
+        self._guard = threading.Lock()
 
     def named(self, name: str) -> WriteLock:
-        return self._locks.setdefault(name, WriteLock(_notes(self._project) / name, self._prepare))
+        with self._guard:
+            return self._locks.setdefault(name, WriteLock(_notes(self._project) / name, self._prepare))
 
     def _prepare(self) -> None:
         self._project.private.mkdir(mode=0o700, parents=True, exist_ok=True)

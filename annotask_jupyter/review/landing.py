@@ -98,10 +98,15 @@ def write(main: Project, landing: Landing, *, backwards: bool) -> dict[str, str]
 def take_back(project: Project, landing: Landing) -> dict[str, str]:
     """Like `write`, but a full disk is an error, so that it is tried again."""
     undo.Worktree(project.root).clear_drafts([step.path for step in landing.steps])
-    left = write(project, landing, backwards=True)
-    if any(reason.startswith(DISK_IS_FULL) for reason in left.values()):
-        raise AnnotaskError("storage_failed", f"{DISK_IS_FULL}. Its files are put back once there is room.")
+    check_room(left := write(project, landing, backwards=True))
     return left
+
+
+def check_room(reasons: dict[str, str]) -> None:
+    if any(reason.startswith(DISK_IS_FULL) for reason in reasons.values()):
+        raise AnnotaskError(
+            "storage_failed", f"{DISK_IS_FULL}. What it changed goes back once there is room."
+        )
 
 
 def folder_steps(main: Project, history: History, steps: list[Step]) -> list[Step]:

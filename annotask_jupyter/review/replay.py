@@ -138,6 +138,7 @@ def _replay(call: Call, args: Selection, *, backwards: bool) -> Outcome:
             # Other tasks may be in progress, and this must not look like their work.
             with project.service(Rounds).edit_by(None, paths):
                 outcome = folder.carry_out(plan, folders)
+            landing.check_room(outcome.reasons)
             if done := [step for step in steps if step.path not in outcome.reasons]:
                 _mark(history, done, outcome, backwards)
                 project.service(Histories).save(args.task_id, history, "revert" if backwards else "redo")

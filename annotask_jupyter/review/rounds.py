@@ -140,6 +140,13 @@ class Rounds:
                 if task_id in timeline.rounds:
                     timeline.rounds[task_id] = True
 
+    def doubt_until_touched(self, task_ids: Collection[str]) -> None:
+        """What changes from now on may not be their agents' work."""
+        if task_ids:
+            with self._timeline() as timeline:
+                self._advance(timeline)
+                timeline.rounds |= dict.fromkeys(timeline.rounds.keys() & task_ids, False)
+
     def catch_up(self) -> Snapshot | Unavailable:
         """Bring the open rounds up to now."""
         with self._timeline() as timeline:

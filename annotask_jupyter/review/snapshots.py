@@ -147,6 +147,11 @@ class Snapshots:
         snapshot.id, self._read_last = snapshot_id, snapshot
         return snapshot
 
+    def close(self) -> None:
+        """A worktree's services wait for a full collection, and these are large."""
+        self._latest, self._cache_seen = _Latest(), None
+        self._previous = self._read_last = Snapshot()
+
     def _load_latest(self) -> _Latest:
         signature = documents.signature(self._cache_file)
         if signature != self._cache_seen:

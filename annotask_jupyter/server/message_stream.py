@@ -35,6 +35,7 @@ class MessageStreamHandler(BodyHandler):
                 self._sender.result()
         finally:
             self._sender.cancel()
+            self._sender = None  # its traceback leads back here
 
     def on_connection_close(self) -> None:
         super().on_connection_close()

@@ -54,6 +54,13 @@ class Socket(WebSocketMixin, WebSocketHandler, AccessHandler):
         super().open()
         self.set_nodelay(True)
 
+    def on_connection_close(self) -> None:
+        super().on_connection_close()
+        # Jupyter's timer and this handler would keep each other, and their buffers, in memory.
+        if self.ping_callback:
+            self.ping_callback.stop()
+            self.ping_callback = None
+
     def send(self, frame: bytes) -> None:
         if self._backlog > MAX_BACKLOG_BYTES:
             self.close(1013, "too far behind")

@@ -106,4 +106,4 @@ class ThreadFile:
 
     def _forget_undo(self) -> None:
         self._undo.unlink(missing_ok=True)
-        documents.sync_folder(self.path.parent)
+        documents.sync(self.path.parent)

@@ -5,12 +5,12 @@ import logging
 import os
 import secrets
 import signal
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
+from weakref import WeakValueDictionary
 
 from annotask_jupyter.core.credentials import without_credentials
 from annotask_jupyter.core.errors import AnnotaskError
@@ -21,6 +21,7 @@ from annotask_jupyter.core.project import Project
 from annotask_jupyter.terminals import pty, records
 from annotask_jupyter.terminals.live import MARK_VARIABLE, LiveTerminal
 from annotask_jupyter.terminals.model import Reason, Record, timestamp
+from annotask_jupyter.terminals.scrollback import Scrollback
 
 if TYPE_CHECKING:
     import pexpect
@@ -58,7 +59,7 @@ class Terminals:
         self.live: dict[str, LiveTerminal] = {}
         """The last start of each terminal, running or not."""
         self._project = project
-        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._closing_out: dict[str, asyncio.Task[None]] = {}
         self._starting = 0
         self._loop: asyncio.AbstractEventLoop | None = None
@@ -111,7 +112,7 @@ class Terminals:
 
     async def start(self, terminal_id: str, *, resume: bool = False) -> Record:
         """Start a terminal that has never run, or with `resume` one that has ended. Leave any other."""
-        async with self._turns[terminal_id]:
+        async with self._turns.setdefault(terminal_id, asyncio.Lock()):
             if not self.running(terminal_id) and (closing_out := self._closing_out.get(terminal_id)):
                 await asyncio.shield(closing_out)
             record = await self.get(terminal_id)
@@ -137,7 +138,7 @@ class Terminals:
         if first == signal.SIGKILL and (terminal := self.running(terminal_id)) and terminal.ending:
             terminal.ending = reason
             await asyncio.to_thread(terminal.family.end, first)
-        async with self._turns[terminal_id]:
+        async with self._turns.setdefault(terminal_id, asyncio.Lock()):
             if closing_out := self._closing_out.get(terminal_id):
                 terminal = self.live[terminal_id]
                 terminal.ending = reason
@@ -167,7 +168,8 @@ class Terminals:
             return ended
 
         for terminal_id in (removed := await self._project.in_thread(remove)):
-            self.live.pop(terminal_id, None)
+            if terminal := self.live.pop(terminal_id, None):
+                terminal.scrollback = Scrollback()  # the terminal itself waits for a full collection
             self._project.events.emit("terminal-deleted", {"terminalId": terminal_id})
         return removed
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from annotask_jupyter.agents import settings
-from annotask_jupyter.core import redirection
+from annotask_jupyter.core import documents, redirection
 from annotask_jupyter.core.deferred import Deferred
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.locking import Hold
@@ -19,11 +19,14 @@ from annotask_jupyter.review import check, check_locks
 from annotask_jupyter.review.history import Check, Histories
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.review.snapshots import Snapshot
+from annotask_jupyter.tasks.files import task_file
 from annotask_jupyter.tasks.model import TaskRef
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.workflows.redacting import known_secrets
+from annotask_jupyter.workflows.runs import records
 
 _POLL_SECONDS = 0.1
+SILENT_MS = 30 * 60_000
 
 
 @dataclass(eq=False)
@@ -97,8 +100,8 @@ class Checks:
 
     def wait(self, task_id: str) -> Check | None:
         """The last round's check, once it is over or has to wait for an agent."""
-        rounds, job = self._project.service(Rounds), self._jobs.get(task_id)
-        while job and not job.over.wait(_POLL_SECONDS) and not rounds.at_work():
+        job = self._jobs.get(task_id)
+        while job and not job.over.wait(_POLL_SECONDS) and not self._working():
             pass
         history = check.load(self._project, task_id, compare=False)
         return history.rounds[-1].check if history.rounds else None
@@ -148,7 +151,7 @@ class Checks:
         project, turn = self._project, check_locks.Turn(self._project)
         if self._is_blocked():
             return False
-        chosen, secrets = settings.read(project), known_secrets(project)
+        chosen, secrets, rounds = settings.read(project), known_secrets(project), project.service(Rounds)
         command = chosen.checkCommand.strip()
         try:
             with project.lock():
@@ -158,6 +161,7 @@ class Checks:
                     for job in jobs:
                         self.stop(job.task_id, "The check command was removed.")
                     return True
+                rounds.doubt_until_touched(silent := rounds.at_work())
                 before = check.snapshot_now(project)
                 running = Check(command=redact_text(command, secrets), state="running", startedAt=now_ms())
                 for job in jobs:
@@ -189,16 +193,28 @@ class Checks:
                     self._finish(job, result, before)
             if not turn.is_taken():
                 turn.remove()
+            for task_id in silent:
+                rounds.agent_touched(task_id)
         return True
 
     def _is_blocked(self) -> bool:
         """Also tells each waiting task whom it waits for."""
-        working = self._project.service(Rounds).at_work()
+        working = self._working()
         if working and any(job.shown.waitsFor != working[0] for job in self._jobs.copy().values()):
             with self._project.lock():
                 for job in self._jobs.values():
                     self._show(job, Check(command=job.shown.command, state="waiting", waitsFor=working[0]))
         return bool(working)
+
+    def _working(self) -> list[str]:
+        return [key for key in self._project.service(Rounds).at_work() if not self._is_silent(key)]
+
+    def _is_silent(self, task_id: str) -> bool:
+        """An outside agent that has died leaves its task in progress for good."""
+        entry = self._project.service(TaskStore).read().entries.get(task_id)
+        thread = documents.signature(task_file(self._project, "conversations", task_id))
+        heard = max(entry.task().get("updatedAt", 0) if entry else 0, thread[2] // 10**6 if thread else 0)
+        return now_ms() - heard > SILENT_MS and not records.is_running(self._project, task_id)
 
     def _show(self, job: _Job, shown: Check, began_on: Snapshot | None = None) -> None:
         job.shown = shown

@@ -8,12 +8,13 @@ from typing import Literal
 from annotask_jupyter import __version__
 from annotask_jupyter.core import documents
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.core.models import Empty, Model, Ok
+from annotask_jupyter.core.models import Empty, Model, Ok, now_ms
 from annotask_jupyter.core.operations import Call, Route, operation
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.review.snapshots import Snapshots, Unavailable
 from annotask_jupyter.tasks.store import SET_ASIDE, TaskStore
 from annotask_jupyter.tasks.threads import Threads
+from annotask_jupyter.workflows.mirror import operations as mirror
 
 _SESSION_RESET = ".session-reset"
 
@@ -38,7 +39,7 @@ class Findings(Model):
     problems: list[str]
     """What needs the user's hand: damaged files, and a folder that cannot be snapshotted."""
     notes: list[str]
-    """Edits to tasks.json that were refused, with the file that keeps each."""
+    """Edits to tasks.json that were refused, with the file that keeps each, and mirrors that can go."""
 
 
 def _refusals(project: Project, since: float) -> list[str]:
@@ -106,6 +107,9 @@ def check(call: Call, args: Empty) -> Findings:
         found.problems.append(str(reason))
     found.problems += _mirror_problems(project)
     found.notes = _refusals(project, since=0)
+    if vanished := mirror.of_vanished_projects(now_ms()):
+        advice = "`annotask prune` removes them after 30 days."
+        found.notes.append(f"Moved or deleted projects that still have a mirror: {len(vanished)}. {advice}")
     found.problems = list(dict.fromkeys(found.problems))
     return found
 

@@ -1,5 +1,7 @@
 """The only two ways in which anything is destroyed: the user's delete, and prune."""
 
+import shutil
+
 from pydantic import Field
 
 from annotask_jupyter.core import jsonio
@@ -28,7 +30,7 @@ class Prune(Model):
     remove: bool = False
     """Without it, nothing is removed: the result lists what would be."""
     only: list[str] | None = None
-    """The task ids from a listing, so that nothing unlisted is removed."""
+    """The task ids and mirrors from a listing, so that nothing unlisted goes. A mirror must be named."""
 
 
 class PrunedTask(Model):
@@ -41,6 +43,8 @@ class Pruned(Model):
     tasks: list[PrunedTask]
     snapshots: list[str]
     """Snapshots that no remaining round needs."""
+    mirrors: list[str] = Field(default_factory=list)
+    """Folders that have been moved or deleted, whose stores' mirrors have not been written for `days`."""
     removed: bool
 
 
@@ -90,10 +94,16 @@ def delete_task(call: Call, args: TaskRef) -> Deleted:
 def prune(call: Call, args: Prune) -> Pruned:
     """List old archived tasks and the snapshots that nothing needs; with `remove`, destroy them."""
     project, store = call.project, call.project.service(TaskStore)
+    cutoff = now_ms() - args.days * _DAY_MS
+    vanished = mirror.of_vanished_projects(cutoff)
+    if args.remove:
+        vanished = {root: home for root, home in vanished.items() if root in (args.only or ())}
+        for home in vanished.values():
+            shutil.rmtree(home)
     if not project.store.is_dir():
-        return Pruned(tasks=[], snapshots=[], removed=args.remove)
+        return Pruned(tasks=[], snapshots=[], mirrors=list(vanished), removed=args.remove)
     with store.transaction():
-        open_ids, cutoff = store.read().entries.keys(), now_ms() - args.days * _DAY_MS
+        open_ids = store.read().entries.keys()
         archived = {
             task["id"]: task for task in project.service(Archive).tasks() if task["id"] not in open_ids
         }
@@ -122,7 +132,7 @@ def prune(call: Call, args: Prune) -> Pruned:
         PrunedTask(id=key, description=str(task.get("description", "")), archivedAt=task["archivedAt"])
         for key, task in old.items()
     ]
-    return Pruned(tasks=listed, snapshots=unneeded, removed=args.remove)
+    return Pruned(tasks=listed, snapshots=unneeded, mirrors=list(vanished), removed=args.remove)
 
 
 OPERATIONS = (delete_task, prune)

@@ -192,3 +192,16 @@ def test_a_killed_server_leaves_its_results_and_no_running_check(desk):
     with JupyterServer(desk.root) as server:
         assert server.user.get(f"tasks/{failed}/review").json()["rounds"][0]["check"]["output"] == "broken"
         assert server.user.post(f"tasks/{cut_short}/check", json={}).json()["check"]["state"] == "passed"
+
+
+def test_a_task_whose_agent_has_long_been_silent_does_not_hold_it_back(desk, host, monkeypatch):
+    set_check(desk, "echo made > report.txt")
+    desk.claim(stuck := desk.create())
+    task = submitted(desk)
+    wait_for(lambda: check_in(desk, task, "waiting")["waitsFor"] == stuck)
+    monkeypatch.setattr(checks, "SILENT_MS", 0)
+    check_in(desk, task, "passed")
+    with desk.project.lock():
+        desk.write("late.txt", "its agent was only slow")
+    review = desk.review(stuck)
+    assert (paths(review), paths(review, "unattributed")) == (["late.txt"], ["a.txt", "report.txt"])

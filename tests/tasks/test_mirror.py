@@ -182,7 +182,7 @@ def test_another_project_at_the_same_path_is_not_given_the_tasks(repo):
     assert list(repo.tasks()) == [task]
     (offer,) = lost(repo)
     assert repo.user("mirror.discard", store_id=offer["id"]) == {"stores": []}
-    assert [path.name for path in (repo.project.private / "mirror").iterdir()] == ["current"]
+    assert [path.name for path in (repo.project.private / "mirror").glob("*/")] == ["current"]
 
 
 def test_deletes_and_prune_reach_the_mirror(repo):
@@ -250,3 +250,31 @@ def test_a_threads_first_message_survives_a_removal_as_it_is_written(desk, monke
     monkeypatch.setattr(documents, "write_bytes", write_and_remove)
     desk.agent("messages.post", task_id=task, role="assistant", content="First")
     assert [one["content"] for one in desk.user("messages.list", task_id=task)["messages"]] == ["First"]
+
+
+def test_the_copies_are_synced(desk, monkeypatch):
+    task, synced = desk.create(), set()
+    desk.close()
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.add(os.fstat(descriptor).st_ino))
+    desk.agent("tasks.delete", task_id=task)
+    desk.close()
+    files = desk.project.private / "mirror/current/files"
+    assert {
+        (files / name).stat().st_ino for name in ("tasks.log", "archive", f"archive/{task}.json")
+    } <= synced
+
+
+def test_prune_removes_the_mirror_of_a_deleted_project_when_it_is_named(desk, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "data"))
+    (root := tmp_path / "deleted").mkdir()
+    for one in (gone := Desk(root), desk):
+        one.create()
+        one.close()
+    shutil.rmtree(root)
+    assert "still have a mirror: 1." in desk.user("store.check")["notes"][0]
+    assert (
+        desk.user("store.prune")["mirrors"] == desk.user("store.prune", days=0, remove=True)["mirrors"] == []
+    )
+    assert mirrored(gone)
+    assert f"The mirror of {root}" in annotask(desk, "prune", "--days=0", "--yes").stdout
+    assert (mirrored(gone), "tasks.log" in mirrored(desk)) == (set(), True)

@@ -64,6 +64,7 @@ def copy(source: Path, target: Path, name: str) -> None:
             shutil.copyfile(old, temp)
             temp.chmod(stat.S_IMODE(found.st_mode))
             os.utime(temp, ns=(found.st_atime_ns, found.st_mtime_ns))
+            documents.sync(temp)  # or a power cut could leave an empty copy that looks current
             temp.replace(new)
             if stamp(old) == (found.st_size, found.st_mtime_ns):
                 break

@@ -27,6 +27,7 @@ from annotask_jupyter.workflows.mirror import copying, merging, witnesses
 from annotask_jupyter.workflows.mirror.copying import ID_FILE, SNAPSHOTS
 
 FILES = "files"
+ROOT_FILE = "root.json"
 DELAY_SECONDS = 1.0
 _WITNESSES = "witnesses.json"
 _TIMELINES = OPEN_ROUNDS.removesuffix(".json")
@@ -46,6 +47,7 @@ class Mirror:
         self._id_file, self._log_file = str(project.store / ID_FILE), str(project.store / LOG_FILE)
         self._background = Deferred(self._update_if_changed, DELAY_SECONDS)
         self._mending: set[int] = set()
+        self._unsynced: set[Path] = set()
         self._ids_seen: object = None
         self._refs_seen: object = None
         self._folders_seen: object = None
@@ -168,6 +170,7 @@ class Mirror:
                     self._current.rename(self.home / f"lost-{now_ms()}-{secrets.token_hex(3)}")
                 self._project.private.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self.home.mkdir(mode=0o700, exist_ok=True)
+                documents.write_json(self.home / ROOT_FILE, str(self._project.root))
                 documents.write_bytes(self._current / ID_FILE, live)
             self._ids_seen, self._refs_seen = ids, None
         return True
@@ -191,18 +194,22 @@ class Mirror:
             self._is_stale = False
             with self._harmless():
                 self.update()
+        while self._unsynced:
+            with suppress(OSError):
+                documents.sync(self._unsynced.pop())
 
     def _on_event(self, name: str, data: Any) -> None:
-        if name in ("store:changed", "file:changed"):
-            self._is_stale = True
-            self._background.request()
         if name == "store:changed":
             with self._harmless():
                 self._keep(data)
+            self._unsynced.update((kept := self._files / data.name, kept.parent))
         elif name == "store:removed":
             with self._harmless():
                 if self._follow():
                     (self._files / data).unlink(missing_ok=True)
+        if name in ("store:changed", "file:changed"):
+            self._is_stale = True
+            self._background.request()
 
     def _keep(self, change: Change) -> None:
         """What a task or a round cannot do without is copied before its write is acknowledged."""

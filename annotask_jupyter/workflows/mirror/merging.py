@@ -17,7 +17,8 @@ def merge(files: Path, store: Path) -> None:
         for folder in ("objects", "refs"):  # git needs them, even empty
             (store / copying.SNAPSHOTS / folder).mkdir(exist_ok=True)
     # The log comes last, so that no task shows before its rounds and its thread.
-    for name in sorted(copying.names(files), key=lambda name: name == LOG_FILE):
+    names = sorted(copying.names(files), key=lambda name: name == LOG_FILE)
+    for name in names:
         kept, live = files / name, store / name
         if not live.exists():
             copying.copy(files, store, name)
@@ -27,6 +28,8 @@ def merge(files: Path, store: Path) -> None:
             _put_in_front(kept.read_bytes(), live)
         elif "/" not in name and not filecmp.cmp(kept, live, shallow=False):
             documents.write_bytes(store / SET_ASIDE / f"restored-{now_ms()}-{name}", kept.read_bytes())
+    for synced in {(store / name).parent for name in names}:
+        documents.sync(synced)
 
 
 def _add_tasks(kept: TaskLog, live: TaskLog) -> None:

@@ -6,10 +6,11 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from annotask_jupyter.core import documents
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Empty, Model
 from annotask_jupyter.core.operations import Call, Command, Route, operation
-from annotask_jupyter.core.project import Project
+from annotask_jupyter.core.project import Project, private_folders
 from annotask_jupyter.tasks.log import Entry, TaskLog
 from annotask_jupyter.tasks.store import LOG_FILE, TaskStore
 from annotask_jupyter.workflows.mirror import copying, keeping, merging
@@ -66,6 +67,17 @@ def lost_stores(project: Project) -> LostStores:
     return LostStores(stores=sorted(found, key=lambda store: -store.changedAt))
 
 
+def of_vanished_projects(before_ms: int) -> dict[str, Path]:
+    """The mirrors last written by then, whose projects have been moved or deleted, by where those were."""
+    found = {}
+    for file in private_folders().glob(f"*/mirror/{keeping.ROOT_FILE}"):
+        with suppress(AnnotaskError, OSError, ValueError):
+            if not os.path.lexists(root := str(documents.read_json(file))):
+                written = max(path.stat().st_mtime_ns for path in file.parent.glob(f"*/{FILES}/*"))
+                found |= {root: file.parent} if written // 10**6 <= before_ms else {}
+    return found
+
+
 def prune(project: Project) -> None:
     """Leave in the mirrors only what the store has, and what the user has yet to choose about."""
     mirror = project.service(Mirror)
@@ -105,7 +117,6 @@ def restore(call: Call, args: ChooseStore) -> LostStores:
         merging.merge(folder / FILES, project.store)
         tasks.read()
         if mirror.update():
-            getattr(os, "sync", lambda: None)()  # copies are not synced one by one
             keeping.discard(folder)
     project.events.emit("tasks:reset")
     return lost_stores(project)

@@ -72,7 +72,7 @@ class Job:
     def carry_out(self) -> Problem | None:
         """Whatever goes wrong, the run ends and says why."""
         try:
-            self.secrets = known_secrets(self.project)
+            self.secrets = self.rights.secrets = known_secrets(self.project)
             self.change(state="running", startedAt=now_ms())
             return self.work()
         except (AnnotaskError, OSError) as error:

@@ -41,7 +41,8 @@ class RecordedJob(Job):
         self.task_id: str = task["id"]
         self.record = records.load(project, self.task_id)
         self.record.claimedFrom, self.record.isRaw = None, False
-        self.transcript = Transcript(project, self.task_id, self.run, lambda: self.secrets)
+        rights = self.rights  # through `self`, the run's text would stay in memory until a full collection
+        self.transcript = Transcript(project, self.task_id, self.run, lambda: rights.secrets)
         self.store = project.service(TaskStore)
         if not run and places.isolation_of(project, self.task_id):
             self.go_in_worktree()

@@ -1718,7 +1718,7 @@ export interface Findings {
   tasks: number;
   /** What needs the user's hand: damaged files, and a folder that cannot be snapshotted. */
   problems: string[];
-  /** Edits to tasks.json that were refused, with the file that keeps each. */
+  /** Edits to tasks.json that were refused, with the file that keeps each, and mirrors that can go. */
   notes: string[];
 }
 
@@ -2965,7 +2965,7 @@ export interface Prune {
   days?: number;
   /** Without it, nothing is removed: the result lists what would be. */
   remove?: boolean;
-  /** The task ids from a listing, so that nothing unlisted is removed. */
+  /** The task ids and mirrors from a listing, so that nothing unlisted goes. A mirror must be named. */
   only?: string[] | null;
 }
 
@@ -2973,6 +2973,8 @@ export interface Pruned {
   tasks: PrunedTask[];
   /** Snapshots that no remaining round needs. */
   snapshots: string[];
+  /** Folders that have been moved or deleted, whose stores' mirrors have not been written for `days`. */
+  mirrors?: string[];
   removed: boolean;
 }
 
