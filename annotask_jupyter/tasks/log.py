@@ -201,11 +201,11 @@ def _check(record: object, *, is_header: bool) -> None:
         case {"seq": int(), "task": {"id": str()}} if not is_header:
             return
         case (
-            {"seq": int(), "remove": str()}
-            | {"seq": int(), "document": dict()}
-            | {"at": int(), "checkpoint": str()}
-            | {"at": int(), "merged": str()}
-        ) if not is_header and len(record) == 2:
+            {"seq": int(), "remove": str(), **rest}
+            | {"seq": int(), "document": dict(), **rest}
+            | {"at": int(), "checkpoint": str(), **rest}
+            | {"at": int(), "merged": str(), **rest}
+        ) if not is_header and not rest:
             return
         case {"log": str(), "size": int(), "imported": int() | None} if is_header:
             return

@@ -26,7 +26,7 @@ def django(tmp_path, frameworks):  # noqa: F811
 def test_django_stamps_elements_and_nothing_else(tmp_path, django, bom, line_end):
     lines = [
         "{% load i18n %}{% comment %}<script>{% endcomment %}{# <style> #}",
-        "{% blocktrans %}<b>Hello</b>{% endblocktrans %}",
+        "{% blocktrans\ttrimmed %}<b>Hello</b>{% endblocktrans %}",
         "{% verbatim %}{{ a <b }} <i>{% endverbatim %}",
         '<script>el.innerHTML = "<b>x</b>{% include "tip.html" %}"</script>',
         "{% filter force_escape %}{% include 'tip.html' %}{% endfilter %}",

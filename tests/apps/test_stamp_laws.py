@@ -117,10 +117,15 @@ def test_a_python_stamp_is_one_word_that_gives_its_parts_back(file, mfe, line, t
     assert [*map(unquote, stamp.split(":"))] == ["annotask", file, "draw", mfe, str(line), tag, ""]
 
 
-def test_half_written_and_deeply_nested_files_do_not_stall_the_stamper():
+def test_half_written_and_deeply_nested_files_stall_no_reader():
     """Each took minutes when the work grew faster than the file. No signal stops a regular expression."""
     program = r"""
+from annotask_jupyter.apps.hooks.annotask_stamping.templates import MARK, tidy
 from annotask_jupyter.apps.stamper import jsx, templates
+from annotask_jupyter.core import jsonc
+tidy(MARK + "<script>" * 400_000, "a.html")
+for scrap in ('\\"', "/* "):
+    jsonc.plain(scrap * 200_000)
 for start in ("", "<template>"):
     templates.stamp_vue(start + "<a" * 200_000, "a.vue", "")
 for scrap in ('"\\', "(/["):

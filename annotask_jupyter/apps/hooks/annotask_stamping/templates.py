@@ -58,9 +58,13 @@ def tidy(page: str, name: object) -> str:
     if isinstance(name, str) and _suffix(name) not in ("", *_HTML_SUFFIXES):
         return unstamp(page)
     spans = []
+    never_closed = set()
     position = 0
     while start := _RAW_TEXT_START.search(page, position):
-        end = markup.RAW_TEXT_END[start[1].lower()].search(page, start.end())
+        tag = start[1].lower()
+        end = None if tag in never_closed else markup.RAW_TEXT_END[tag].search(page, start.end())
+        if not end:
+            never_closed.add(tag)
         position = end.start() if end else start.end()
         # The element's own stamp comes before its text.
         text = page.find(">", start.end(), position)
