@@ -31,7 +31,10 @@ def _wrap(method: Callable[..., Any], standby: Standby) -> Callable[..., Any]:
         paths = [str(given[name]) for name in _PATH_PARAMETERS if name in given]
         if not standby.is_in_use(*paths):
             return None
-        saves = standby.load().user_saves
+        try:
+            saves = standby.load().user_saves
+        except Exception:
+            return None  # it is in the log, and must not cost the user's save
         edits = saves.begin(standby.files_at(*paths))
 
         def end(succeeded: bool) -> None:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # Lab hears this on Jupyter's own stream of events, so it needs no socket of ours to wait on.
 _IN_USE_EVENT = {"$id": "urn:annotask-jupyter:in-use", "version": "1", "type": "object", "properties": {}}
+_CANNOT_LOAD = "annotask-jupyter cannot load. If packages have changed since Jupyter started, restart it."
 
 
 class Standby(Router):
@@ -47,13 +48,23 @@ class Standby(Router):
                 return None
         return self._service.find_handler(request) if self._service else _Waiting(self, request)
 
+    async def handler_once_loaded(self, request: HTTPServerRequest) -> HTTPMessageDelegate:
+        try:
+            service = await asyncio.to_thread(self.load)
+        except Exception:
+            return self._serverapp.web_app.get_handler_delegate(request, _Unloadable)
+        return service.find_handler(request)
+
     def load(self) -> "Service":
-        """It blocks, the first time for about a second."""
+        """It blocks, for a few tenths of a second at first."""
         with self._loading:
             if not self._service:
                 self._collections.start()
-                from annotask_jupyter.server.service import Service
-
+                try:
+                    from annotask_jupyter.server.service import Service
+                except Exception:
+                    self._serverapp.log.exception(_CANNOT_LOAD)
+                    raise
                 self._service = Service(self._serverapp, self.root, self.default, self._app_origin)
                 announce = self._serverapp.event_logger.emit
                 self._serverapp.io_loop.add_callback(announce, schema_id=_IN_USE_EVENT["$id"], data={})
@@ -89,7 +100,7 @@ class _Waiting(HTTPMessageDelegate):
         self._standby, self._request = standby, request
 
     async def headers_received(self, start_line: Any, headers: Any) -> None:
-        self._handler = (await asyncio.to_thread(self._standby.load)).find_handler(self._request)
+        self._handler = await self._standby.handler_once_loaded(self._request)
         if prepared := self._handler.headers_received(start_line, headers):
             await prepared
 
@@ -101,6 +112,15 @@ class _Waiting(HTTPMessageDelegate):
 
     def on_connection_close(self) -> None:
         self._handler.on_connection_close()
+
+
+class _Unloadable(web.RequestHandler):
+    def check_xsrf_cookie(self) -> None:
+        """It does nothing that needs the check, which would hide the cause."""
+
+    def prepare(self) -> None:
+        self.set_status(500)
+        self.finish({"error": {"code": "internal_error", "message": _CANNOT_LOAD}})
 
 
 class _InUse(APIHandler):

@@ -7,17 +7,19 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from websockets.sync.client import connect
 
-from tests.support.server import JupyterServer, wait_for
+from tests.support.server import JupyterServer, failure, wait_for
 
-# Jupyter runs it as its configuration. It notes each import, and each use of a file by our code.
+# Jupyter runs it as its configuration. It notes each import, and each use of a file under the root.
 SPY = """
-    import sys
+    import os, sys
 
     log = open({log!r}, "a", buffering=1)
 
     def note(event, args):
         if event == "import":
             print("import", args[0], file=log)
+            if args[0] == "pydantic" and os.path.exists({root!r} + "/broken"):
+                raise ImportError("pip is replacing it")
         elif event in ("open", "os.scandir", "os.listdir", "os.mkdir") and str(args[0]).startswith({root!r}):
             print(event, args[0], file=log)
 
@@ -56,10 +58,12 @@ def test_an_unused_server_loads_nothing_until_the_first_requests_which_it_answer
         ours = {name.partition(".")[2] for name in imported if name.startswith("annotask_jupyter.")}
         assert ours == AT_START
         assert not imported & {"pydantic", "pydantic_core", "mcp", "aiohttp", "watchfiles"}
-        assert [
-            path for event, path in seen if "folder" in path.removeprefix(str(root)) and event != "import"
-        ] == []
         assert not (root / ".annotask").exists()
+
+        (root / "broken").touch()
+        server.user.put(f"{server.url}api/contents/used/notes.txt", json=text).raise_for_status()
+        assert "restart it" in failure(server.user.post("tasks", json={}))[2]
+        (root / "broken").unlink()
 
         events = f"ws{server.url.removeprefix('http')}api/events/subscribe?token={server.token}"
         with connect(events, proxy=None) as lab, ThreadPoolExecutor() as threads:
@@ -68,6 +72,9 @@ def test_an_unused_server_loads_nothing_until_the_first_requests_which_it_answer
             assert list(made) == [200] * 3
             assert json.loads(lab.recv(30))["schema_id"] == "urn:annotask-jupyter:in-use"
         assert server.user.get(in_use).json() == {"inUse": True}
+        server.user.get("projects/locate", params={"path": "folder1/1.py"}).raise_for_status()
+    assert f"{root}/folder" not in log.read_text()
+    assert f"{root}/.annotask" in log.read_text()
 
 
 @pytest.mark.full
