@@ -14,12 +14,12 @@ from pathlib import Path
 
 import psutil
 from jupyter_core.paths import jupyter_path
+from nbformat import v4
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from bench.servers import seed, task_id
 from bench.timing import medians, report
 from tests.browser.studio import launch_chromium
-from tests.support.notebooks import as_lab, notebook
 from tests.support.server import JupyterServer
 
 FOLDERS, FILES_IN_EACH = 1000, 1000
@@ -47,7 +47,9 @@ def fill(root: Path) -> None:
         (folder / "0.py").touch()
         for number in range(1, FILES_IN_EACH):
             os.link(f"{folder}/0.py", f"{folder}/{number}.py")
-    (root / "sales.ipynb").write_text(as_lab(notebook(*(f"x{number} = {number}" for number in range(20)))))
+    cells = [v4.new_code_cell(f"x{number} = {number}") for number in range(20)]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    (root / "sales.ipynb").write_text(v4.writes(v4.new_notebook(cells=cells, metadata=kernel)))
 
 
 def flags_for(scratch: Path, *, with_us: bool) -> list[str]:
@@ -87,13 +89,13 @@ def unused(scratch: Path) -> None:
 
     def start(side: int) -> JupyterServer:
         began = time.perf_counter()
-        server = JupyterServer(root, *flags[side], app="lab")
+        server = JupyterServer(root, *flags[side], app="lab")  # type: ignore[no-untyped-call]
         figures[side][START].append(1000 * (time.perf_counter() - began))
         return server
 
     for _ in range(STARTS - 1):
         for side in (0, 1):
-            start(side).stop()
+            start(side).stop()  # type: ignore[no-untyped-call]
     with start(0) as ours, start(1) as bare, sync_playwright() as playwright:
         browser, sides = launch_chromium(playwright), list(zip((ours, bare), figures, strict=True))
         for turn in range(VISITS):

@@ -38,7 +38,9 @@ class Standby(Router):
         self._service: Service | None = None
         self._loading = threading.Lock()
         self._collections = ShortCollections()
-        serverapp.event_logger.register_event_schema(_IN_USE_EVENT)
+        assert serverapp.event_logger is not None
+        self._events = serverapp.event_logger
+        self._events.register_event_schema(_IN_USE_EVENT)
 
     def find_handler(self, request: HTTPServerRequest, **kwargs: Any) -> HTTPMessageDelegate | None:
         if request.host.lower() != self._app_host:
@@ -66,8 +68,9 @@ class Standby(Router):
                     self._serverapp.log.exception(_CANNOT_LOAD)
                     raise
                 self._service = Service(self._serverapp, self.root, self.default, self._app_origin)
-                announce = self._serverapp.event_logger.emit
-                self._serverapp.io_loop.add_callback(announce, schema_id=_IN_USE_EVENT["$id"], data={})
+                self._serverapp.io_loop.add_callback(
+                    self._events.emit, schema_id=_IN_USE_EVENT["$id"], data={}
+                )
             return self._service
 
     def is_in_use(self, *api_paths: str) -> bool:
