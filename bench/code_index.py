@@ -108,9 +108,8 @@ def _scale(repository: Path, scratch: Path) -> None:
     report("Another request during that scan, median", ten[2], goal="10 ms")
     report("Another request during that scan, 99th percentile", ten[3], goal="10 ms")
     with serving(scratch / "ten") as server:
-        report(
-            f"{name} ten times over: a saved edit shows", medians(partial(_edit_shows, server), repeats=10)[0]
-        )
+        (edit,) = medians(partial(_edit_shows, server), repeats=10)
+        report(f"{name} ten times over: a saved edit shows", edit, goal="300 ms")
 
 
 def run() -> None:

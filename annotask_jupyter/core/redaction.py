@@ -92,7 +92,7 @@ def redact_text(text: str, secrets: Iterable[str] = ()) -> str:
 
 
 # The quote that ends a label such as "Password:" starts no string.
-_STRING = r"""(?:[rb]?"(?![ ,)\]}>;])([^"\n]+)(?=")|[rb]?'(?![ ,)\]}>;])([^'\n]+)(?='))"""
+_STRING = r"""(?:[rb]?"(?![ ,)\]}>;]|true"|false")([^"\n]+)(?=")|[rb]?'(?![ ,)\]}>;])([^'\n]+)(?='))"""
 _ARGUMENT = r"(?:[^,()=]|\([^()]{0,100}\)){1,100}+,"
 # In code, a name or a place in a call marks a password, however short. The last group of each is the secret.
 _PASSWORD = r"""
@@ -102,7 +102,7 @@ _PASSWORD = r"""
         )["']?\]?(?::\ ?str)?[ ]*[:=][ ]*STRING
     | [;?&"'\ ](?:password|pwd)=(?![{%])([^\s;&"',()]+)(?=[;&"']|\ \w+=)
     | (?:getenv|get)\(["']\w{0,40}(?:passw(?:or)?d|pwd|pass|secret|(?:api|secret)_key|token)["'],\s*STRING
-    | [?&][\w-]{0,20}(?:key|token|secret)=(?![{%])([^\s&"'\#]+)
+    | [?&][\w-]{0,20}(?:key|token|secret)=(?![{%]|\$\{)([^\s&"'\#]+)
     | ;\ ?pwd=(\{[^}\n]*\})
     | (?: (?:auth[ ]?(?:=[ ]?\w*)?|log_?in|sign_?in|authenticate|credentials|oracle\w*\.connect)\(ARGUMENT
         | (?:connect|ftp(?:_tls)?)\(ARGUMENT ARGUMENT

@@ -85,6 +85,13 @@ def test_a_page_gets_what_its_layout_loads(desk):
     assert found["sources"][0]["endpoint"] == "/api/news"
 
 
+def test_a_key_or_a_string_is_no_variable(team):
+    team.write(
+        "A.jsx", f"{HOOKS}const row = {{ theme: 'theme', all: users }};\nexport default <p>{{row}}</p>;"
+    )
+    assert names(team.agent("data.element", file="A.jsx", line=5)) == ["useUsers", "getUsers"]
+
+
 def test_a_helper_function_is_followed(team):
     page = "function options() {\n  return { queryFn: getUsers };\n}\nconst users = useQuery(options());"
     team.write("B.jsx", f"import {{ getUsers }} from './api';\n{page}\nconst B = () => <p>{{users}}</p>;")

@@ -5,6 +5,7 @@ import threading
 from annotask_jupyter.codebase.components.catalog import Catalog
 from annotask_jupyter.codebase.components.uses import uses_by_file
 from annotask_jupyter.codebase.index.service import code_of
+from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.codebase.libraries import service as libraries
 from annotask_jupyter.core.project import Project
 
@@ -18,9 +19,9 @@ class _Latest:
         self.whole: Catalog | None = None
 
 
-def used_catalog(project: Project) -> Catalog:
+def used_catalog(project: Project, code: Code | None = None) -> Catalog:
     """Without what is installed, which takes a while to read and which usage does not need."""
-    code, latest = code_of(project), project.service(_Latest)
+    code, latest = code or code_of(project), project.service(_Latest)
     with latest.guard:
         if not (old := latest.bare) or old.code is not code:
             old = latest.bare = Catalog(

@@ -138,14 +138,14 @@ def _layout_loaders(code: Code, file: str) -> list[Near]:
     ]
 
 
-def _from_parents(project: Project, file: str, line: int, read: set[str]) -> list[Json]:
+def _from_parents(project: Project, code: Code, file: str, line: int, read: set[str]) -> list[Json]:
     from annotask_jupyter.codebase.data.parents import passed_to
 
-    components, found = used_catalog(project), dict[object, Json]()
-    for passed in passed_to(components, file, line, read):
-        words = set(re.findall(r"\w+", passed.said))
-        nearest = _nearest_first(_in_file(components.code, passed.file), 0, passed.feeding)
-        fed = [near for near in nearest if near.lines.start in passed.feeding or near.source["name"] in words]
+    found = dict[object, Json]()
+    for passed in passed_to(used_catalog(project, code), file, line, read):
+        (lines, names), words = passed.trail, set(re.findall(r"\w+", passed.said))
+        nearest = _nearest_first(_in_file(code, passed.file), 0, lines)
+        fed = [near for near in nearest if near.lines.start in lines or near.source["name"] in names]
         for source in _followed(fed, words):
             source = {"file": passed.file, "prop": passed.prop} | source
             found.setdefault((source["file"], source["line"], source["name"]), source)
@@ -158,16 +158,12 @@ def _in_javascript(project: Project, code: Code, file: str, line: int, focus: bo
     if file.lower().endswith(JAVASCRIPT) and (
         found or file in code.of("data") or file in code.of("components")
     ):
-        from annotask_jupyter.codebase.data.parents import names_read  # they bring in the parsers
-        from annotask_jupyter.codebase.data.reading import Reading
+        from annotask_jupyter.codebase.data.reading import Reading  # it brings in the parsers
 
         reading = Reading(file, code.read(file))
-        feeding = reading.feeding(line)
+        feeding, read = reading.feeding(line)
         said = reading.text_of(feeding)
-        shown = reading.text_of(at for at, hops in feeding.items() if not hops)
-        members = re.findall(r"\bprops\.\w+", shown)
-        if read := names_read(reading, feeding, " ".join([*reading.identifiers(line), *members])):
-            passed = _from_parents(project, file, line, read)
+        passed = _from_parents(project, code, file, line, read) if read else []
         if loaded := [hops for at, hops in feeding.items() if _LOADED.search(reading.text_of([at]))]:
             loaders = (near for near in found if near.node and near.source["kind"] == "loader")
             feeding |= {near.lines.start: min(loaded) for near in loaders}

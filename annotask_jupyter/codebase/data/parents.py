@@ -1,6 +1,5 @@
 """Follows a value that arrives as a prop up to the lines that make it in the component's parents."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,17 +7,15 @@ from annotask_jupyter.codebase.bindings.classify import element
 from annotask_jupyter.codebase.components.catalog import IS_TEST, Catalog
 from annotask_jupyter.codebase.components.definitions import folded
 from annotask_jupyter.codebase.components.model import Use
-from annotask_jupyter.codebase.data.reading import Reading, names_in
+from annotask_jupyter.codebase.data.reading import Reading, Trail, names_in
 
 _MOST_PARENTS, _MOST_LEVELS = 4, 3
-_TAKES_PROPS = re.compile(r"=\s*(?:(?:this\.)?props\s*;?\s*$|\$props\(|defineProps|withDefaults)")
 
 
 class Passed(NamedTuple):
     file: str
     prop: str
-    feeding: dict[int, int]
-    """As `Reading.feeding` gives it, for that prop alone."""
+    trail: Trail
     said: str
 
 
@@ -45,17 +42,9 @@ def passed_to(catalog: Catalog, file: str, line: int, read: set[str]) -> Iterato
             bound = [one for one in given if one["kind"] == "bound" and folded(one["name"]) in wanted]
             reading = Reading(use.file, data)
             for prop in bound[:_MOST_PARENTS]:
-                feeding = reading.leading_to(use.line, names_in(prop["source"]))
-                said = f"{prop['source']}\n{reading.text_of(feeding)}"
-                yield Passed(use.file, prop["name"], feeding, said)
+                trail = reading.leading_to(use.line, names_in(prop["source"]))
+                yield Passed(
+                    use.file, prop["name"], trail, f"{prop['source']}\n{reading.text_of(trail.lines)}"
+                )
                 if level < _MOST_LEVELS:
-                    pending.append(
-                        (use.file, use.line, names_read(reading, feeding, prop["source"]), level + 1)
-                    )
-
-
-def names_read(reading: Reading, feeding: dict[int, int], code: str) -> set[str]:
-    """Those in `code` and in what leads to it. Taking the props apart reads none of them."""
-    lines = (reading.text_of([line]) for line, hops in feeding.items() if hops)
-    said = "\n".join([code, *(line for line in lines if not _TAKES_PROPS.search(line))])
-    return {*names_in(said), *re.findall(r"\bprops\.(\w+)", said)}
+                    pending.append((use.file, use.line, trail.names, level + 1))

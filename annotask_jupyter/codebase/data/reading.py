@@ -29,6 +29,8 @@ _ROUTE_PARTS = {
     ),
     "query": re.compile(r"""[sS]earchParams\??\.get\(['"]([\w-]+)|\b(?:route|router)\.query\??\.(\w+)"""),
 }
+_PROP = re.compile(r"\bprops\.(\w+)")
+_TAKES_PROPS = re.compile(r"=\s*(?:(?:this\.)?props\Z|\$props\(|defineProps|withDefaults)")
 _MOST_LINES, _MOST_HOPS, _MOST_NAMES = 60, 6, 30
 
 
@@ -37,6 +39,13 @@ class Step(NamedTuple):
 
     lines: range
     reads: list[str]
+
+
+class Trail(NamedTuple):
+    lines: dict[int, int]
+    """For each line that a value passes through, how many variables lie between."""
+    names: set[str]
+    """All that those lines read."""
 
 
 @cache
@@ -49,7 +58,9 @@ def _writes(grammar: Grammar) -> Query:
 
 
 def names_in(code: str) -> list[str]:
-    return re.findall(r"(?<![\w$.])\$?([^\W\d][\w$]*)", code)
+    """The variables and props that it reads. Strings and an object's keys are neither."""
+    code = re.sub(r"""'[^'\n]*'|"[^"\n]*"|(?<=[{,])\s*\w+:""", " ", code)
+    return [*re.findall(r"(?<![\w$.])\$?([^\W\d][\w$]*)", code), *_PROP.findall(code)]
 
 
 def _statement(node: Node) -> Node:
@@ -101,7 +112,8 @@ class Reading:
                     names, whole = [text(node)[3].lower() + text(node)[4:]], _statement(node)
                 lines = range(line_of(whole), whole.end_point[0] + 2)
                 if line not in lines and whole.end_byte - whole.start_byte < 5000:
-                    step = Step(lines, names_in(text(whole)))
+                    # Taking the props apart does not make one depend on the others.
+                    step = Step(lines, [] if _TAKES_PROPS.search(code := text(whole)) else names_in(code))
                     for name in names:
                         steps.setdefault(name, []).append(step)
         above = b"\n".join(self._lines[max(0, line - 200) : line]).decode(errors="replace")
@@ -111,20 +123,23 @@ class Reading:
                 steps.setdefault(name, []).append(Step(range(at, at + 1), names_in(loop["source"])))
         return steps
 
-    def feeding(self, line: int) -> dict[int, int]:
-        """For each line that the element's values pass through, how many variables lie between."""
+    def feeding(self, line: int) -> Trail:
+        """What the element's values pass through."""
         if not 0 < line <= len(self._lines):
-            return {}
-        return self.leading_to(line, self.identifiers(line)) | dict.fromkeys(self._element(line), 0)
+            return Trail({}, set())
+        element = self._element(line)
+        trail = self.leading_to(line, [*self.identifiers(line), *_PROP.findall(self.text_of(element))])
+        return Trail(trail.lines | dict.fromkeys(element, 0), trail.names)
 
-    def leading_to(self, line: int, names: list[str]) -> dict[int, int]:
+    def leading_to(self, line: int, names: list[str]) -> Trail:
         """The same for some names, as the line reads them."""
-        found, steps = dict[int, int](), self._steps(line)
+        found, read, steps = dict[int, int](), set(names), self._steps(line)
         for hops in range(1, _MOST_HOPS):
             reached = [step for name in names for step in steps.pop(name, ())]
             found = {at: hops for step in reached for at in step.lines} | found
             names = [name for step in reached for name in step.reads]
-        return found
+            read.update(names)
+        return Trail(found, read)
 
     def text_of(self, lines: Iterable[int]) -> str:
         return b"\n".join(self._lines[line - 1] for line in lines if line <= len(self._lines)).decode(
