@@ -1,21 +1,21 @@
 """Which statement of one file gives a name the value that another statement reads."""
 
+import dataclasses
 from bisect import bisect_left, bisect_right
 from collections import ChainMap
 from collections.abc import MutableMapping
-from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
 from annotask_jupyter.codebase.facts.python import outline
-from annotask_jupyter.codebase.facts.source import Source, Unusable, text
+from annotask_jupyter.codebase.facts.source import Source, Unusable, field, text
 
 _MUTATORS = ("append", "extend", "update", "add", "insert", "setdefault", "add_trace", "fit")
 _HEADERS = ("condition", "right", "subject")
 _MAX_GIVERS = 30
 
 
-@dataclass(eq=False)
+@dataclasses.dataclass(eq=False)
 class Step:
     """A simple statement, or the first line of a compound one."""
 
@@ -23,12 +23,12 @@ class Step:
     line: int
     end: int
     scope: str
-    reads: list["Read"] = field(default_factory=list)
+    reads: list["Read"] = dataclasses.field(default_factory=list)
     is_result: bool = False
     is_parameters: bool = False
 
 
-@dataclass(eq=False)
+@dataclasses.dataclass(eq=False)
 class Read:
     step: Step
     line: int
@@ -124,11 +124,11 @@ class Flow:
     def _block(self, block: Node, scope: str, known: _Known, *, is_sure: bool) -> None:
         for node in block.named_children:
             if node.type.endswith("_definition"):
-                self._function(outline.field(node, "definition") or node, scope, known)
+                self._function(field(node, "definition") or node, scope, known)
             elif node.type == "with_clause":
                 step = self._step(node, scope, known, [node])
                 for item in node.named_children:
-                    for name in outline.targets(outline.field(outline.field(item, "value"), "alias")):
+                    for name in outline.targets(field(field(item, "value"), "alias")):
                         self._bind(name, step, known, replaces=True)
             elif node.type in outline.NESTING:
                 self._compound(node, scope, known, is_sure=is_sure)
@@ -136,9 +136,9 @@ class Flow:
                 self._statement(node, scope, known)
 
     def _compound(self, node: Node, scope: str, known: _Known, *, is_sure: bool) -> None:
-        if heads := [part for name in _HEADERS if (part := outline.field(node, name))]:
+        if heads := [part for name in _HEADERS if (part := field(node, name))]:
             step = self._step(node, scope, known, heads)
-            for name in outline.targets(outline.field(node, "left")):
+            for name in outline.targets(field(node, "left")):
                 self._bind(name, step, known, replaces=True)
         if node.type == "block" and not is_sure:
             # A branch sees its own values. After it, a name may have either.
@@ -150,30 +150,30 @@ class Flow:
             self._block(node, scope, known, is_sure=node.type in ("block", "with_statement"))
 
     def _function(self, node: Node, scope: str, known: _Known) -> None:
-        name = f"{scope}.{text(outline.field(node, 'name'))}".lstrip(".")
+        name = f"{scope}.{text(field(node, 'name'))}".lstrip(".")
         inner: _Known = ChainMap({}, known) if scope else {}
-        if parameters := outline.field(node, "parameters"):
+        if parameters := field(node, "parameters"):
             step = self._step(parameters, name, known, [])
             step.is_parameters = True
             for one in parameters.named_children:
                 inner[text(one.children[0] if one.child_count else one)] = (step,)
-        if body := outline.field(node, "body"):
+        if body := field(node, "body"):
             self._block(body, name, inner, is_sure=True)
 
     def _statement(self, statement: Node, scope: str, known: _Known) -> None:
         node = statement.named_children[0]
-        left, right = outline.field(node, "left"), outline.field(node, "right")
+        left, right = field(node, "left"), field(node, "right")
         if not node.type.endswith("assignment") or not left or not right:
             step = self._step(statement, scope, known, [statement])
             step.is_result = statement.type == "return_statement" or node.type == "yield"
-            owner, _, method = outline.dotted(outline.field(node, "function")).rpartition(".")
+            owner, _, method = outline.dotted(field(node, "function")).rpartition(".")
             if owner and method in _MUTATORS:
                 self._bind(owner, step, known, replaces=False)
             return
         step = self._step(statement, scope, known, [right])
         replaces = node.type == "assignment" and left.type != "subscript"
         while left.type == "subscript":
-            key = text(outline.field(left, "subscript")).strip("\"'")
+            key = text(field(left, "subscript")).strip("\"'")
             for read in step.reads:
                 read.labels = (key, *read.labels)
             left = left.children[0]
