@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 from typing import IO
 
-from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.errors import DISK_IS_FULL, AnnotaskError
 
 # Our own object store must behave the same whatever the user has configured.
 ISOLATED = {
@@ -50,5 +50,7 @@ def output(
     done = run(*args, cwd=cwd, stdin=stdin, env=env)
     if done.returncode:
         reason = done.stderr.decode(errors="replace").strip() or f"exit code {done.returncode}"
+        if any(words in reason for words in ("No space left on device", "Out of diskspace")):
+            raise AnnotaskError("storage_failed", f"{DISK_IS_FULL} ({cwd}).")
         raise AnnotaskError("storage_failed", f"git failed in {cwd}: {reason}")
     return done.stdout

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from annotask_jupyter.core import documents, git
+from annotask_jupyter.core.errors import AnnotaskError
 
 _REFS = "refs/snapshots"
 _SETTINGS = ("core.fsync=all", "core.compression=1", "gc.packRefs=false", f"core.hooksPath={os.devnull}")
@@ -56,7 +57,7 @@ class Objects:
                 (self.folder / _REFS / f"{name}.lock").unlink(missing_ok=True)
             if stream.tell():
                 stream.seek(0)
-                self._git("fast-import", "--quiet", "--force", "--depth=0", stdin=stream)
+                self._import(stream)
 
     def keep(self, contents: list[bytes]) -> str:
         """Store contents that no snapshot holds. Returns the name of the ref that does."""
@@ -97,6 +98,16 @@ class Objects:
             stale.unlink()
         self._git("update-ref", "--stdin", stdin="".join(f"delete {_REFS}/{n}\n" for n in names).encode())
         self._git("gc", "--quiet", "--prune=now")
+
+    def _import(self, stream: IO[bytes]) -> None:
+        try:
+            self._git("fast-import", "--quiet", "--force", "--depth=0", stdin=stream)
+        except AnnotaskError:
+            # On a full disk, each attempt would otherwise keep the room that it had got.
+            for pattern in ("fast_import_crash_*", "objects/*/tmp_*", "objects/pack/*.keep"):
+                for leftover in self.folder.glob(pattern):
+                    leftover.unlink()
+            raise
 
     def _create(self) -> None:
         """HEAD comes last. `git init` writes it early, and cut short would leave a store that never works."""

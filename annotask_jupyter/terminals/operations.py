@@ -67,6 +67,8 @@ async def _running(call: Call, terminal_id: str) -> LiveTerminal:
         await terminals.start(terminal_id)
     if terminal := terminals.running(terminal_id):
         return terminal
+    if (await terminals.get(terminal_id)).lifecycleState == "running":
+        raise AnnotaskError("conflict", f"{terminal_id} runs on another Jupyter server. Use it there.")
     raise AnnotaskError("conflict", f"{terminal_id} is not running on this server. Resume it first.")
 
 

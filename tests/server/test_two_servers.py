@@ -51,10 +51,12 @@ def test_tasks_runs_and_terminals(tmp_path, is_killed):
         assert named_in_server_file(first.root) == two.process.pid
         two.process.kill() if is_killed else two.stop()
         two.process.wait()
+        first.noted("start-1")
+        assert first.survivors == []
         assert first.ended(tasks[1])["state"] == "done"
         assert first.ended(earliest)["problem"]["cause"] == "interrupted"
         assert (first.status(earliest), first.changed(earliest)) == ("pending", ["a.txt"])
-        assert (first.survivors, first.changed(tasks[1])) == ([], [])
+        assert first.changed(tasks[1]) == []
         assert server_for(first.root).token == one.token
         if not is_killed:
             wait_for(lambda: named_in_server_file(first.root) == one.process.pid, "server.json")

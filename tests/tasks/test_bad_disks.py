@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+import shutil
 import subprocess
 from contextlib import closing, suppress
 from pathlib import Path
@@ -81,6 +82,7 @@ def test_a_read_only_folder_is_read_and_each_write_says_why_it_failed(monkeypatc
 
     with TemporaryDirectory(dir="/tmp") as folder:
         monkeypatch.setenv("JUPYTER_DATA_DIR", f"{folder}/data")
+        monkeypatch.setenv("PATH", f"{Path(shutil.which('git')).resolve().parent}:{os.defpath}")
         (root := Path(folder, "project")).mkdir()
         tasks = furnish(root)
         assert_it_reads(root, *tasks[:2])  # and all is imported, which the other user may be unable to do
@@ -141,6 +143,7 @@ def test_on_a_full_disk_each_write_says_so_until_there_is_room_for_all_of_it(tmp
                 assert [error.message for error in refusals if "disk is full" not in error.message] == []
             filler.unlink()
             assert_all_landed(desk, *tasks[:2])
+            assert not [*root.rglob("fast_import_crash_*"), *root.rglob("tmp_*")]
             checkpoint = root / ".annotask/tasks.json"
             wait_for(lambda: json.loads(checkpoint.read_text())["tasks"] == list(desk.tasks().values()))
 

@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 
 from annotask_jupyter.agents import settings
 from annotask_jupyter.agents.events import Problem
@@ -24,6 +25,7 @@ class RunQueue:
     """Tasks and turns in the folder are held by file locks, so two servers on one project keep the rules."""
 
     def __init__(self, project: Project) -> None:
+        self.before_start: Callable[[], None] = lambda: None
         self.on_end: Callable[[], None] = lambda: None
         self._project = project
         self._jobs: dict[Job, list[Hold]] = {}
@@ -107,6 +109,8 @@ class RunQueue:
 
     def _serve(self, job: Job) -> None:
         try:
+            with suppress(AnnotaskError, OSError):
+                self.before_start()
             job.conclude(None if job.is_stopped else job.carry_out())
         except Exception:
             logging.getLogger(__name__).exception("%s could not be closed out", job.run.id)

@@ -79,6 +79,8 @@ def start_all(project: Project, choices: Choices) -> Queued:
 
 def stop(project: Project, run_id: str) -> None:
     if not (job := next((job for job in project.service(RunQueue).jobs if job.run.id == run_id), None)):
+        if any(run.id == run_id and not run.is_over for run in records.latest_runs(project)):
+            raise AnnotaskError("conflict", "run_id: it runs on another Jupyter server. Stop it there.")
         raise AnnotaskError("not_found", f"run_id: this server has no run {run_id[:200]} under way")
     job.stop()
     if job.run.state == "checking" and job.run.taskId:

@@ -60,6 +60,8 @@ class Supervisor:
         self._queue = project.service(RunQueue)
         self._wishes = Deferred(self._grant_wishes, 0)
         self._recovery = Deferred(lambda: close_abandoned(project), 0)
+        # The agent of a server that was killed may still be editing the folder.
+        self._queue.before_start = lambda: close_abandoned(project)
         self._queue.on_end = self._wishes.request
         project.events.subscribe(self._on_event)
         if records.held_files(project):
