@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.test_lab import show_panel
 from tests.browser.test_notebook_review import altair, card, drawing, plotly, press, sources, submitted
-from tests.support.notebooks import NB, code, picture
+from tests.support.notebooks import NB, as_lab, code, notebook, picture
 
 
 @pytest.fixture(autouse=True)
@@ -27,6 +27,17 @@ def test_a_panel_reviews_cells_over_its_comm(studio, page):
 
 
 @pytest.mark.full
+def test_a_pinned_value_is_legible_among_the_styles_of_an_output(studio, page):
+    (studio.root / NB).write_text(as_lab(notebook("df")), encoding="utf-8")
+    table = {"row": "4638", "column": "Entity", "value": "World"}
+    studio.create("Not a country", file=NB, cell={"id": "a", "kind": "table", "output": 0, "table": table})
+    show_panel(studio, page)
+    studio.row("Not a country").click()
+    label = page.locator(".jp-OutputArea .at-pinned dt", has_text="Column")
+    assert label.evaluate("label => label.scrollWidth <= label.clientWidth")
+
+
+@pytest.mark.full
 @pytest.mark.parametrize("link", ["server", "comm"])
 def test_a_panel_draws_charts_verifies_and_asks_for_the_grant(studio, page, link):
     waits = "import os, time\nwhile not os.path.exists('go'): time.sleep(0.05)"
@@ -41,6 +52,7 @@ def test_a_panel_draws_charts_verifies_and_asks_for_the_grant(studio, page, link
     with studio.server.client(studio.server.agent_key(studio.name), project=studio.name) as agent:
         assert agent.post("notebooks/run", json={"path": NB}).status_code == 403
     expect(panel.get_by_text(f"An agent asks to run {NB}")).to_be_visible()
+    expect(page.get_by_text("An agent asks to run")).to_have_count(1)
     press(panel, "Allow")
     expect(panel.get_by_text("An agent asks to run")).to_be_hidden()
     assert studio.get("notebooks/grant")["allow"] is True

@@ -89,7 +89,7 @@ function Banners({ notebook }: Props) {
   return (
     <div class="at-nb-banners">
       <Failure title="This tab cannot follow its file" error={notebook.follower.problem.value} />
-      <RunGrantBanner ask={notebook.pins.hasPinned.value} />
+      <RunGrantBanner floats ask={notebook.pins.hasPinned.value} />
       {hasChanges && <LateChanges notebook={notebook} />}
     </div>
   );

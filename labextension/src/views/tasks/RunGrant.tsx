@@ -22,30 +22,31 @@ function useGrant() {
 }
 
 /** The views on screen that would ask, such as a notebook and the panel beside it. */
-const askers = signal<{ client: Client; root: HTMLElement }[]>([]);
+const askers = signal<{ client: Client; root: HTMLElement; floats: boolean }[]>([]);
 
-/** For each project, only the first of them does. */
-function useIsAskedElsewhere(wouldAsk: boolean): boolean {
+/** For each project, only one of them does, and for choice one whose question covers nothing. */
+function useIsAskedElsewhere(wouldAsk: boolean, floats: boolean): boolean {
   const { client, root } = useView();
   useEffect(() => {
     if (!wouldAsk) return;
     const leave = (): void => void (askers.value = askers.peek().filter((one) => one.root !== root));
     const watcher = new IntersectionObserver((entries) => {
       leave();
-      if (entries.at(-1)?.isIntersecting) askers.value = [...askers.peek(), { client, root }];
+      if (entries.at(-1)?.isIntersecting) askers.value = [...askers.peek(), { client, root, floats }];
     });
     watcher.observe(root);
     return () => (watcher.disconnect(), leave());
   }, [wouldAsk]);
-  const first = askers.value.find((one) => one.client === client);
+  const ours = askers.value.filter((one) => one.client === client);
+  const first = ours.find((one) => !one.floats) ?? ours[0];
   return Boolean(first && first.root !== root);
 }
 
 /** Shows while an agent is waiting for the answer; with `ask`, for as long as there is none. */
-export function RunGrantBanner({ ask = false }: { ask?: boolean }) {
+export function RunGrantBanner({ ask = false, floats = false }: { ask?: boolean; floats?: boolean }) {
   const { grant, set, error } = useGrant();
   const wouldAsk = Boolean(grant && grant.allow == null && (ask || grant.requestedFor));
-  if (useIsAskedElsewhere(wouldAsk) || !wouldAsk || !grant) return null;
+  if (useIsAskedElsewhere(wouldAsk, floats) || !wouldAsk || !grant) return null;
   const title = grant.requestedFor ? `An agent asks to run ${grant.requestedFor}` : QUESTION;
   const answers = (
     <span class="at-buttons">
