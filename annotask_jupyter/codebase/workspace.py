@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ class Package:
     """The files that it may export, by subpath."""
 
 
+@lru_cache(maxsize=1000)
 def _pattern(glob: str) -> re.Pattern[str]:
     def translate(part: re.Match[str]) -> str:
         if part[0].startswith("{") and len(part[0]) > 1:
