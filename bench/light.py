@@ -75,6 +75,7 @@ def visit(browser: Browser, server: JupyterServer, figures: dict[str, list[float
         page.add_init_script("performance.setResourceTimingBufferSize(5000)")
         page.goto(f"{server.url}lab/workspaces/w{time.time_ns()}/tree/sales.ipynb?token={server.token}")
         figures[LOAD].append(page.wait_for_function(DRAWN, timeout=120_000).json_value())
+        page.get_by_text("| Idle").wait_for(timeout=120_000)
         page.wait_for_timeout(1000)  # for what loads once Lab is up
         figures[BYTES].append(page.evaluate(LOADED_BYTES) / 1000)
         figures[LOAD_CPU].append(cpu_of(server) - before)
