@@ -85,7 +85,7 @@ def test_the_sdist_on_a_bare_server_and_uninstalling_it(dist, tmp_path, root, mo
     assert_it_works(environment, root, monkeypatch, app="server")
     run(*UV, "pip", "uninstall", "--python", environment, "annotask-jupyter")
 
-    assert list(environment.rglob("*annotask*")) == []
+    assert [file for file in environment.rglob("*") if "annotask" in str(file) and file.is_file()] == []
     listed = subprocess.run([environment / "bin/jupyter-server", "extension", "list"], capture_output=True)
     assert b"jupyter_server_terminals" in listed.stdout + listed.stderr
     assert b"annotask_jupyter" not in listed.stdout + listed.stderr

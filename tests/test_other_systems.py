@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from annotask_jupyter.core import documents
-from tests.cli.program import ANNOTASK
+from tests.cli.program import ANNOTASK, Cli
 from tests.support.main_job import review_a_task, run_an_app, run_the_notebook
 from tests.support.server import JupyterServer, failure
 
@@ -59,3 +59,9 @@ def test_on_windows_a_write_waits_for_whoever_has_the_file_open(tmp_path, monkey
     monkeypatch.setattr(Path, "replace", replace)
     documents.write_bytes(tmp_path / "file", b"new")
     assert (tmp_path / "file").read_bytes() == b"new"
+
+
+@pytest.mark.full
+def test_the_cli_writes_any_text_to_a_pipe_with_a_windows_code_page(tmp_path):
+    (folder := tmp_path / "日本").mkdir()
+    assert r"\u65e5\u672c" in Cli(folder)("doctor", env=os.environ | {"PYTHONIOENCODING": "cp1252"}).stdout

@@ -2,8 +2,10 @@
 
 import atexit
 import gc
+import io
 import sys
 from importlib import import_module
+from typing import cast
 
 import click
 
@@ -87,6 +89,8 @@ def main() -> None:
     from annotask_jupyter.cli.output import report_failure
     from annotask_jupyter.core.errors import AnnotaskError, explained
 
+    # On Windows, a pipe has a code page that lacks most characters.
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     args = sys.argv[1:]
     own_args = args[: args.index("--")] if "--" in args else args
     try:
