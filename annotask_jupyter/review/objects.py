@@ -115,7 +115,6 @@ class Objects:
         self.folder.mkdir(mode=0o700, exist_ok=True)
         for name in ("objects", "refs"):
             documents.make_folder(self.folder / name)
-        documents.write_bytes(self.folder / "config", b"[core]\nrepositoryformatversion = 0\nbare = true\n")
         documents.write_bytes(self.folder / "HEAD", b"ref: refs/heads/main\n")
 
     def _git(self, *args: str, stdin: bytes | IO[bytes] = b"") -> bytes:

@@ -1,10 +1,11 @@
 """The only two ways in which anything is destroyed: the user's delete, and prune."""
 
 import shutil
+from contextlib import suppress
 
 from pydantic import Field
 
-from annotask_jupyter.core import jsonio
+from annotask_jupyter.core import documents, jsonio
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model, now_ms
 from annotask_jupyter.core.operations import Call, Command, Route, Tool, operation
@@ -22,6 +23,7 @@ from annotask_jupyter.workflows.mirror import operations as mirror
 from annotask_jupyter.workflows.runs import records
 
 _DAY_MS = 86_400_000
+DRAFT_AGE_MS = 3_600_000
 
 
 class Prune(Model):
@@ -65,6 +67,14 @@ def _destroy(project: Project, tasks: list[Json]) -> None:
         for path in screenshots.folder(project).glob("*.png"):
             if path.name in pictures and path.name.encode() not in in_use:
                 project.remove(path)
+
+
+def _clear_drafts(project: Project) -> None:
+    """A writer that is killed leaves its temporary file. A young one may be a living writer's."""
+    for draft in project.store.rglob(documents.TEMP_PREFIX + "[0-9a-f]" * 12):
+        with suppress(OSError):
+            if now_ms() - draft.stat().st_ctime_ns // 10**6 > DRAFT_AGE_MS:
+                draft.unlink()
 
 
 @operation(
@@ -127,6 +137,7 @@ def prune(call: Call, args: Prune) -> Pruned:
             _destroy(project, list(old.values()))
             if unneeded:
                 objects.drop(unneeded)
+            _clear_drafts(project)
             mirror.prune(project)
     listed = [
         PrunedTask(id=key, description=str(task.get("description", "")), archivedAt=task["archivedAt"])

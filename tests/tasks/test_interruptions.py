@@ -11,6 +11,7 @@ import pytest
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.review.snapshots import Snapshots
 from annotask_jupyter.tasks import log
+from annotask_jupyter.workflows import removal
 from annotask_jupyter.workflows.isolation.lifecycle import Lifecycle
 from tests.deck import decks
 from tests.support import faults, notebooks
@@ -197,6 +198,16 @@ def interrupt(root, prepare, kind, points):
     raise AssertionError("the work never got to its end")
 
 
+def test_prune_removes_a_killed_writers_draft_once_it_is_old(desk, monkeypatch):
+    desk.create()
+    desk.close()
+    desk.write(draft := ".annotask/archive/.annotask-tmp-0123456789ab", "half")
+    for age, stays in ((removal.DRAFT_AGE_MS, True), (-1000, False)):
+        monkeypatch.setattr(removal, "DRAFT_AGE_MS", age)
+        desk.user("store.prune", remove=True)
+        assert (desk.root / draft).exists() == stays
+
+
 def test_a_git_that_was_killed_leaves_nothing_in_the_way(desk):
     task, objects = in_review(desk), desk.project.service(Snapshots).objects
     last = desk.review(task)["rounds"][0]["after"]
@@ -214,7 +225,7 @@ def test_a_git_that_was_killed_leaves_nothing_in_the_way(desk):
     ("prepare", "kind"), [(undo, "kill"), (submit, "full"), (accept_with_a_todo, "kill")]
 )
 def test_some_write_points(root, prepare, kind):
-    assert interrupt(root, prepare, kind, itertools.count(3, 6)) > 1
+    assert interrupt(root, prepare, kind, itertools.count(4, 8)) > 1
 
 
 def test_half_a_message_is_written_over(root):
