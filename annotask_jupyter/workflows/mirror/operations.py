@@ -69,7 +69,7 @@ def lost_stores(project: Project) -> LostStores:
 
 def of_vanished_projects(before_ms: int) -> dict[str, Path]:
     """The mirrors last written by then, whose projects have been moved or deleted, by where those were."""
-    found = {}
+    found: dict[str, Path] = {}
     for file in private_folders().glob(f"*/mirror/{keeping.ROOT_FILE}"):
         with suppress(AnnotaskError, OSError, ValueError):
             if not os.path.lexists(root := str(documents.read_json(file))):
