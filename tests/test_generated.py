@@ -1,3 +1,5 @@
+import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -7,7 +9,8 @@ from annotask_jupyter.workflows.lookup import BY_NAME
 from annotask_jupyter.workflows.registry import OPERATIONS
 from scripts import generate
 
-DOCS = "".join(path.read_text(encoding="utf-8") for path in (Path(__file__).parents[1] / "docs").glob("*.md"))
+DOCS = "".join(path.read_text(encoding="utf-8") for path in (generate.ROOT / "docs").glob("*.md"))
+SOURCES = {path: path.read_text(encoding="utf-8") for path in generate.ROOT.glob("annotask_jupyter/**/*.py")}
 
 
 @pytest.mark.parametrize(("path", "text"), generate.outputs().items(), ids=["types", "reference", "places"])
@@ -15,8 +18,11 @@ def test_generated_files_are_current(path, text):
     assert path.read_text(encoding="utf-8") == text, "run `make generate`"
 
 
-def test_each_operation_is_found_by_its_name():
-    assert dict(BY_NAME) == {declared.name: declared for declared in OPERATIONS}
+def test_each_declared_operation_is_registered_under_a_name_of_its_own():
+    written = Counter({path: text.count("\n@operation(") for path, text in SOURCES.items()})
+    registered = Counter(Path(one.run.__code__.co_filename) for one in OPERATIONS)
+    assert written - registered == {}, "list the module in workflows/registry.py"
+    assert tuple(BY_NAME.values()) == OPERATIONS
 
 
 def test_every_operation_and_setting_is_documented():

@@ -163,6 +163,3 @@ def list_models(call: Call, args: ListModels) -> Models:
         )
     except AnnotaskError as failure:
         return _listing(cli, [], failure.message)
-
-
-OPERATIONS = (detect, list_models)

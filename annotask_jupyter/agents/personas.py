@@ -215,6 +215,3 @@ def list_personas(call: Call, args: Empty) -> Personas:
     """The personas, with what this project has set for each."""
     configs = _read(call.project)
     return Personas(personas=[_persona(configs, persona_id) for persona_id in _BUILT_IN])
-
-
-OPERATIONS = (get_configs, set_config, list_personas)

@@ -66,6 +66,3 @@ def set_settings(call: Call, args: ChangeSettings) -> AgentSettings:
         project.write_private(_file(project).name, settings)
     project.events.emit("settings:updated")
     return settings
-
-
-OPERATIONS = (get_settings, set_settings)

@@ -137,6 +137,3 @@ def issue_ticket(call: Call, args: AskTicket) -> Ticket:
     prefix, path = mount.issue_prefix_ticket(given.name, args.origin, args.route)
     mount.allow_scripts(given.name, given.scripts)
     return Ticket(port=mount.port, path=path, prefix=prefix)
-
-
-OPERATIONS = (get_ways, set_consent, set_scripts, issue_ticket)

@@ -60,6 +60,3 @@ def read_log(call: Call, args: ReadLog) -> AppLog:
     described = app.describe()
     text, end, truncated = app.log.since(args.after)
     return AppLog(app=described, text=text, next=end, truncated=truncated)
-
-
-OPERATIONS = (list_apps, start_app, stop_app, restart_app, read_log)

@@ -90,6 +90,3 @@ def suggest(call: Call, args: Empty) -> Suggestions:
         for framework, line in _in_folder(root / name, root)
     )
     return Suggestions(suggestions=list(islice(found, MAX_SUGGESTIONS)))
-
-
-OPERATIONS = (suggest,)

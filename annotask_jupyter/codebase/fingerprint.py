@@ -176,6 +176,3 @@ def search(root: Path, files: Iterable[str] | None, wanted: Likeness, limit: int
 def resolve_fingerprint(call: Call, args: Resolve) -> Candidates:
     """Search the source for an element by its text and classes, for a task with no exact line."""
     return search(call.project.root, source_files(call.project), args, args.limit)
-
-
-OPERATIONS = (resolve_fingerprint,)

@@ -38,6 +38,3 @@ def get_workspace(call: Call, args: Empty) -> Stored[Packages]:
         currentDir=workspace.from_base("."),
     )
     return Stored(packages.model_dump_json(exclude_none=True).encode())
-
-
-OPERATIONS = (get_workspace,)

@@ -79,6 +79,3 @@ def settle(call: Call, args: Settle) -> Settled:
             rival = " Another place matches as well." if is_tie else ""
             return _approximate(best.file, best.line, f"Found by a search for its text and classes.{rival}")
     return _approximate(named[0], None, "Only the file is known.") if len(named) == 1 else Settled()
-
-
-OPERATIONS = (settle,)

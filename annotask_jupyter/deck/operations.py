@@ -143,9 +143,3 @@ def set_skills(call: Call, args: SetSkills) -> Tentacle:
         before = files.read(project, path)
         files.write(project, path, context.with_skills(before or "", args.suggestedSkills), replacing=before)
     return tentacles.get(project, args.tentacle_id)
-
-
-OPERATIONS = (
-    *(list_tentacles, get_tentacle, create_tentacle, delete_tentacle, set_color, import_tentacles),
-    *(list_skills, set_skills),
-)

@@ -163,6 +163,3 @@ def dismiss(call: Call, args: PromptRef) -> Ok:
     """Drop an agent's proposal. Saving its text as the template drops it too."""
     prompts.dismiss(call.project, args.prompt_id)
     return Ok()
-
-
-OPERATIONS = (list_prompts, library, get_prompt, preview, create, save, delete, propose, dismiss)

@@ -102,6 +102,3 @@ def edit_todo(call: Call, args: EditTodo) -> Todos:
 def delete_todo(call: Call, args: TodoRef) -> Todos:
     """Remove a todo's line. What is indented under it stays."""
     return _rewrite(call, args, lambda file: file.delete(args.itemIndex))
-
-
-OPERATIONS = (add_todo, toggle_todo, edit_todo, delete_todo)

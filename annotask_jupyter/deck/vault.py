@@ -126,6 +126,3 @@ def delete_file(call: Call, args: VaultFileRef) -> Ok:
         project.remove(path)
     project.events.emit(records.UPDATED)
     return Ok()
-
-
-OPERATIONS = (get_file, read_file, write_file, delete_file)

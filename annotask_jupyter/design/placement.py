@@ -159,6 +159,3 @@ def judge_sketch(call: Call, args: JudgeSketch) -> SketchJudged:
         label = f"{direction['number']}. {direction['description']}"
         parts.append(DirectionJudged(label=label, holds=holds, detail=detail))
     return SketchJudged(parts=parts)
-
-
-OPERATIONS = (judge_sketch,)

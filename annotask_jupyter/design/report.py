@@ -62,6 +62,3 @@ def store_performance(call: Call, args: Performance) -> Ok:
     """Store the body as the performance snapshot."""
     store_snapshot(call.project, args)
     return Ok()
-
-
-OPERATIONS = (get_report, get_performance, store_performance)

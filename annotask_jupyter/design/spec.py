@@ -134,6 +134,3 @@ def get_config(call: Call, args: Empty) -> Stored[DesignSpec]:
 def get_style_guide(call: Call, args: Empty) -> StyleGuide:
     """The text of `.annotask/STYLE_GUIDE.md`."""
     return read_guide(call.project)
-
-
-OPERATIONS = (get_spec, get_config, get_style_guide)

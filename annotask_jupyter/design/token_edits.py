@@ -129,6 +129,3 @@ def commit_tokens(call: Call, args: CommitTokens) -> Stored[Task]:
         },
     }
     return Stored(call.project.service(TaskStore).create(fields, call.caller).data)
-
-
-OPERATIONS = (get_tokens, commit_tokens)

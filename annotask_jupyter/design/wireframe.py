@@ -79,6 +79,3 @@ def get_session(call: Call, args: Empty) -> Stored[DesignSession]:
 def put_session(call: Call, args: DesignSession) -> Stored[DesignSession]:
     """Replace the whole design session. A stale `rev` is a conflict."""
     return Stored(jsonio.encode(call.project.service(SessionFile).replace(args.as_sent())))
-
-
-OPERATIONS = (get_wireframe, put_wireframe, get_directions, compare_sketch, get_session, put_session)

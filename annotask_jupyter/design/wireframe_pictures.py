@@ -82,6 +82,3 @@ def delete_snapshot(call: Call, args: BlockPicture) -> Deleted:
     """Remove a block's picture, if it is there."""
     remove(call.project, [args.filename])
     return Deleted(deleted=args.filename)
-
-
-OPERATIONS = (upload_snapshot, get_snapshot, delete_snapshot)

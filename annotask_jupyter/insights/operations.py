@@ -53,6 +53,3 @@ def recent(call: Call, args: ListUsage) -> Stored[UsageEntries]:
 def break_down(call: Call, args: BreakDownUsage) -> UsageBreakdown:
     """Tokens by day, provider and task."""
     return breakdown(call.project, args.days, zone_named(args.timeZone), args.tasks)
-
-
-OPERATIONS = (summary, recent, break_down)

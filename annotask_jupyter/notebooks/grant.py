@@ -98,6 +98,3 @@ def set_grant(call: Call, args: SetGrant) -> Grant:
     (call.project.store / REQUEST_FILE).unlink(missing_ok=True)
     call.project.events.emit("grant:updated")
     return Grant(allow=args.allow)
-
-
-OPERATIONS = (get_grant, set_grant)

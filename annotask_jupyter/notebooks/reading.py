@@ -139,6 +139,3 @@ def read_notebook(call: Call, args: ReadNotebook) -> NotebookPage:
         cells=texts,
         images=images_of(view.cells[start:end]) if args.images else [],
     )
-
-
-OPERATIONS = (read_notebook,)

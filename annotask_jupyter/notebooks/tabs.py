@@ -208,6 +208,3 @@ def close(call: Call, args: InTab) -> Ok:
     call.project.service(OpenTabs).forget(path, args.tab)
     call.project.service(Notebooks).drop_draft(path, args.tab)
     return Ok()
-
-
-OPERATIONS = (sync, close)

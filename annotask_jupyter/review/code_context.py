@@ -285,6 +285,3 @@ def list_anchors(call: Call, args: ListAnchors) -> Anchors:
             Anchor(taskId=task["id"], file=file, line=line, state=state, cellId=marked.id if marked else None)
         )
     return Anchors(anchors=found)
-
-
-OPERATIONS = (get_context, get_excerpt, read_file, list_anchors)

@@ -96,6 +96,3 @@ def add_recheck(call: Call, args: AddRecheck) -> Recheck:
         )
         histories.save(args.task_id, history, "recheck")
     return last.recheck
-
-
-OPERATIONS = (create_finding, add_recheck)

@@ -178,6 +178,3 @@ def readiness(call: Call, args: Empty) -> Readiness:
     except Unavailable as reason:
         return Readiness(ready=False, message=str(reason))
     return Readiness(ready=True)
-
-
-OPERATIONS = (get_review, add_picture, readiness)

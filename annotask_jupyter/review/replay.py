@@ -229,6 +229,3 @@ def keep(call: Call, args: Keep) -> Ok:
         }
         project.service(Histories).save(args.task_id, history, "keep")
     return Ok()
-
-
-OPERATIONS = (revert, redo, deny, keep)

@@ -154,6 +154,3 @@ def cancel(call: Call, args: TaskRef) -> Ok:
     """Stop a verification that is under way."""
     call.about(args.task_id).project.service(Kernels).stop(f"verify {args.task_id}")
     return Ok()
-
-
-OPERATIONS = (verify, cancel)

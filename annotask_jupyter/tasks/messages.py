@@ -219,6 +219,3 @@ async def await_messages(call: Call, args: AwaitMessages) -> Stored[Messages]:
                 while not messages:
                     messages = await anext(batches)
     return Stored(jsonio.encode({"taskId": args.task_id, "messages": messages}))
-
-
-OPERATIONS = (list_messages, post_message, patch_message, await_messages)

@@ -149,6 +149,3 @@ def update_task(call: Call, args: UpdateTask) -> Stored[Task]:
 def reopen_task(call: Call, args: TaskRef) -> Stored[Task]:
     """Bring a task back from the archive. An accepted one returns to review."""
     return Stored(call.project.service(TaskStore).reopen(args.task_id, call.caller).data)
-
-
-OPERATIONS = (list_tasks, get_task, create_task, update_task, reopen_task)

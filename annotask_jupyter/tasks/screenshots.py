@@ -80,6 +80,3 @@ def of_task(call: Call, args: TaskRef) -> Image:
     if not filename:
         raise AnnotaskError("not_found", f"task_id: {args.task_id} has no screenshot")
     return load(folder(call.project), str(filename))
-
-
-OPERATIONS = (upload, get, of_task)

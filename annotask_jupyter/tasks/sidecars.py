@@ -92,6 +92,3 @@ def write_html(call: Call, args: WriteHtml) -> Ok:
     if len(args.html) > MAX_HTML_CHARACTERS:
         raise AnnotaskError("body_too_large", f"html: may not exceed {MAX_HTML_CHARACTERS:,} characters")
     return _write(call, "rendered-html", args.task_id, {"html": args.html, "captured_at": now_ms()})
-
-
-OPERATIONS = (read_history, write_history, read_html, write_html)

@@ -60,6 +60,3 @@ async def deliver(call: Call, args: TerminalRef) -> Channel:
     """Paste the waiting messages now. It is refused for a shell, and while the agent asks a question."""
     await call.project.service(Channels).deliver(args.terminal_id)
     return await _channel(call, args.terminal_id)
-
-
-OPERATIONS = (list_messages, send, deliver)

@@ -144,6 +144,3 @@ async def ingest(call: Call, args: Hook) -> Ok:
         if noting := call.project.service(Hooks).hear(terminal, args.hook_name, args.model_extra or {}):
             await asyncio.shield(noting)
     return Ok()
-
-
-OPERATIONS = (ingest,)

@@ -162,6 +162,3 @@ async def read(call: Call, args: ReadTerminal) -> TerminalOutput:
         isRunning=is_running,
         agentRuntimeState=terminal.state if is_running else None,
     )
-
-
-OPERATIONS = (list_terminals, rename, stop, kill, resume, prune, send, resize, read)

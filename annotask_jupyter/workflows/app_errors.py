@@ -113,6 +113,3 @@ def list_tracebacks(call: Call, args: ReadLog) -> AppTracebacks:
     return AppTracebacks(
         tracebacks=list(groups.values())[-_GROUPS_KEPT:], next=end, hasLog=app.describe().command is not None
     )
-
-
-OPERATIONS = (place_calls, list_tracebacks)

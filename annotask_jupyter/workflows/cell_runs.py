@@ -162,6 +162,3 @@ def interrupt(call: Call, args: InNotebook) -> Interrupted:
     """Stop a run that was started through us. The outputs so far are saved."""
     path = call.project.service(Notebooks).locate(args.path)[0]
     return Interrupted(was_running=call.project.service(Kernels).stop(path))
-
-
-OPERATIONS = (run_cells, interrupt)

@@ -199,6 +199,3 @@ def delete_cell(call: Call, args: DeleteCell) -> CellRef:
         view = with_text_saved(call, view, [cell])
         write_cells(call, args, view, [one for one in view.notebook.cells if one.id != cell.id])
     return _ref(view, cell, index)
-
-
-OPERATIONS = (edit_cell, insert_cell, delete_cell)

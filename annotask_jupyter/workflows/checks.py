@@ -281,6 +281,3 @@ def stop_check(call: Call, args: TaskRef) -> Ok:
     """Stop a check that is waiting or running."""
     stop(call.project, args.task_id)
     return Ok()
-
-
-OPERATIONS = (run_check, stop_check)

@@ -49,6 +49,3 @@ def get_context(call: Call, args: GetTaskContext) -> Stored[DataContext]:
     if not found and not observed:
         raise AnnotaskError("validation_failed", f"file: task {args.task_id} has no file reference")
     return Stored(jsonio.encode({"sources": []} | found | ({"observed_calls": observed} if observed else {})))
-
-
-OPERATIONS = (get_context,)

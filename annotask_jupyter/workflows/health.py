@@ -112,6 +112,3 @@ def check(call: Call, args: Empty) -> Findings:
         found.notes.append(f"Moved or deleted projects that still have a mirror: {len(vanished)}. {advice}")
     found.problems = list(dict.fromkeys(found.problems))
     return found
-
-
-OPERATIONS = (status, clear_session_reset, check)

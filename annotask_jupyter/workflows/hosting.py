@@ -88,6 +88,3 @@ def list_projects(call: Call, args: Empty) -> ProjectList:
 def login(call: Call, args: Empty) -> Login:
     """Who the server takes you for, and the address at which to open it."""
     return Login(name=call.caller.person or None, url=call.project.service(Hosting).browser_url())
-
-
-OPERATIONS = (locate, list_projects, login)

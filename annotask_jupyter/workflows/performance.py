@@ -73,6 +73,3 @@ def assess(call: Call, args: Measurement) -> PerfSnapshot:
 def judge_loads(call: Call, args: Judge) -> Judgement:
     """Say whether fresh loads of a page still have a finding. Nothing is stored."""
     return judge(args.findingId, args.before, args.recorded, args.loads)
-
-
-OPERATIONS = (assess, judge_loads)

@@ -144,6 +144,3 @@ def prune(call: Call, args: Prune) -> Pruned:
         for key, task in old.items()
     ]
     return Pruned(tasks=listed, snapshots=unneeded, mirrors=list(vanished), removed=args.remove)
-
-
-OPERATIONS = (delete_task, prune)

@@ -145,6 +145,3 @@ def _todo_of(project: Project, task_id: str) -> TodoOfTask:
 def todo_of_task(call: Call, args: TaskRef) -> TodoOfTask:
     """The todo that accepting this task will tick."""
     return _todo_of(call.project, args.task_id)
-
-
-OPERATIONS = (todo_to_task, task_to_todo, todo_of_task)

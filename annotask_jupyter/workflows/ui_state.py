@@ -81,6 +81,3 @@ def update_state(call: Call, args: UiState) -> Stored[UiState]:
         documents.write_json(_file(call.project), state)
         call.project.events.emit("ui-state:updated", state)
     return Stored(jsonio.encode(state))
-
-
-OPERATIONS = (get_state, update_state)

@@ -1,9 +1,11 @@
 """Which operations get generated input, and which get only the input chosen here.
 
 One that starts a process or opens a connection, or takes a host, port, URL or command, is never given
-generated input. What is chosen for it names only the test's own stand-ins.
+generated input. What is chosen for it names only the test's own stand-ins. One that is not listed here gets
+nothing but the ids in its path, since nobody has said that more is safe.
 """
 
+from annotask_jupyter.workflows.registry import OPERATIONS
 from tests.spec.shop import APP, CALL
 from tests.support.notebooks import NB
 from tests.support.sketches import entry, swapped, wireframe
@@ -58,7 +60,6 @@ HINTS = {
     "deck.writeFile": {"filename": "new.md", "content": "a"},
 }
 """Requests that work, to be varied, where generated ones seldom get far."""
-WITHOUT_ROUTE = ["messages.wait"]
 ADDRESSES = {"url", "urls", "baseUrl", "origin", "port", "command"}
 """Fields that keep the chosen value while the others are varied."""
 
@@ -134,14 +135,11 @@ def chosen(url, port, program):
         "swarms.start": [agent | {"workspaceMode": "shared", "todoItemIndices": [99], "maxWorkers": 1}],
         "swarms.solve": [agent | {"workspaceMode": "shared", "itemIndex": 0, "expectedText": "Other"}],
     }
-    by_id_alone = """
-        apps.mount apps.suggest apps.restart apps.stop review.cancel_verify review.check review.stop_check
-        limits.claude limits.claude_cli limits.claude_oauth limits.codex agents.detect agents.connections
-        runs.list runs.stop isolation.update isolation.ignored isolation.setup isolation.readiness
-        isolation.set_up init.cancel init.skip setup.status setup.dismiss monitor.config monitor.feed
-        monitor.refresh git.status git.push git.pull_request git.merge_pull_request worktrees.list
-        worktrees.get worktrees.remove worktrees.discard channels.list channels.deliver terminals.list
-        terminals.stop terminals.resume terminals.kill terminals.delete terminals.prune swarms.get
-        swarms.workerOf swarms.stop swarms.resume
+    # These would end what later calls need.
+    last = """
+        apps.restart apps.stop worktrees.remove worktrees.discard terminals.stop terminals.resume
+        terminals.kill terminals.delete terminals.prune
     """
-    return inputs | {name: [{}] for name in by_id_alone.split()}
+    listed = {*GENERATED, *inputs, *last.split()}
+    others = [one.name for one in OPERATIONS if one.route and one.name not in listed]
+    return inputs | {name: [{}] for name in (*others, *last.split())}

@@ -11,13 +11,11 @@ import pytest
 from annotask_jupyter.workflows.registry import OPERATIONS
 from tests.agents import confine
 from tests.agents.sandbox import Sandbox
-from tests.spec.inputs import GENERATED, WITHOUT_ROUTE, chosen
+from tests.spec.inputs import GENERATED, chosen
 
 
 def test_each_operation_gets_generated_input_or_chosen_input():
-    listed = [*GENERATED, *chosen("", 0, ""), *WITHOUT_ROUTE]
-    assert sorted(listed) == sorted(one.name for one in OPERATIONS)
-    assert [one.name for one in OPERATIONS if not one.route] == WITHOUT_ROUTE
+    assert sorted([*GENERATED, *chosen("", 0, "")]) == sorted(one.name for one in OPERATIONS if one.route)
     starting = [one.name for one in OPERATIONS if one.runs_code or one.grants or one.own_origin]
     # Prompts grant, since an agent will read them, but saving one starts nothing.
     assert {name for name in set(starting) & set(GENERATED) if not name.startswith("prompts.")} == set()

@@ -193,6 +193,3 @@ def set_connection(call: Call, args: SetConnection) -> Connection:
         project.write_private(_FILE, document)
     project.events.emit("settings:updated")
     return _shown(service, saved)
-
-
-OPERATIONS = (get_connections, set_connection)

@@ -70,6 +70,3 @@ def get_system_prompt(call: Call, args: GetPrompt) -> Stored[SystemPrompt]:
     """What an embedded agent is told before its task. A run adds its persona and the project's directions."""
     prompt = "\n\n".join(filter(None, (page("RUN.md"), playbook(args.task_type))))
     return Stored(jsonio.encode({"prompt": prompt, "taskType": args.task_type}))
-
-
-OPERATIONS = (get_playbook, get_system_prompt)

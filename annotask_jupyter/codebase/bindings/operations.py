@@ -57,6 +57,3 @@ def classify_binding(call: Call, args: Classify) -> Stored[Classification]:
             raise
         found = element.failed(error.message)
     return Stored(jsonio.encode(args.model_dump(exclude_none=True) | found))
-
-
-OPERATIONS = (get_bindings, classify_binding)

@@ -108,13 +108,3 @@ def get_examples(call: Call, args: GetComponentExamples) -> Stored[ComponentExam
     if args.library and not queries.find(catalog, named):
         catalog = whole_catalog(call.project)  # the library may know it by another name than its users do
     return Stored(catalog.answer(examples, named, args.limit))
-
-
-OPERATIONS = (
-    list_components,
-    search_components,
-    get_component,
-    get_project_components,
-    get_usage,
-    get_examples,
-)

@@ -96,6 +96,3 @@ def resolve(call: Call, args: AtLine) -> Stored[DataContext]:
 def element(call: Call, args: AtLine) -> Stored[DataContext]:
     """The data sources that feed the element at a line. If none is known to, all of the file's."""
     return _at_line(call.project, args, focus=True)
-
-
-OPERATIONS = (list_sources, get_examples, get_details, probe, resolve, element)

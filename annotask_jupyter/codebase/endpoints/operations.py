@@ -66,6 +66,3 @@ def clear(call: Call, args: Empty) -> Ok:
     """Forget every observed call."""
     observed.clear(call.project)
     return Ok()
-
-
-OPERATIONS = (list_endpoints, ingest, clear)

@@ -49,6 +49,3 @@ def get_state(call: Call, args: GetIndex) -> IndexState:
         problems=[FileProblem(file=file, reason=problems[file]) for file in list(problems)[:MAX_PROBLEMS]],
         problemCount=len(problems),
     )
-
-
-OPERATIONS = (get_state,)

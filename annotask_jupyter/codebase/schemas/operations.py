@@ -136,6 +136,3 @@ def get_shape(call: Call, args: model.GetShape) -> Stored[model.DataShape]:
     from annotask_jupyter.codebase.schemas.shapes import shape_of  # it brings in the parsers
 
     return Stored(jsonio.encode(shape_of(call.project, code_of(call.project), args)))
-
-
-OPERATIONS = (list_schemas, get_operation, resolve_endpoint, get_shape)

@@ -179,6 +179,3 @@ def clear(call: Call, args: Empty) -> Ok:
     for session_id in transcripts.ids():
         transcripts.delete(session_id)
     return Ok()
-
-
-OPERATIONS = (list_conversations, search, get_conversation, export, delete, clear)

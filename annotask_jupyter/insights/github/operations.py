@@ -47,6 +47,3 @@ async def summarize(call: Call, args: GetGitHubSummary) -> GitHubSummary:
     if history.gitMessage:
         return GitHubSummary(**dict(history), **dict(unavailable(history.gitMessage)))
     return GitHubSummary(**dict(history), **dict(await call.project.service(Counts).get(args.refresh)))
-
-
-OPERATIONS = (list_commits, summarize)

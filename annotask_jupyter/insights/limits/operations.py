@@ -38,6 +38,3 @@ def of_claude_oauth(call: Call, args: Empty) -> ClaudeLimits:
 async def of_codex(call: Call, args: Empty) -> CodexLimits:
     """How much of the ChatGPT plan is used, as Codex last wrote in its session logs."""
     return await call.project.service(Errands).run("codex-limits", call.project.service(CodexLogs).read)
-
-
-OPERATIONS = (of_claude, of_claude_cli, of_claude_oauth, of_codex)

@@ -28,6 +28,3 @@ async def heatmap(call: Call, args: GetHeatmap) -> Stored[Heatmap]:
     import asyncio
 
     return Stored(await asyncio.wrap_future(await call.project.in_thread(_ask, call, args)))
-
-
-OPERATIONS = (heatmap,)

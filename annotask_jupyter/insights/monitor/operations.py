@@ -121,6 +121,3 @@ async def get_feed(call: Call, args: ReadMonitorFeed) -> MonitorFeed:
 async def refresh(call: Call, args: Empty) -> MonitorFeed:
     """Search now, unless X's rate limit is reached. A failure keeps the old posts, and sets `lastError`."""
     return await _refreshed(call.project.main, is_forced=True)
-
-
-OPERATIONS = (get_config, configure, get_feed, refresh)

@@ -189,6 +189,3 @@ def about_file(call: Call, args: AboutFile) -> FileIntel:
             tasks=tasks[: args.tasks],
             coupling=analysis.partners(path, args.pairs),
         )
-
-
-OPERATIONS = (record, list_events, summary, about_file)

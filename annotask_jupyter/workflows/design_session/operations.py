@@ -141,6 +141,3 @@ def discard_session(call: Call, args: Empty) -> DiscardedSession:
     return DiscardedSession(
         revertedFiles=sorted(reverted), failedFiles=sorted(failed), removedInstances=removed
     )
-
-
-OPERATIONS = (apply_session, get_snapshots, undo_batch, detach_file, discard_session)

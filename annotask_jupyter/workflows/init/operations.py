@@ -74,6 +74,3 @@ def preview(call: Call, args: CommitInit) -> CommitPlan:
 def commit(call: Call, args: CommitInit) -> InitState:
     """Save the reviewed design spec, style guide and directions."""
     return _wizard(call).commit(args)
-
-
-OPERATIONS = (get_state, get_targets, start, cancel, skip, preview, commit)

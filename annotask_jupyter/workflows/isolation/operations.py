@@ -110,6 +110,3 @@ def ignored(call: Call, args: TaskRef) -> IgnoredWork:
     relative = (os.path.relpath(worktree.path / path, worktree.folder) for path in found)
     paths = sorted({path.replace(os.sep, "/") for path in relative} - brought)
     return IgnoredWork(paths=paths[:_IGNORED_NAMED], total=len(paths))
-
-
-OPERATIONS = (create, update, include, ignored)

@@ -172,6 +172,3 @@ def try_it(call: Call, args: TryIt) -> Tried:
     return Tried(
         app=place.service(Trial).start(args.task_id, wanted, apps.get(like).request if like else None)
     )
-
-
-OPERATIONS = (get_setup, confirm_setup, get_readiness, set_up, try_it)

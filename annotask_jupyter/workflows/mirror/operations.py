@@ -133,6 +133,3 @@ def discard(call: Call, args: ChooseStore) -> LostStores:
     keeping.discard(_folder(call.project, args.store_id))
     call.project.events.emit("tasks:reset")
     return lost_stores(call.project)
-
-
-OPERATIONS = (list_lost, restore, discard)

@@ -71,6 +71,3 @@ def stop_run(call: Call, args: RunRef) -> Ok:
 
     starting.stop(call.project, args.run_id)
     return Ok()
-
-
-OPERATIONS = (start_run, start_all, list_runs, stop_run)

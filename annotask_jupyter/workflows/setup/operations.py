@@ -139,6 +139,3 @@ def dismiss(call: Call, args: Empty) -> SetupStatus:
     project.write_private(_FILE, choices)
     project.events.emit(UPDATED)
     return _status(project)
-
-
-OPERATIONS = (status, run_step, dismiss)

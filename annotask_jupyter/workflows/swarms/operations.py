@@ -94,6 +94,3 @@ async def resume(call: Call, args: Steer) -> Swarm:
     """Queue the paused workers again, or one that is paused or blocked."""
     await call.project.service(Coordinator).change(lambda: enlisting.resume(call.project, args))
     return await _swarm(call, args.tentacle_id)
-
-
-OPERATIONS = (start, solve, get, worker_of, stop, resume)

@@ -169,6 +169,3 @@ def create_pull_request(call: Call, args: CreatePullRequest) -> PullRequest:
 def merge_pull_request(call: Call, args: WorkspaceRef) -> PullRequest:
     """Squash-merge the pull request of a worktree's branch. The branch stays."""
     return PullRequest(**_change(call, args, pull_requests.merge))
-
-
-OPERATIONS = (status, commit, push, sync, pull_request, create_pull_request, merge_pull_request)

@@ -232,6 +232,3 @@ async def delete(call: Call, args: DeleteTerminal) -> Ok:
     """Stop and forget a terminal and its descendants, and remove their worktrees."""
     await delete_terminal(call.project, args.terminal_id, force=args.force)
     return Ok()
-
-
-OPERATIONS = (create, delete)

@@ -103,6 +103,3 @@ def discard(call: Call, args: RecoveryRef) -> Ok:
     recovery.discard(call.project, args.name)
     call.project.events.emit(worktrees.CHANGED, {})
     return Ok()
-
-
-OPERATIONS = (list_worktrees, get_worktree, remove_worktree, discard)
