@@ -63,7 +63,7 @@ class TaskResult(Task):
 
 
 # Copying it is several times quicker than filling in each task's defaults.
-_BLANK = TaskResult.model_construct(type="", description="", status="", createdAt=0, updatedAt=0)
+_BLANK = TaskResult.model_construct(id="", type="", description="", status="", createdAt=0, updatedAt=0)
 
 
 class TaskResults(list[TaskResult]):

@@ -14,6 +14,7 @@ from annotask_jupyter.insights.ledger import Ledger, total
 from annotask_jupyter.insights.lines import Place
 from annotask_jupyter.insights.model import NOTHING, Scope, Tally, Totals, as_fields
 from annotask_jupyter.tasks.archive import Archive
+from annotask_jupyter.tasks.log import Entry
 from annotask_jupyter.tasks.store import TaskStore
 
 # Midnight falls on a quarter of an hour in every time zone.
@@ -115,10 +116,10 @@ def _day(at_ms: int, zone: tzinfo | None) -> date:
     return datetime.fromtimestamp(at_ms / 1000, zone).date()
 
 
-def _description(project: Project, task_id: str | None) -> str | None:
+def _description(project: Project, entries: dict[str, Entry], task_id: str | None) -> str | None:
     if task_id is None:
         return None
-    entry = project.service(TaskStore).read().entries.get(task_id) or project.service(Archive).get(task_id)
+    entry = entries.get(task_id) or project.service(Archive).get(task_id)
     return str(entry.task().get("description", ""))[:_DESCRIPTION_CHARACTERS] if entry else None
 
 
@@ -136,6 +137,7 @@ def breakdown(project: Project, days: int | None, zone: tzinfo | None, tasks: in
         sorted(by_provider.items(), key=_largest_first),
         sorted(by_work.items(), key=_largest_first),
     )
+    entries = project.service(TaskStore).read().entries if works else {}
     return UsageBreakdown(
         startsAt=start_ms,
         today=today.isoformat(),
@@ -143,7 +145,9 @@ def breakdown(project: Project, days: int | None, zone: tzinfo | None, tasks: in
         byDay=[DayUsage(day=day.isoformat(), **as_fields(by_day[day])) for day in sorted(by_day)],
         byProvider=[ProviderUsage(providerId=name, **as_fields(tally)) for name, tally in providers],
         byTask=[
-            TaskUsage(scope=scope, taskId=key, description=_description(project, key), **as_fields(tally))
+            TaskUsage(
+                scope=scope, taskId=key, description=_description(project, entries, key), **as_fields(tally)
+            )
             for (scope, key), tally in works[:tasks]
         ],
         tasksLeftOut=len(works) - len(works[:tasks]),

@@ -1,13 +1,14 @@
 """Agents, terminals, worktrees, the deck and insights."""
 
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
 from annotask_jupyter.insights.conversations.transcripts import Transcripts
 from bench import conversations
 from bench.operations.app_stories import SERVE
 from bench.operations.project import APP
-from bench.operations.surfaces import Caller
+from bench.operations.surfaces import Caller, StoryError
 
 
 def _new_name() -> str:
@@ -130,7 +131,8 @@ def runs(do: Caller) -> None:
     do.look("runs.all", "runs.list")
     for run in reversed(do.untimed("runs.list")["runs"]):
         if run["state"] in ("queued", "running"):
-            do.untimed("runs.stop", run_id=run["id"])
+            with suppress(StoryError):  # it was ending already
+                do.untimed("runs.stop", run_id=run["id"])
     do.wait("runs.list", lambda found: all(run["endedAt"] for run in found["runs"]))
 
 

@@ -72,7 +72,8 @@ def _cli(site: Filled, declared: Operation, arguments: Json) -> bytes:
     command, fields = declared.command, dict(arguments)
     assert command
     words = [command.name, *(str(fields.pop(name)) for name in command.positional if name in fields)]
-    for name, value in fields.items():
+    for name in fields.keys() & set(command.fields or fields):
+        value = fields[name]
         option = field_option(declared.input, name)
         if option.is_flag:
             words += option.opts if value else option.secondary_opts
