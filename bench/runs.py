@@ -93,9 +93,8 @@ def _round_trip(kernel: ClientConnection) -> float:
     time.sleep(0.005)  # Jupyter drops output past 1,000 messages a second
     began = time.perf_counter()
     kernel.send(json.dumps(request))
-    acknowledge_at_once(kernel.socket)
     while json.loads(kernel.recv())["msg_type"] != "execute_reply":
-        pass
+        acknowledge_at_once(kernel.socket)
     return 1000 * (time.perf_counter() - began)
 
 

@@ -53,7 +53,7 @@ def seed(root: Path, count: int) -> None:
 
 
 def acknowledge_at_once(connection: socket.socket) -> None:
-    """Call it after each send to a kernel's WebSocket, on which Jupyter leaves Nagle's algorithm on.
+    """Call it after each message from a kernel's WebSocket, on which Jupyter leaves Nagle's algorithm on.
 
     Each small message then waits for the last one's acknowledgement, which Linux delays by 40 ms.
     """

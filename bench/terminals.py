@@ -99,9 +99,8 @@ def _kernel_round_trip(server: Server, stack: ExitStack) -> Callable[[], None]:
         }
         request = {"header": header, "parent_header": {}, "metadata": {}, "channel": "shell"}
         socket.send(json.dumps(request | {"content": {"code": "pass", "silent": True}}))
-        acknowledge_at_once(socket.socket)
         while json.loads(socket.recv(60))["msg_type"] != "execute_reply":
-            pass
+            acknowledge_at_once(socket.socket)
 
     round_trip()
     return round_trip

@@ -1,5 +1,6 @@
 import threading
 from codecs import BOM_UTF8
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -8,7 +9,7 @@ from annotask_jupyter import Workbench
 from annotask_jupyter.insights.logs import readers
 from annotask_jupyter.widgets import UsagePanel
 from tests.insights.agent_logs import append, codex_row, codex_usage, counted, encoded, said
-from tests.support.projects import refused
+from tests.support.projects import Desk, refused
 
 
 @pytest.fixture(autouse=True)
@@ -181,3 +182,13 @@ def test_the_logs_are_read_on_a_thread_of_their_own(desk, log, monkeypatch):
     append(log, said("a"))
     assert output(desk) == output(desk, scope="all", days=3660) == 5
     assert threads == ["annotask-logs_0"]
+
+
+def test_projects_with_one_host_read_the_logs_once(desk, log, tmp_path, monkeypatch):
+    append(log, said("a"))
+    (tmp_path / "other").mkdir()
+    with closing(Desk(tmp_path / "other")) as other:
+        other.project.host = desk.project
+        assert output(desk, scope="all") == 5
+        monkeypatch.delattr(readers, "read")
+        assert output(other, scope="all") == 5
