@@ -49,9 +49,9 @@ class X:
         try:
             async with asyncio.timeout(SEARCH_SECONDS), asyncio.TaskGroup() as group:
                 found = [group.create_task(self._search(term, question, turns)) for term in question.terms]
-        except* XError as failures:
+        except ExceptionGroup as failures:  # before Python 3.11.4, `except*` would wrap it again
             raise failures.exceptions[0] from None
-        except* TimeoutError:
+        except TimeoutError:
             raise XError(f"X did not finish the search in {SEARCH_SECONDS} seconds.") from None
         posts = {post.id: post for search in reversed(found) for post in search.result()}
         ranked = sorted(posts.values(), key=lambda post: (post.likeCount, post.createdAt), reverse=True)
