@@ -57,9 +57,9 @@ class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Flags may come before the command, and with no command it watches, as upstream's does."""
         if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")):
-            names = self.list_commands(ctx)
-            place = next((index for index, arg in enumerate(args) if arg in names), None)
-            args = ["watch", *args] if place is None else [args[place], *args[:place], *args[place + 1 :]]
+            from annotask_jupyter.cli.common import command_first
+
+            args = command_first(args, self.list_commands(ctx)) or ["watch", *args]
         return super().parse_args(ctx, args)
 
 

@@ -1,9 +1,10 @@
 """The flags that commands share, and the session that they describe."""
 
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import cached_property, wraps
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -48,7 +49,7 @@ class Options:
         print_json(value, pretty=self.pretty and not self.mcp)
 
 
-def _shared_flags() -> list[click.Parameter]:
+def _shared_flags() -> list[click.Option]:
     return [
         click.Option(["--root"], type=click.Path(path_type=Path), help="The project. Default: the nearest."),
         click.Option(["--server"], metavar="URL", help="Work through this Jupyter server."),
@@ -58,6 +59,15 @@ def _shared_flags() -> list[click.Parameter]:
         click.Option(["--pretty"], is_flag=True, help="Indent JSON."),
         click.Option(["--mcp"], is_flag=True, help="Print results and errors as the MCP tools do."),
     ]
+
+
+def command_first(args: list[str], commands: Container[str]) -> list[str] | None:
+    """The shared flags may come before the command. None if there is no command."""
+    with_value = {flag.opts[0] for flag in _shared_flags() if not flag.is_flag}
+    for place, (before, arg) in enumerate(pairwise(["", *args])):
+        if arg in commands and before not in with_value:
+            return [arg, *args[:place], *args[place + 1 :]]
+    return None
 
 
 def project_command(name: str, **settings: Any) -> Callable[[Callable[..., int | None]], click.Command]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from annotask_jupyter.cli.common import Options, project_command
+from annotask_jupyter.cli.common import Options, command_first, project_command
 from annotask_jupyter.cli.output import one_line, say
 
 Answer = tuple[Any, str]
@@ -15,10 +15,8 @@ Answer = tuple[Any, str]
 
 class Group(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """The shared flags may come before the subcommand."""
         if args and args[0].startswith("-"):
-            place = next((index for index, arg in enumerate(args) if arg in self.commands), 0)
-            args = [args[place], *args[:place], *args[place + 1 :]]
+            args = command_first(args, self.commands) or args
         return super().parse_args(ctx, args)
 
     def answering(self, name: str) -> Callable[[Callable[..., Answer]], click.Command]:

@@ -18,7 +18,8 @@ async def connect(server: Server, project: Path, name: str) -> AsyncIterator[Cli
     # The SDK reports a refused key or a dead server only as nested exception groups.
     server.call(BY_NAME["status"], {}, project, timeout=30)
     headers = {"Authorization": f"Bearer {server.token}"}
-    async with httpx2.AsyncClient(headers=headers, timeout=90, trust_env=False) as http:
+    timeout = httpx2.Timeout(90, read=None)  # running cells takes as long as the cells do
+    async with httpx2.AsyncClient(headers=headers, timeout=timeout, trust_env=False) as http:
         transport = streamable_http_client(server.address("mcp", project), http_client=http)
         async with Client(
             transport, client_info=types.Implementation(name=name, version=__version__)

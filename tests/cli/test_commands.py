@@ -45,6 +45,13 @@ def test_every_declared_command_has_help_and_offers_its_required_fields(cli):
         assert f"\n  {operation.command.name} " in listing
 
 
+@pytest.mark.parametrize("command", [["tasks"], ["tentacle", "list"]], ids=["command", "subcommand"])
+def test_a_flags_value_is_not_taken_for_the_command(cli, root, command):
+    *group, last = command
+    (root / (folder := "create" if group else "status")).mkdir()
+    assert cli.json(*group, "--root", folder, last, "--pretty") == cli.json(*command, "--pretty")
+
+
 def test_an_agents_loop_with_upstreams_flags(cli, root):
     (root / "page.html").write_text("<p>\n<h1>old</h1>\n")
     task_id = cli.json("create-task", "Héllo", "--file=page.html", "--line=2")["id"]
