@@ -17,11 +17,6 @@ def cell_ids(project: Project, file: str) -> list[str]:
         return []
 
 
-def cell_id(project: Project, file: str, index: int) -> str | None:
-    ids = cell_ids(project, file)
-    return ids[index] if 0 <= index < len(ids) else None
-
-
 def cell_index(project: Project, file: str, cell: str | None) -> int | None:
     ids = cell_ids(project, file) if cell else []
     return ids.index(cell) if cell in ids else None

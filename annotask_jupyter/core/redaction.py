@@ -23,8 +23,8 @@ def looks_secret(value: str) -> bool:
     return found[0].isalnum() or found[0] not in (found[0].lower(), found[0].upper())
 
 
-def redact_path(path: str, mask: str = REDACTED) -> str:
-    return "/".join(mask if looks_secret(part) else part for part in path.split("/"))
+def redact_path(path: str) -> str:
+    return "/".join(REDACTED if looks_secret(part) else part for part in path.split("/"))
 
 
 def _redact_pair(pair: str) -> str:

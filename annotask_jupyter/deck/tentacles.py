@@ -97,10 +97,6 @@ def get(project: Project, tentacle_id: str) -> Tentacle:
     return read_one(project, tentacle_id).whole()
 
 
-def listed(project: Project) -> list[Tentacle]:
-    return [reading.whole() for reading in read_all(project)]
-
-
 def folder(project: Project, tentacle_id: str) -> Path:
     """For an agent to work in, so one of Octogent's is imported first."""
     return folders.writable(project, tentacle_id)
