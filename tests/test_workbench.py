@@ -1,10 +1,12 @@
+import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from annotask_jupyter import Workbench
-from tests.support.projects import refused
+from tests.support.projects import png, png_url, refused
 from tests.support.server import JupyterServer
 
 
@@ -34,6 +36,30 @@ def test_the_loop_needs_no_server(tasks, root):
         tasks.get(task.id, archived=True)
 
 
+def test_a_task_in_a_worktree_is_checked_accepted_and_reopened(desk):
+    desk.write("a.txt", "old\n")
+    desk.commit_all()
+    picture = desk.user("screenshots.upload", data=png_url())["filename"]
+    with Workbench(desk.root) as wb:
+        task = wb.tasks.create("x", screenshot=picture)
+        assert wb.tasks.screenshot(task.id) == png()
+        there = Path(wb.tasks.isolate(task.id).folder)
+        wb.tasks.submit(wb.tasks.claim(task.id).id, "Done")
+        (there / "a.txt").write_text("new\n")
+        assert wb.tasks.include(task.id).paths == ["a.txt"]
+        wb.runs.settings(checkCommand="grep new a.txt")
+        assert (wb.tasks.check(task.id).state, desk.read("a.txt")) == ("passed", "old\n")
+        wb.tasks.accept(task.id)
+        assert (wb.tasks.reopen(task.id).status, desk.read("a.txt")) == ("review", "new\n")
+
+
+def test_agents_are_let_and_forbidden_to_run_cells(desk):
+    with Workbench(desk.root) as wb:
+        for allow in (True, False):
+            wb.notebooks.allow_runs(allow)
+            assert desk.user("notebooks.grant")["allow"] is allow
+
+
 def test_a_denial_whose_undo_conflicts_says_so(tasks, root):
     task = tasks.claim(tasks.create("x").id)
     (root / "a.txt").write_text("agent")
@@ -49,6 +75,7 @@ def test_mistakes_are_refused_by_name(tasks):
     mistakes = {
         "fiel": lambda: tasks.create("x", fiel="a.txt"),
         "descripton": lambda: tasks.update(task.id, descripton="y"),
+        "timeout": lambda: tasks.verify(task.id, timeout=5),
         "description": lambda: tasks.create("  "),
         "feedback": lambda: tasks.deny(task.id, ""),
     }
@@ -101,6 +128,9 @@ def test_with_a_server_the_default_is_its_project_and_agents_can_find_it(root, m
         task = workbench.tasks.create("From a cell")
         assert (root / "served/.annotask/server.json").exists()
         assert server.user.get(f"tasks/{task.id}").json()["description"] == "From a cell"
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            app = workbench.apps.attach(port := listener.getsockname()[1])
+            assert [(one.id, one.port) for one in workbench.apps.list()] == [(app.id, port)]
 
 
 def test_the_store_api_loads_no_server_or_ui_library(root):

@@ -1,8 +1,9 @@
 """The usage heatmap, as a notebook shows it."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
-from annotask_jupyter.api.results import html_table
+from annotask_jupyter.api.results import html_table, more_html
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.insights.logs.model import Heatmap, LoggedTokens
 from annotask_jupyter.insights.model import COUNTS
@@ -13,6 +14,12 @@ if TYPE_CHECKING:
 HeatmapGrouping = Literal["day", "project", "provider", "model"]
 _COLUMNS = {"day": "date", "project": "project", "provider": "providerId", "model": "model"}
 _ROWS_SHOWN = 10
+
+
+def tokens_table(label: str, rows: Sequence[tuple[str, object]], shown: int = 31) -> str:
+    figures = ((name, *(f"{getattr(row, count):,}" for count in COUNTS)) for name, row in rows[:shown])
+    header = (label, "input", "output", "cache read", "cache write")
+    return html_table(figures, header, figures=4) + more_html(len(rows), shown)
 
 
 class HeatmapResult(Heatmap):
@@ -38,8 +45,5 @@ class HeatmapResult(Heatmap):
             return "<p>Claude Code and Codex have logged no tokens.</p>"
         parts = [f"<p>{self._summary()}, peak: {self.peakDate}, streak: {self.streak}</p>"]
         for label, shares in (("project", self.byProject), ("model", self.byModel)):
-            rows = ((row.key, *(f"{getattr(row, n):,}" for n in COUNTS)) for row in shares[:_ROWS_SHOWN])
-            parts.append(html_table(rows, (label, "input", "output", "cache read", "cache write"), figures=4))
-            if len(shares) > _ROWS_SHOWN:
-                parts.append(f"<p>and {len(shares) - _ROWS_SHOWN:,} more</p>")
+            parts.append(tokens_table(label, [(row.key, row) for row in shares], _ROWS_SHOWN))
         return "".join(parts)

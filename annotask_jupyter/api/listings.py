@@ -3,7 +3,7 @@
 from html import escape
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
-from annotask_jupyter.api.results import ROWS_SHOWN, html_table
+from annotask_jupyter.api.results import listing_html
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -23,17 +23,11 @@ class Listing(list[Row]):
     columns: ClassVar[dict[str, str]]
     """Each heading, and the attribute under it."""
 
-    def _cells(self, row: Row) -> list[object]:
-        return [getattr(row, name) for name in self.columns.values()]
-
     def to_frame(self) -> "DataFrame":
         import pandas as pd
 
-        return pd.DataFrame(map(self._cells, self), columns=[*self.columns])
+        rows = [[getattr(row, name) for name in self.columns.values()] for row in self]
+        return pd.DataFrame(rows, columns=[*self.columns])
 
     def _repr_html_(self) -> str:
-        if not self:
-            return f"<p>No {self.noun}.</p>"
-        rows = (["" if cell is None else cell for cell in self._cells(row)] for row in self[:ROWS_SHOWN])
-        more = f"<p>and {len(self) - ROWS_SHOWN:,} more</p>" if len(self) > ROWS_SHOWN else ""
-        return html_table(rows, self.columns) + more
+        return listing_html(self.noun, self, self.columns)

@@ -3,7 +3,7 @@
 from html import escape
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
-from annotask_jupyter.api.results import ROWS_SHOWN, html_table
+from annotask_jupyter.api.results import listing_html
 from annotask_jupyter.core.jsonio import Json
 
 if TYPE_CHECKING:
@@ -52,12 +52,7 @@ class Records(list[Row]):
         return pd.DataFrame(rows, columns=[*self.columns]).astype({"line": "Int64"})
 
     def _repr_html_(self) -> str:
-        if not self:
-            return f"<p>No {self.noun}.</p>"
-        values = ([getattr(row, name) for name in self.shown] for row in self[:ROWS_SHOWN])
-        rows = (["" if value is None else value for value in row] for row in values)
-        more = f"<p>and {len(self) - ROWS_SHOWN:,} more</p>" if len(self) > ROWS_SHOWN else ""
-        return html_table(rows, self.shown, figures=1) + more
+        return listing_html(self.noun, self, {name: name for name in self.shown}, figures=1)
 
 
 class Examples(Records[Record]):

@@ -1,10 +1,11 @@
 """What the Python API returns: models that show well in a notebook."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.models import Model
 from annotask_jupyter.review.diffs import FileChange
 from annotask_jupyter.review.operations import Review
 from annotask_jupyter.tasks.model import Task
@@ -35,16 +36,31 @@ def html_table(rows: Iterable[Iterable[object]], header: Iterable[str] = (), *, 
     return f'<table class="tex2jax_ignore mathjax_ignore">{body}</table>'
 
 
-class TaskResult(Task):
+def more_html(count: int, shown: int = ROWS_SHOWN) -> str:
+    return f"<p>and {count - shown:,} more</p>" if count > shown else ""
+
+
+def listing_html(noun: str, items: Sequence[Any], columns: Mapping[str, str], *, figures: int = 0) -> str:
+    """A table of the first items. `columns` has each heading, and the attribute under it."""
+    if not items:
+        return f"<p>No {noun}.</p>"
+    values = ((getattr(item, name) for name in columns.values()) for item in items[:ROWS_SHOWN])
+    rows = (["" if value is None else value for value in row] for row in values)
+    return html_table(rows, columns, figures=figures) + more_html(len(items))
+
+
+class ByKey(Model):
+    def __getitem__(self, field: str) -> Any:
+        return dict(self)[field]
+
+
+class TaskResult(Task, ByKey):
     """Fields read as attributes or by key. A field that the task lacks is None."""
 
     @classmethod
     def of(cls, task: Json) -> Self:
         # Not validated: a store from upstream may hold anything, and must still open.
         return cast(Self, _BLANK.model_copy(update=task))
-
-    def __getitem__(self, field: str) -> Any:
-        return dict(self)[field]
 
     @property
     def location(self) -> str:
@@ -83,8 +99,7 @@ class TaskResults(list[TaskResult]):
         rows = (
             (task.status, str(task.description)[:200], task.location, task.id) for task in self[:ROWS_SHOWN]
         )
-        more = f"<p>and {len(self) - ROWS_SHOWN:,} more</p>" if len(self) > ROWS_SHOWN else ""
-        return html_table(rows, ("status", "description", "location", "id")) + more
+        return html_table(rows, ("status", "description", "location", "id")) + more_html(len(self))
 
 
 def _diff_html(file: FileChange) -> str:
@@ -95,10 +110,7 @@ def _diff_html(file: FileChange) -> str:
     return f"<p><b>{escape(file.path)}</b> {file.status}. {escape(file.note or '')}</p><pre>{lines}</pre>"
 
 
-class ReviewResult(Review):
-    def __getitem__(self, field: str) -> Any:
-        return dict(self)[field]
-
+class ReviewResult(Review, ByKey):
     def _repr_html_(self) -> str:
         parts = [f"<p>⚠ {escape(warning.message)}</p>" for warning in self.warnings]
         if check := self.rounds[-1].check if self.rounds else None:

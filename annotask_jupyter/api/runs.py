@@ -3,18 +3,16 @@
 import time
 from typing import Any, TypedDict, Unpack
 
-from annotask_jupyter.agents.model import Choices, Run
+from annotask_jupyter.agents.model import Run
 from annotask_jupyter.agents.provider import Effort, Mode, ProviderId
 from annotask_jupyter.agents.settings import AgentSettings
-from annotask_jupyter.api.results import html_table
+from annotask_jupyter.api.results import ROWS_SHOWN, html_table
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.workflows.isolation.omissions import How
 from annotask_jupyter.workflows.isolation.trial_operations import SetupOffer
 from annotask_jupyter.workflows.session import Session
 
 _POLL_SECONDS = 0.1
-_ROWS_SHOWN = 50
 
 
 class Chosen(TypedDict, total=False):
@@ -47,9 +45,9 @@ class RunResults(list[RunResult]):
                 *(run.state, run.taskId or run.scope, f"{run.providerId} {run.model}".strip(), run.mode),
                 *(run.problem.message if run.problem else "", run.id),
             )
-            for run in self[-_ROWS_SHOWN:]
+            for run in self[-ROWS_SHOWN:]
         )
-        more = f"<p>and {len(self) - _ROWS_SHOWN:,} earlier</p>" if len(self) > _ROWS_SHOWN else ""
+        more = f"<p>and {len(self) - ROWS_SHOWN:,} earlier</p>" if len(self) > ROWS_SHOWN else ""
         return html_table(rows, ("state", "task", "agent", "mode", "problem", "id")) + more
 
 
@@ -64,13 +62,6 @@ class SetupResult(SetupOffer):
         return html_table(rows, ("what", "confirmed" if self.isConfirmed else "suggested"))
 
 
-def _checked(choices: Chosen) -> Json:
-    if unknown := choices.keys() - Choices.model_fields.keys():
-        known = ", ".join(Choices.model_fields)
-        raise AnnotaskError("validation_failed", f"{min(unknown)}: cannot be set here. These can: {known}")
-    return dict(choices)
-
-
 def _id(run: Run | str) -> str:
     return run if isinstance(run, str) else run.id
 
@@ -83,12 +74,12 @@ class Runs:
 
     def start(self, task_id: str, message: str | None = None, **choices: Unpack[Chosen]) -> RunResult:
         """Queue a run, and return at once. `message` is a follow-up for the agent."""
-        started = self._call("runs.start", task_id=task_id, message=message, **_checked(choices))
+        started = self._call("runs.start", task_id=task_id, message=message, **choices)
         return RunResult.model_validate(started)
 
     def all(self, **choices: Unpack[Chosen]) -> RunResults:
         """Queue every task that is pending or denied, as far as the queue has room."""
-        return RunResults(map(RunResult.model_validate, self._call("runs.all", **_checked(choices))["runs"]))
+        return RunResults(map(RunResult.model_validate, self._call("runs.all", **choices)["runs"]))
 
     def list(self) -> RunResults:
         """Those under way, and each open task's latest. Oldest first."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from annotask_jupyter.api.fields import refuse_unknown
 from annotask_jupyter.api.listings import Listing
 from annotask_jupyter.api.tentacles import Tentacles, WhichTodo, id_of
 from annotask_jupyter.deck.model import Tentacle
@@ -32,7 +31,6 @@ class Swarms:
         self, tentacle: Tentacle | str, todos: Iterable[WhichTodo] | None = None, **fields: Any
     ) -> WorkerResults:
         """By default for every open todo. `fields` are those of the swarm route, such as `agentProvider`."""
-        refuse_unknown("swarms.start", fields)
         if todos is not None:
             chosen = [self._tentacles.reference(tentacle, todo) for todo in todos]
             fields["todoItemIndices"] = [one["itemIndex"] for one in chosen]

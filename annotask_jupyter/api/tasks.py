@@ -11,7 +11,7 @@ from annotask_jupyter.review.code_context import Excerpt
 from annotask_jupyter.review.history import Check, Verification
 from annotask_jupyter.review.undo import Outcome
 from annotask_jupyter.tasks.messages import Message
-from annotask_jupyter.tasks.model import CreateTask, TaskWorktree, UpdateTask
+from annotask_jupyter.tasks.model import TaskWorktree
 from annotask_jupyter.workflows.isolation.operations import Included, Updated
 from annotask_jupyter.workflows.session import Session
 
@@ -22,13 +22,6 @@ Names = Iterable[str] | str | None
 Messages = list[Message]
 
 
-def _check_names(fields: dict[str, Any], model: type[CreateTask | UpdateTask]) -> None:
-    """HTTP drops the keys it does not know, as upstream does. In Python such a key is a typing mistake."""
-    if unknown := fields.keys() - model.model_fields.keys():
-        known = ", ".join(sorted(model.model_fields.keys() - {"task_id"}))
-        raise AnnotaskError("validation_failed", f"{min(unknown)}: cannot be set here. These can: {known}")
-
-
 class Tasks:
     """Every method acts as the reviewer, and raises AnnotaskError when it is refused."""
 
@@ -37,7 +30,6 @@ class Tasks:
 
     def create(self, description: str, **fields: Any) -> TaskResult:
         """Make a pending task. `fields` are those of POST tasks, such as `file` and `line`."""
-        _check_names(fields, CreateTask)
         if isinstance(description, str) and not description.strip():
             raise AnnotaskError("validation_failed", "description: must say what should change")
         return TaskResult.of(
@@ -54,7 +46,6 @@ class Tasks:
         return TaskResult.of(self._call("tasks.get", task_id=id, archived=archived))
 
     def update(self, id: str, **fields: Any) -> TaskResult:
-        _check_names(fields, UpdateTask)
         return TaskResult.of(self._call("tasks.update", **fields, task_id=id))
 
     def claim(self, id: str) -> TaskResult:

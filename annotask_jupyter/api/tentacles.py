@@ -5,9 +5,8 @@ from contextlib import suppress
 from html import escape
 from typing import Any
 
-from annotask_jupyter.api.fields import refuse_unknown
 from annotask_jupyter.api.listings import Listing, Text
-from annotask_jupyter.api.results import TaskResult
+from annotask_jupyter.api.results import ByKey, TaskResult
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.deck.model import PlacedTodo, Tentacle
@@ -26,7 +25,7 @@ class TodoResults(Listing[TodoResult]):
     columns = {"index": "index", "done": "done", "text": "text", "task": "taskId"}  # noqa: RUF012
 
 
-class TentacleResult(Tentacle):
+class TentacleResult(Tentacle, ByKey):
     @property
     def id(self) -> str:
         return self.tentacleId
@@ -34,9 +33,6 @@ class TentacleResult(Tentacle):
     @property
     def progress(self) -> str:
         return f"{self.todoDone}/{self.todoTotal}"
-
-    def __getitem__(self, field: str) -> Any:
-        return dict(self)[field]
 
     def __repr__(self) -> str:
         return f"<Tentacle {self.id!r} [{self.status}] {self.progress} done>"
@@ -78,7 +74,6 @@ class Tentacles:
 
     def create(self, name: str, description: str = "", **fields: Any) -> TentacleResult:
         """`fields` are those of `POST api/deck/tentacles`."""
-        refuse_unknown("deck.create", fields)
         made = self._session.call("deck.create", name=name, description=description, **fields)
         self._todos.pop(made["tentacleId"], None)
         return TentacleResult.model_validate(made)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from annotask_jupyter.api.expecting import Expected, Unread, readable
-from annotask_jupyter.api.fields import refuse_unknown
 from annotask_jupyter.api.listings import Listing, Text
+from annotask_jupyter.api.results import ByKey
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.terminals.model import AgentProvider, AgentState, Terminal
 from annotask_jupyter.terminals.scrollback import plain
@@ -21,7 +21,7 @@ _REACTION_SECONDS = 5
 _RESTING: tuple[AgentState, ...] = ("idle", "waiting_for_permission", "waiting_for_user")
 
 
-class TerminalResult(Terminal):
+class TerminalResult(Terminal, ByKey):
     """A terminal as it was when it was read. Shown in a cell, it is the live terminal."""
 
     _terminals: "Terminals"
@@ -44,9 +44,6 @@ class TerminalResult(Terminal):
 
     def read(self, *, raw: bool = False) -> Text:
         return self._terminals.read(self, raw=raw)
-
-    def __getitem__(self, field: str) -> Any:
-        return dict(self)[field]
 
     def __repr__(self) -> str:
         return f"<Terminal {self.id} [{self.status}] {self.agentProvider} {self.tentacleName!r}>"
@@ -85,7 +82,6 @@ class Terminals:
 
     def create(self, agentProvider: AgentProvider = "claude-code", **fields: Any) -> TerminalResult:
         """Start an agent, or a `"shell"`. `fields` are those of `POST api/terminals`."""
-        refuse_unknown("terminals.create", fields)
         fields = {"agentProvider": agentProvider, "start": True} | fields
         return self._result(self._session.call("terminals.create", **fields))
 

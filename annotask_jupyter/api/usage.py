@@ -3,8 +3,7 @@
 from html import escape
 from typing import TYPE_CHECKING, Literal
 
-from annotask_jupyter.api.heatmap import HeatmapResult
-from annotask_jupyter.api.results import html_table
+from annotask_jupyter.api.heatmap import HeatmapResult, tokens_table
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.insights.breakdown import UsageBreakdown
 from annotask_jupyter.insights.ledger import Ledger
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 Grouping = Literal["day", "provider", "task"]
-_ROWS_SHOWN = 31
 _NOTHING = "<p>No tokens have been used.</p>"
 _ENTRY_LABELS = ("ts", "scope", "taskId", "runId", "providerId", "model")
 _GROUPS = {
@@ -24,12 +22,6 @@ _GROUPS = {
     "provider": ("byProvider", ("providerId",)),
     "task": ("byTask", ("taskId", "scope", "description")),
 }
-
-
-def _table(label: str, rows: list[tuple[str, Totals]]) -> str:
-    figures = ((name, *(f"{getattr(row, count):,}" for count in COUNTS)) for name, row in rows[:_ROWS_SHOWN])
-    more = f"<p>and {len(rows) - _ROWS_SHOWN:,} more</p>" if len(rows) > _ROWS_SHOWN else ""
-    return html_table(figures, (label, "input", "output", "cache read", "cache write"), figures=4) + more
 
 
 def _counts(totals: Totals) -> str:
@@ -45,7 +37,7 @@ class SummaryResult(UsageSummary):
 
     def _repr_html_(self) -> str:
         rows = [*self.byProvider.items(), ("all", self.totals)]
-        return _table("provider", rows) if self.totals.turns else _NOTHING
+        return tokens_table("provider", rows) if self.totals.turns else _NOTHING
 
 
 class BreakdownResult(UsageBreakdown):
@@ -60,9 +52,9 @@ class BreakdownResult(UsageBreakdown):
         ]
         return (
             f"<p>{escape(_counts(self.totals))}</p>"
-            + _table("day", [(row.day, row) for row in reversed(self.byDay)])
-            + _table("provider", [(row.providerId, row) for row in self.byProvider])
-            + _table("task", tasks)
+            + tokens_table("day", [(row.day, row) for row in reversed(self.byDay)])
+            + tokens_table("provider", [(row.providerId, row) for row in self.byProvider])
+            + tokens_table("task", tasks)
         )
 
 

@@ -22,6 +22,7 @@ from annotask_jupyter.api.monitor import Monitor
 from annotask_jupyter.api.notebooks import Notebooks
 from annotask_jupyter.api.prompts import Prompts
 from annotask_jupyter.api.runs import Runs
+from annotask_jupyter.api.session import StrictSession
 from annotask_jupyter.api.swarms import Swarms
 from annotask_jupyter.api.tasks import Tasks
 from annotask_jupyter.api.tentacles import Tentacles
@@ -31,7 +32,6 @@ from annotask_jupyter.core import documents
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.project import STORE_NAME
 from annotask_jupyter.workflows.remote import SERVER_FILE
-from annotask_jupyter.workflows.session import Session
 
 
 def _warn_of_another_version(root: Path) -> None:
@@ -52,7 +52,7 @@ class Workbench:
     """
 
     def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
-        self._session = Session(root)
+        self._session = StrictSession(root)
         _warn_of_another_version(self.root)
         self.tasks = Tasks(self._session)
         self.notebooks = Notebooks(self._session)

@@ -58,6 +58,10 @@ def test_a_call_is_joined_with_its_source(wb):
     wb._session.call("endpoints.ingest", calls=[{"method": "GET", "pathNoQuery": "/api/users"}])
     assert wb.endpoints.to_frame()["sources"].tolist() == [["loadUsers"]]
     assert "loadUsers" in wb.endpoints._repr_html_()
+    with pytest.raises(AnnotaskError, match="serch: is not a field"):
+        wb.endpoints.list(serch="orders")
+    wb.endpoints.clear()
+    assert wb.endpoints.list() == []
 
 
 def test_a_frame_says_what_a_query_reads(wb, desk):

@@ -97,6 +97,13 @@ def test_a_notebook_edits_a_sketch_and_implements_it(desk):
         assert "Use &lt;b&gt;" in wb.design_session._repr_html_()
         assert "captured" in wb.wireframes.get("/")._repr_html_()
         assert [batch.taskId for batch in wb.design_session.batches()] == [task.id]
+        with desk.round(task.id):
+            desk.write("page.html", "moved")
+            desk.write("kept.css", "new")
+        wb.design_session.detach("kept.css")
+        assert (wb.design_session.undo().reverted, desk.read("kept.css")) == (["page.html"], "new")
+        wb.design_session.discard()
+        assert (wb.wireframes.list(), wb.design_session.entries()) == ([], [])
 
 
 def test_no_picture_is_written_through_a_linked_folder(desk):

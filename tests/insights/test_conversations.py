@@ -171,6 +171,9 @@ def test_exports_keep_text_as_text_and_python_as_cells(desk):
         assert "<img" not in wb.conversations.get(summary)._repr_html_()
         with refused("conflict"):
             wb.conversations.export(summary, desk.root / "a.md")
+        (hit,) = wb.conversations.search("IMG SRC")
+        wb.conversations.delete(hit)
+        assert wb.conversations.list() == []
     assert "## User\n\n&lt;img src=x> !\\[a](b) `<i>`\n\n## Assistant" in text
     assert text.endswith("```\nopen\n```\n")
     nbformat.validate(notebook)

@@ -122,6 +122,7 @@ def test_from_python(root, x):
         assert "The monitor is off" in wb.monitor._repr_html_()
         config = wb.monitor.configure("jupyter", token=TOKEN, days=3, pages=2, max_age_hours=0.5)
         assert list(config.refreshPolicy.model_dump().values()) == [1_800_000, 30, 3, 2]
+        assert wb.monitor.config().queryTerms == ["jupyter"]
         assert [one.text for one in wb.monitor.posts()] == ["<b>Bold", "On jupyter"]
         assert "&lt;b&gt;Bold" in wb.monitor._repr_html_()
         x.failure = (503, {}, {})

@@ -67,6 +67,7 @@ def test_python_drives_a_shell(wb):
     assert "application/vnd.jupyter.widget-view+json" in str(shell._repr_mimebundle_())
     assert "&lt;b&gt;build" in wb.terminals._repr_html_()
 
+    assert wb.terminals.rename(shell, "tests")["tentacleName"] == "tests"
     wb.terminals.resize(shell, 77, 20)
     wb.terminals.send(shell.id, "stty size; sh -c 'echo $((1+1))-asleep; exec sleep 600'\n")
     assert "20 77" in shell.expect("2-asleep")
