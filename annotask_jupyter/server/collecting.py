@@ -10,17 +10,22 @@ import time
 THAW_SECONDS = 1800
 """How long garbage that has a cycle in it can stay set aside, while full collections go on."""
 _OLDEST = 2
+_MIDDLE_COLLECTIONS = 3
+"""Between full ones. With Python's own 10, so much is new by then that one takes 30 ms."""
 
 
 class ShortCollections:
     def start(self) -> None:
         self._thawed_at = time.monotonic()
+        self._thresholds = gc.get_threshold()
+        gc.set_threshold(*self._thresholds[:_OLDEST], _MIDDLE_COLLECTIONS)
         gc.freeze()
         gc.callbacks.append(self._on_collection)
 
     def stop(self) -> None:
         if self._on_collection in gc.callbacks:
             gc.callbacks.remove(self._on_collection)
+            gc.set_threshold(*self._thresholds)
             gc.unfreeze()
 
     def _on_collection(self, phase: str, details: dict[str, int]) -> None:
