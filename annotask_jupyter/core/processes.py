@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 GRACE_SECONDS = 3
-_KILL = signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL
+_KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, that is as final
 # Its input closes only when the server dies, even by SIGKILL. It then ends the group on its first line.
 _WATCHDOG = (
     "read -r id || exit; read -r _; "

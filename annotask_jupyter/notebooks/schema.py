@@ -6,6 +6,7 @@ Importing nbformat itself takes two seconds where Jupyter is installed, which ea
 from collections.abc import Callable
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import cast
 
 import fastjsonschema
@@ -20,7 +21,7 @@ _CELL_TYPES = ("code", "markdown", "raw")
 @cache
 def _validator(minor: int, kind: str) -> Callable[[Json], object]:
     file = distribution("nbformat").locate_file(f"nbformat/v4/nbformat.v4.{minor}.schema.json")
-    schema = jsonio.decode(file.read_text(encoding="utf-8").encode())
+    schema = jsonio.decode(Path(str(file)).read_bytes())
     part = {key: schema[key] for key in ("$schema", "definitions")} | schema["definitions"][f"{kind}_cell"]
     return cast(Callable[[Json], object], fastjsonschema.compile(part))
 
