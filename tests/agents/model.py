@@ -51,6 +51,7 @@ class Fail:
     message: str = ""
     code: str = ""
     retry_after: float | None = 0.01
+    headers: dict = field(default_factory=dict)
 
 
 class Hang:
@@ -235,7 +236,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _fail(self, request, fail):
         waits = fail.retry_after is not None and (fail.status == 429 or fail.status >= 500)
         headers = {"retry-after": fail.retry_after} if waits else {}
-        self._send_json(fail.status, wire.error(request.protocol, fail), **headers)
+        self._send_json(fail.status, wire.error(request.protocol, fail), **headers, **fail.headers)
 
     def do_GET(self):
         model = self.server.model

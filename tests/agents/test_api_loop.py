@@ -14,6 +14,7 @@ from annotask_jupyter.agents.api.failures import Stop
 from annotask_jupyter.agents.api.job import Job
 from annotask_jupyter.agents.provider import KEY_VARIABLE, Turn
 from annotask_jupyter.core.project import Project
+from tests.agents import wire
 from tests.agents.connecting import KEY, connect
 from tests.agents.model import Call, Fail, Reply, ScriptedModel, call
 from tests.agents.wire import SIGNATURE
@@ -305,3 +306,42 @@ def test_another_server_gets_nothing_that_is_meant_for_openai(agent, monkeypatch
 
         assert "authorization" not in keyless.requests[0].headers
         assert "for-openai-alone" not in str(keyless.requests[0].headers)
+
+
+def change_chunks(monkeypatch, change):
+    chat = wire.STREAMS["chat"]
+    monkeypatch.setitem(
+        wire.STREAMS, "chat", lambda answer: (change(one) if one != "[DONE]" else one for one in chat(answer))
+    )
+
+
+@pytest.mark.parametrize(
+    ("code", "retries", "advice"),
+    [("misalignment_policy_violation", 0, "Reword the task"), ("rate_limit_exceeded", 5, "Wait a minute")],
+)
+def test_an_error_inside_a_stream_means_what_its_code_says(agent, monkeypatch, code, retries, advice):
+    change_chunks(monkeypatch, lambda chunk: {"error": {"code": code, "message": "No"}})
+    assert advice in agent.run().message
+    assert len(agent.waits) == retries
+
+
+def test_the_services_own_word_on_retries_is_followed(agent):
+    agent.run(Fail(429, retry_after=1, headers={"retry-after-ms": 250}), "Done.")
+    assert agent.run(Fail(500, headers={"x-should-retry": "false"}))
+    assert agent.waits == [0.25]
+
+
+def test_ollama_gets_its_reasoning_back_and_may_not_drop_the_task_unnoticed(agent, monkeypatch):
+    def as_ollama(chunk):
+        for delta in (choice["delta"] for choice in chunk["choices"]):
+            delta["reasoning"] = delta.pop("reasoning_details", [{}])[0].get("text")
+        return chunk | {"system_fingerprint": "fp_ollama"}
+
+    change_chunks(monkeypatch, as_ollama)
+    counts = (3000, 4000, 3900)
+    problem = agent.run(
+        *(Reply("", [Call("list_files")], thinking="Hmm", usage={"input": n}) for n in counts)
+    )
+    assert agent.last.items[2]["reasoning"] == "Hmm"
+    assert "OLLAMA_CONTEXT_LENGTH" in problem.message
+    assert len(agent.all("tool_call")) == 2

@@ -24,9 +24,11 @@ class Stop(Exception):
 class Failure(Exception):
     message: str
     status: int | None = None
-    """None where nothing answered. An error inside a stream counts as a 500."""
+    """None where nothing answered. An error inside a stream gets the one that its code stands for."""
     code: str = ""
     retry_after: float | None = None
+    is_final: bool = False
+    """The service has said not to try again."""
 
     def says(self, pattern: str) -> bool:
         return re.search(pattern, f"{self.code} {self.message}", re.IGNORECASE) is not None
@@ -40,6 +42,10 @@ class Failure(Exception):
         return self.status == 402 or self.says(_NO_CREDIT)
 
     @property
+    def is_declined(self) -> bool:
+        return "policy" in self.code or self.code == "invalid_prompt"
+
+    @property
     def summary(self) -> str:
         if self.status is None:
             return "could not be reached"
@@ -49,7 +55,7 @@ class Failure(Exception):
         """Seconds until retry number `attempt`, from 0. None if it is no use."""
         passes = self.status is None or self.status in (408, 409, 429) or self.status >= 500
         waits = _UNREACHABLE_WAITS if self.status is None else _BUSY_WAITS
-        if not passes or self.is_out_of_credit or self.is_too_long or attempt >= len(waits):
+        if not passes or self.is_final or self.is_out_of_credit or self.is_too_long or attempt >= len(waits):
             return None
         if self.retry_after is None:
             return waits[attempt]
@@ -70,6 +76,8 @@ def problem(failure: Failure, endpoint: Endpoint, model: str) -> Problem:
         return Problem("unreachable", f"{label} could not be reached at {url} ({said}). {advice}")
     if failure.is_out_of_credit:
         return Problem("rate_limit", f"The {label} account is out of credit ({said}). Add some, then retry.")
+    if failure.is_declined:
+        return Problem("model", f"{label} declined ({said}). Reword the task, or choose another model.")
     if failure.is_too_long:
         advice = "Choose a model with a larger context in Settings, or split the task."
         return Problem("model", f"The conversation is too long for {model} ({said}). {advice}")

@@ -1,6 +1,7 @@
 """What the protocols share."""
 
 import hashlib
+import re
 import typing
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -19,6 +20,7 @@ from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.jsonio import Json, as_object
 
 LISTING_SECONDS = 20
+_STATUS_OF_CODE = {"rate_limit": 429, "^invalid_|policy|image|mismatch": 400}
 
 
 @dataclass
@@ -72,7 +74,10 @@ def failure_from(body: object, fallback: str, status: int = 500) -> Failure:
     if raw := as_object(fields.get("metadata")).get("raw"):
         message = f"{message}: {raw}"
     code = fields.get("code") or fields.get("type") or ""
-    return Failure(str(message), code if status == 500 and isinstance(code, int) else status, str(code))
+    if status == 500:
+        meant = (number for words, number in _STATUS_OF_CODE.items() if re.search(words, str(code)))
+        status = code if isinstance(code, int) else next(meant, status)
+    return Failure(str(message), status, str(code))
 
 
 @contextmanager
@@ -85,8 +90,10 @@ def translated(sdk_error: type[Exception], progress: Progress | None = None) -> 
         body = getattr(error, "body", None)
         if response is not None and not response.is_success:
             failure = failure_from(body, response.reason_phrase, response.status_code)
-            with suppress(ValueError):
-                failure.retry_after = max(float(response.headers.get("retry-after", "")), 0)
+            failure.is_final = response.headers.get("x-should-retry") == "false"
+            for header, per_second in (("retry-after", 1), ("retry-after-ms", 1000)):
+                with suppress(ValueError):
+                    failure.retry_after = max(float(response.headers.get(header, "")) / per_second, 0)
             raise failure from None
         if body is not None:
             raise failure_from(body, str(error)) from None

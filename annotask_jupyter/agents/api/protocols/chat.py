@@ -8,15 +8,22 @@ from typing import Literal
 import openai
 
 from annotask_jupyter.agents.api.conversation import Entry, Prompt, Reply, Result, Use
+from annotask_jupyter.agents.api.failures import Stop
 from annotask_jupyter.agents.api.output import Progress, emit
 from annotask_jupyter.agents.api.protocols import base
 from annotask_jupyter.agents.api.protocols.openai_sdk import OpenAiSdk
-from annotask_jupyter.agents.events import Spent
+from annotask_jupyter.agents.events import Problem, Spent
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.jsonio import Json, as_object
 
 _ENDS: dict[str, Literal["length", "refusal"]] = {"length": "length", "content_filter": "refusal"}
 _CHARACTERS_PER_TOKEN = 4
+# Ollama and vLLM use the second name.
+_THOUGHT_FIELDS = ("reasoning_content", "reasoning")
+_OLLAMA_CUT = (
+    "The conversation does not fit Ollama's context, so it left a part out. "
+    "Start Ollama with OLLAMA_CONTEXT_LENGTH=65536 or more, then retry."
+)
 
 
 def _assistant(reply: Reply) -> Json:
@@ -92,7 +99,8 @@ class _Stream:
         self.model, self.usage, self._progress = model, Json(), progress
         self._calls: list[_Call] = []
         self._by_index: dict[int | None, _Call] = {}
-        self._thoughts: list[str] = []
+        self.is_ollama = False
+        self._thoughts: dict[str, list[str]] = {name: [] for name in _THOUGHT_FIELDS}
         self._details: list[Json] = []
         self._finish: str | None = None
 
@@ -100,13 +108,16 @@ class _Stream:
         for chunk in chunks:
             self._progress.pulse()
             self.model, self.usage = chunk.get("model") or self.model, chunk.get("usage") or self.usage
+            self.is_ollama |= chunk.get("system_fingerprint") == "fp_ollama"
             for choice in chunk.get("choices") or ():
                 self._finish = choice.get("finish_reason") or self._finish
                 self._add(as_object(choice.get("delta")))
         if self._finish in (None, "error"):
             raise base.unfinished(self._progress)
         # Reasoning models refuse the next request unless their thoughts come back with their calls.
-        thought = {"reasoning_content": "".join(self._thoughts), "reasoning_details": self._details}
+        thought: Json = {name: "".join(parts) for name, parts in self._thoughts.items()}
+        if self._details:  # OpenRouter's, whose `reasoning` repeats them
+            thought |= {"reasoning": "", "reasoning_details": self._details}
         return Reply(
             text=self._progress.text,
             uses=[Use.parse(call.id, call.name, "".join(call.parts)) for call in self._calls],
@@ -119,7 +130,8 @@ class _Stream:
 
     def _add(self, delta: Json) -> None:
         self._progress.say(delta.get("content") or delta.get("refusal") or "")
-        self._thoughts.append(delta.get("reasoning_content") or "")
+        for name, parts in self._thoughts.items():
+            parts.append(delta.get(name) or "")
         for detail in delta.get("reasoning_details") or ():
             self._add_detail(detail)
         for part in delta.get("tool_calls") or ():
@@ -153,6 +165,9 @@ def _estimate(question: base.Question, reply: Reply, model: str) -> Spent:
 
 
 class Chat(OpenAiSdk):
+    _last_size = (0, 0)
+    """Of the last request, in bytes and in tokens."""
+
     def ask(self, question: base.Question, progress: Progress) -> Reply:
         request, stream = (
             _request(question, self.service_id == "openrouter"),
@@ -172,4 +187,14 @@ class Chat(OpenAiSdk):
                 emit(base.spent_with_cache(stream.model, *counts))
         if not stream.usage:
             emit(_estimate(question, reply, stream.model))
+        elif stream.is_ollama:
+            self._check_it_read_all(request["messages"], stream.usage.get("prompt_tokens") or 0)
         return reply
+
+    def _check_it_read_all(self, messages: list[Json], tokens: int) -> None:
+        """Ollama drops what does not fit, the task too, and says nothing. Only its count stops growing."""
+        (size_before, tokens_before), size = self._last_size, len(jsonio.encode(messages))
+        self._last_size = size, tokens
+        # After a user's message, a template may rightly leave out earlier reasoning.
+        if messages[-1]["role"] == "tool" and size > size_before and 0 < tokens <= tokens_before:
+            raise Stop(Problem("model", _OLLAMA_CUT))
