@@ -54,12 +54,19 @@ def writable(project: Project, tentacle_id: str) -> Path:
     return folder
 
 
-def octogents_records(project: Project) -> records.Records:
-    """Octogent keeps the colours in the home folder. A tentacle is whole without them."""
+def octogents_home(project: Project) -> Path | None:
+    """Where Octogent keeps this project's colours and prompts."""
     with suppress(AnnotaskError, OSError, KeyError, TypeError, ValueError, AttributeError):
         name = safe_name(documents.read_json(files.home(project) / _OCTOGENT / "project.json")["projectId"])
-        state = Path.home() / _OCTOGENT / "projects" / name / "state"
-        return documents.read_model(state / records.FILE, records.Records)
+        return (Path.home() / _OCTOGENT / "projects" / name).resolve()
+    return None
+
+
+def octogents_records(project: Project) -> records.Records:
+    """A tentacle is whole without them."""
+    with suppress(AnnotaskError, OSError):
+        if home := octogents_home(project):
+            return documents.read_model(home / "state" / records.FILE, records.Records)
     return records.Records()
 
 

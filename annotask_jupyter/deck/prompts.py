@@ -14,12 +14,12 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.names import safe_name
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.deck import prompt_defaults, tentacles
+from annotask_jupyter.deck import folders, prompt_defaults, tentacles
 
 MAX_FILLED_CHARACTERS = 1024 * 1024
 CHANGED = "prompts:updated"
 _BUILTIN_FOLDER = Path(__file__).with_name("builtin_prompts")
-_PROPOSED = "proposed"
+_PROPOSED, _IMPORTED = "proposed", ".octogent-imported"
 _PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
 _NEW_NAME = re.compile(r"\w[\w.-]*")
 
@@ -46,11 +46,28 @@ def _files(folder: Path, only: str | None = None) -> dict[str, Path]:
 
 
 def _own_file(project: Project, name: str) -> Path | None:
-    return _files(prompt_defaults.prompts_folder(project), name).get(name)
+    return own_files(project, name).get(name)
 
 
-def own_files(project: Project) -> dict[str, Path]:
-    return _files(prompt_defaults.prompts_folder(project))
+def own_files(project: Project, only: str | None = None) -> dict[str, Path]:
+    return _octogents_files(project) | _files(prompt_defaults.prompts_folder(project), only)
+
+
+def _octogents_files(project: Project) -> dict[str, Path]:
+    """They are read in place, and copied into the store before the first change."""
+    home = folders.octogents_home(project)
+    if not home or (prompt_defaults.prompts_folder(project) / _IMPORTED).exists():
+        return {}
+    return {name: path for name, path in _files(home / "prompts").items() if path.resolve() == path}
+
+
+def _import_octogents(project: Project) -> None:
+    if theirs := _octogents_files(project):
+        with project.lock():
+            folder = paths.inside(project.main.root, str(prompt_defaults.prompts_folder(project)), "name")
+            for name in theirs.keys() - _files(folder):
+                documents.write_bytes(folder / theirs[name].name, theirs[name].read_bytes())
+            documents.write_bytes(folder / _IMPORTED, b"")
 
 
 @cache
@@ -88,6 +105,7 @@ def get(project: Project, name: str) -> Prompt:
 
 def save(project: Project, name: str, content: str, expected: str | None = None) -> Prompt:
     """With `expected`, it is refused unless that is still the prompt's text ("" for a new one)."""
+    _import_octogents(project)
     if not _own_file(project, name) and not _NEW_NAME.fullmatch(name):
         raise AnnotaskError("validation_failed", "name: may hold only letters, digits, _, - and dots")
     with project.lock():
@@ -108,6 +126,7 @@ def save(project: Project, name: str, content: str, expected: str | None = None)
 
 
 def delete(project: Project, name: str) -> None:
+    _import_octogents(project)
     if not (path := _own_file(project, name)):
         reason = "it is built in" if name in builtins() else "there is no such prompt"
         raise AnnotaskError("not_found", f"{name} cannot be deleted: {reason}.")

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from annotask_jupyter.deck import context, tentacles
+from annotask_jupyter.deck import context, prompts, tentacles
 from tests.deck.decks import CONTEXT, TODO, change, make_shop, shop
 from tests.support.projects import refused, tree
 
@@ -165,6 +165,20 @@ def test_octogents_tentacles_are_copied_by_the_first_change(desk, octogent):
     assert (tentacles.folder(desk.project, "shop") / "vault/main.md").read_bytes() == b"\xff deep"
     desk.user("deck.delete", tentacle_id="docs")
     assert ids(desk) == ["shop"]
+
+
+def test_octogents_prompts_are_read_in_place_and_copied_by_the_first_change(desk, octogent, scratch_home):
+    def own():
+        return {name: prompts.get(desk.project, name).content for name in prompts.own_files(desk.project)}
+
+    (theirs := scratch_home / ".octogent/projects/workspace-1/prompts").mkdir()
+    for name in ("tidy", "old"):
+        (theirs / f"{name}.md").write_text(name.title())
+    assert (own(), (desk.root / ".annotask").exists()) == ({"old": "Old", "tidy": "Tidy"}, False)
+    prompts.delete(desk.project, "old")
+    prompts.save(desk.project, "tidy", "Tidier", expected="Tidy")
+    assert (own(), desk.read(".annotask/prompts/tidy.md")) == ({"tidy": "Tidier"}, "Tidier")
+    assert sorted(file.read_text() for file in theirs.iterdir()) == ["Old", "Tidy"]
 
 
 def test_an_import_never_replaces_ours(desk, octogent):
