@@ -9,6 +9,8 @@ from websockets.sync.client import connect as open_socket
 
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.workflows.init import answer
+from annotask_jupyter.workflows.init.model import CommitInit, StartInit
+from annotask_jupyter.workflows.init.wizard import Wizard
 from tests.agents.connecting import KEY, connect
 from tests.agents.model import Fail, Hang, ScriptedModel, call
 from tests.cli.program import Cli
@@ -55,6 +57,17 @@ def roles(spec):
 def save(site, path, content):
     (site.root / ".annotask").mkdir(exist_ok=True)
     (site.root / path).write_text(content if isinstance(content, str) else json.dumps(content))
+
+
+def test_a_draft_outlives_a_restart_until_it_is_committed(desk):
+    desk.write("style.css", SHEET)
+    (first := Wizard(desk.project)).start(StartInit(skipAgentScan=True, skipAgentConfigs=True))
+    wait_for(lambda: not first.state().running)
+    first.close()
+    assert Wizard(desk.project).state() == first.state()
+    Wizard(desk.project).commit(CommitInit())
+    assert "--ink" in desk.read(SPEC)
+    assert Wizard(desk.project).state().draft is None
 
 
 def test_a_scan_reports_its_progress_and_only_a_commit_writes(site):

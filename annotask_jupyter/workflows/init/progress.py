@@ -2,15 +2,18 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Literal
 
+from annotask_jupyter.core import documents
+from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import now_ms
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.design.scan.sources import Cancelled
 from annotask_jupyter.workflows.init.model import InitState, InitStep, StepId, StepStatus
 from annotask_jupyter.workflows.init.scanners import SCANNERS
 
+_FILE = "init-draft.json"
 _LABELS: dict[StepId, str] = {
     "framework": "Framework",
     "themes": "Themes and tokens",
@@ -29,6 +32,11 @@ class Progress:
         self.ended = threading.Event()
         self.stop_agent: Callable[[], object] = lambda: None
 
+    def restore(self) -> None:
+        """Take up the draft that an earlier server left unreviewed. A damaged one can be scanned again."""
+        with suppress(AnnotaskError, OSError, ValueError):
+            self._state = InitState.model_validate(documents.read_json(self._project.private / _FILE))
+
     def read(self) -> InitState:
         """A copy. The draft is shared, since it is replaced and never changed."""
         with self._guard:
@@ -39,6 +47,11 @@ class Progress:
     def changing(self) -> Iterator[InitState]:
         with self._guard:
             yield self._state
+            with suppress(OSError):  # it can still be reviewed now
+                if self._state.draft and not self._state.running:
+                    self._project.write_private(_FILE, self._state)
+                else:
+                    (self._project.private / _FILE).unlink(missing_ok=True)
             self._project.events.emit("init:progress", self.read())
 
     @contextmanager

@@ -69,6 +69,7 @@ class Wizard:
         self._project = project
         self._guard = threading.Lock()
         self._progress = Progress(project)
+        self._progress.restore()
 
     def state(self) -> InitState:
         return self._progress.read()
