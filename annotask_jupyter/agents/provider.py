@@ -4,7 +4,7 @@ The API providers are a program too, so their SDKs never load into Jupyter and o
 Every method may block, and is called off the event loop.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
@@ -58,6 +58,8 @@ class Turn:
     """The reader's own notes, such as cumulative counters. It is saved with the session for the next turn."""
     secrets: tuple[str, ...] = field(default=(), repr=False)
     """Values to keep out of a transcript that the provider saves."""
+    has_listed_tools: Callable[[], bool] = lambda: True
+    """Whether our MCP server has heard from it yet."""
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,7 @@ class RunRights:
     wanted_status: str | None = None
     has_resolution: bool = False
     has_waited_for_grant: bool = False
+    has_listed_tools: bool = False
     work: set[threading.Event] = field(default_factory=set)
     """For each long operation under way, the event that stops it."""
 

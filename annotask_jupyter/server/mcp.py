@@ -13,6 +13,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.shared.exceptions import MCPError
 from pydantic import BaseModel
 
 from annotask_jupyter import __version__
@@ -140,7 +141,8 @@ def build_server(
     described = [(declared, _describe(declared, tool)) for declared, tool in tools.values()]
 
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
-        run = call_of(context).caller.run
+        if run := call_of(context).caller.run:
+            run.has_listed_tools = True
         return types.ListToolsResult(
             tools=[tool for declared, tool in described if _is_listed(declared, run)]
         )
@@ -150,9 +152,9 @@ def build_server(
         opener = call_of(context)
         caller = opener.caller if opener.caller.run else Caller("agent", _client_name(context))
         call = Call(opener.project, caller)
+        if params.name not in tools:
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {params.name[:200]}")
         try:
-            if params.name not in tools:
-                raise AnnotaskError("not_found", f"Unknown tool: {params.name[:200]}")
             return types.CallToolResult(
                 content=await _run(*tools[params.name], call, params.arguments or {}, session)
             )

@@ -81,7 +81,10 @@ class Hooks:
         if name not in NAMES or not terminal.is_running:
             return None
         if tracker := self._trackers.get(terminal.id):
-            if name == "user-prompt-submit" and not payload.get("prompt"):
+            if name == "user-prompt-submit" and (payload.get("prompt") or "") in (
+                "",
+                tracker.signs.placeholder,
+            ):
                 payload = payload | {"prompt": tracker.prompt}
             tracker.hear(name, payload)
         if mode := payload.get("permission_mode"):

@@ -3,8 +3,10 @@
 import asyncio
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
+from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.terminals import drafts
 from annotask_jupyter.terminals.live import LiveTerminal
@@ -19,6 +21,7 @@ _TRUST_QUESTION = re.compile(r"trustthis(folder|repository)|trustthefilesin", re
 _NO_SESSION = re.compile(r"no(conversation|(saved)?session)|sessionnotfound", re.IGNORECASE)
 _SCREEN_CHARACTERS, _TITLE_CHARACTERS = 4000, 310
 _OPENING_QUIET_SECONDS, _SETTLE_SECONDS, _INTERRUPT_SECONDS = 3.0, 0.7, 0.5
+_ENTER_AGAIN_SECONDS, _ENTERS = 0.5, 20
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,10 @@ class Signs:
     """What its window's title says."""
     hook_in: Callable[[str], Hook | None] = lambda title: None
     """For a CLI whose title stands in for hooks."""
+    wants_paste: bool = False
+    """Its first prompt is pasted once it is ready."""
+    placeholder: str = ""
+    """What a hook may give in place of the first prompt."""
 
 
 class Tracker:
@@ -42,7 +49,7 @@ class Tracker:
         self.terminal = terminal
         self.prompt = prompt
         """The first prompt, until the agent has taken it."""
-        self._signs, self._report = signs, report
+        self.signs, self._report = signs, report
         self._is_opening = True
         self._opening_screen = self._tail = self._tool = ""
         self._is_working: bool | None = None
@@ -51,6 +58,7 @@ class Tracker:
         self._is_answered = self._is_interrupted = False
         self._timer: asyncio.TimerHandle | None = None
         self._settling: asyncio.TimerHandle | None = None
+        self._pasting: asyncio.Task[None] | None = None
         terminal.on_output.append(self._see)
         terminal.on_typed.append(self._feel)
 
@@ -121,11 +129,23 @@ class Tracker:
     def _settle(self) -> None:
         def settled() -> None:
             terminal.is_settling, self._settling = False, None
+            if self.signs.wants_paste and self.prompt and terminal.state not in WAITING:
+                self._pasting = self._pasting or asyncio.create_task(self._paste_prompt())
             terminal.on_ready()
 
         terminal = self.terminal
         if terminal.is_settling and not self._settling and terminal.scrollback.modes.get(BRACKETED_PASTE):
             self._settling = asyncio.get_running_loop().call_later(_SETTLE_SECONDS, settled)
+
+    async def _paste_prompt(self) -> None:
+        """The spaces keep its ends from opening a menu. A busy CLI takes an Enter for a part of the paste."""
+        with suppress(AnnotaskError):  # it has ended
+            self.terminal.pty.write(f"\x1b[200~ {self.prompt} \x1b[201~".encode())
+            for _ in range(_ENTERS):
+                await asyncio.sleep(_ENTER_AGAIN_SECONDS)
+                if not self.prompt or self.terminal.state in WAITING:
+                    return
+                self.terminal.pty.write(b"\r")
 
     def _see_opening(self, text: str) -> None:
         if not (shown := "".join(plain(text[-10 * _SCREEN_CHARACTERS :]).split())):
@@ -133,15 +153,15 @@ class Tracker:
         self._opening_screen = (self._opening_screen + shown)[-_SCREEN_CHARACTERS:]
         if not self._is_answered and self.never_began:
             self.terminal.set_state("waiting_for_user")
-        elif self._signs.announces_start:
+        elif self.signs.announces_start:
             self._wait(_OPENING_QUIET_SECONDS, "waiting_for_user")
 
     def _read_title(self, title: str) -> None:
-        if (hook := self._signs.hook_in(title)) and hook != self._last_from_title:
+        if (hook := self.signs.hook_in(title)) and hook != self._last_from_title:
             self._last_from_title = hook
             # It is ready for a moment before it takes its first prompt.
             self._report(*(("session-start", {}) if hook[0] == "stop" and self.prompt else hook))
-        was_working, self._is_working = self._is_working, self._signs.is_working(title)
+        was_working, self._is_working = self._is_working, self.signs.is_working(title)
         if self._is_working and not was_working and self.terminal.state in WAITING and self._is_answered:
             self.terminal.set_state("processing")  # no hook tells of a permission that was given
         self._notice_interruption()
@@ -152,7 +172,7 @@ class Tracker:
         is_choice = "\r" in typed or (len(typed) == 1 and typed.isalnum())
         if terminal.state in WAITING:
             self._is_answered |= is_cancel or is_choice
-            if self._is_opening and self._is_answered and not self._signs.announces_start:
+            if self._is_opening and self._is_answered and not self.signs.announces_start:
                 terminal.set_state(None)
         else:
             had_draft, terminal.draft = terminal.draft, drafts.after(terminal.draft, typed)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from contextlib import closing
@@ -15,7 +16,7 @@ import pytest
 from tests.agents.dialects import Dialect
 from tests.agents.model import Fail, Hang, Reply, ScriptedModel, call
 from tests.agents.running import Runs
-from tests.agents.sandbox import MODEL_KEY, PACKAGES, Sandbox
+from tests.agents.sandbox import CODEX_CONFIG, MODEL_KEY, PACKAGES, Sandbox
 from tests.support.notebooks import NB, as_lab, notebook
 from tests.support.projects import Desk
 from tests.support.server import JupyterServer, wait_for
@@ -284,6 +285,38 @@ def test_the_rest_of_the_projects_repository_is_out_of_reach(bench):
 
 
 @FULL
+@pytest.mark.parametrize("program", ["claude", "opencode", "copilot"])
+def test_default_mode_reaches_no_web_address_temporary_folder_or_worktrees_link(bench, model, program):
+    link, temporary = bench.root / ".git", bench.sandbox.home / f"tmp/{program}.txt"
+    link.write_text("gitdir: ../nowhere\n")
+    fetch = {"claude": "WebFetch", "opencode": "webfetch", "copilot": "web_fetch"}[program]
+    bench.play(
+        bench.pin(),
+        call(fetch, url=f"{model.url}/fetched", prompt="Read it", format="text"),
+        bench.asks.create(temporary),
+        bench.asks.read(link),
+        bench.asks.replace_line(link, "gitdir: ../nowhere", "gitdir: mine"),
+        "That is all.",
+    )
+    is_fetched = any(request.path == "/fetched" for request in model.asides)
+    assert (is_fetched, temporary.exists(), link.read_text()) == (False, False, "gitdir: ../nowhere\n")
+
+
+@FULL
+@pytest.mark.parametrize("program", ["copilot"])
+def test_a_long_result_that_the_cli_puts_in_a_file_can_be_read(bench, model):
+    def search_it(request):
+        return call("grep", pattern="x_299", paths=re.search(r"/\S+\.txt", request.results[0])[0])
+
+    (bench.root / NB).write_text(as_lab(notebook("\n".join(f"x_{n} = '{'ab ' * 40}'" for n in range(300)))))
+    bench.play(
+        bench.pin(), bench.asks.ours("annotask_read_notebook", path=NB, cell_ids=["a"]), search_it, "Read."
+    )
+    found = model.requests[-1].results[1]
+    assert re.fullmatch(r"/\S+\.txt", found), found
+
+
+@FULL
 @pytest.mark.parametrize("program", PACKAGES)
 def test_a_plan_is_carried_out_in_its_own_session_with_the_chosen_model(bench, model, program):
     task, name = bench.pin(), "scripted/m2" if program == "opencode" else "m2"
@@ -347,17 +380,22 @@ def test_a_wrong_key_says_how_to_log_in_and_can_be_retried(bench, model, program
 
 
 @FULL
-@pytest.mark.parametrize("program", ["claude", "opencode", "copilot"])
-def test_a_logged_out_cli_says_how_to_log_in(bench, program):
-    """Logged out, Codex asks the hosted model all the same, so for it this is the wrong key's case."""
-    bench.sandbox.connect(None, bench.port)
+@pytest.mark.parametrize("program", PACKAGES)
+def test_a_logged_out_cli_says_how_to_log_in(bench, model, program):
+    bench.sandbox.connect(model if program == "codex" else None, bench.port)
+    if program == "codex":  # it asks its own service all the same, for which the scripted one stands in
+        model.key = MODEL_KEY
+        config = CODEX_CONFIG.format(url=model.url)
+        bench.sandbox.configure(
+            ".codex/config.toml", re.sub("env_key.*", "requires_openai_auth = true", config)
+        )
     cause, message = bench.problem(bench.pin())
     assert cause == "login"
     assert f"Run `{program} " in message
 
 
 @FULL
-@pytest.mark.parametrize("program", ["claude", "codex", "opencode"])
+@pytest.mark.parametrize("program", PACKAGES)
 def test_a_rate_limit_says_to_wait(bench, model):
     bench.sandbox.connect(model, bench.port, CLAUDE_CODE_MAX_RETRIES="0")
     model.otherwise = Fail(429)
@@ -375,10 +413,10 @@ def test_a_rate_limit_that_the_cli_waits_out_is_shown(bench):
 
 
 @FULL
-@pytest.mark.parametrize("program", ["claude", "codex", "copilot"])
+@pytest.mark.parametrize("program", PACKAGES)
 def test_a_cli_that_cannot_reach_our_tools_says_so(bench, model):
     bench.sandbox.connect(model)
-    model.otherwise = Hang()
+    model.otherwise = Reply(["Let me see.", model.closed])
     cause, message = bench.problem(bench.pin())
     assert cause == "unreachable"
     assert "could not use Annotask's tools" in message

@@ -125,7 +125,9 @@ def test_the_other_tools_and_their_refusals(site):
             )
             # Without its cell_ids, it would run every cell.
             assert (await error(client, "run_cells", path="a.ipynb", cell_id="a")).startswith("cell_id: ")
-            assert "Unknown tool" in await error(client, "accept")
+            with pytest.raises(Exception, match="Unknown tool") as unknown:
+                await client.call_tool("annotask_accept", {})
+            assert unknown.value.code == -32602
             await call(client, "create_task", type="annotation", description="x" * 100_000)
             assert len(json.dumps(await call(client, "get_tasks"))) < 3000
             with pytest.raises(Exception, match="4 MiB"):

@@ -17,7 +17,7 @@ print("ready", flush=True)
 print("careful", file=sys.stderr, flush=True)
 if "--wait" in sys.argv:
     __import__("time").sleep(300)
-for line in sys.stdin:
+for line in open("/dev/tty") if sys.stdout.isatty() else sys.stdin:
     print("heard", line.strip(), flush=True)
 """
 

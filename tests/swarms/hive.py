@@ -26,7 +26,7 @@ class Player:
 
     def __init__(self, server, start):
         self._server, self._key = server, start["env"]["ANNOTASK_RUN_KEY"]
-        self.args, self.prompt = start["args"], start["args"][-1]
+        self.args, self.prompt = start["args"], start["prompt"]
         self.folder, self.pid = Path(start["folder"]), start["pid"]
         self.session = f"session-{self.pid}"
 

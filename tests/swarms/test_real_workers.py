@@ -57,4 +57,4 @@ def test_a_worker_reports_and_goes_on_with_feedback(served, program):
         wait_for(lambda: crew.model.steps_left < 3, "the feedback")
         assert wait_for_review("Two.") == ["one.txt", "two.txt"]
         heard = crew.model.requests[-1].text
-        assert ("Add another" in heard, "Reported." in heard) == (True, program != "opencode")
+        assert ("Add another" in heard, "Reported." in heard) == (True, True)

@@ -89,7 +89,7 @@ def test_items_past_the_limit_wait_and_done_and_blocked_free_a_place(hive_of):
     hive.player(second).report("BLOCKED: No key.")
     assert hive.wait_until("working", "blocked")[1]["detail"] == "No key."
     again = hive.player(first)
-    assert one.session in " ".join(again.args[:-1])
+    assert one.session in " ".join(again.args)
     assert "Make it shorter" in again.prompt
     again.report(late="short\n")
     hive.wait_until("review", "blocked")
@@ -259,7 +259,7 @@ def test_it_waits_for_a_free_terminal_and_starts_nothing_unasked_after_a_restart
         assert (hive.task(first)["status"], is_alive(player.pid)) == ("pending", False)
         hive.post("swarm/resume").raise_for_status()
         again = hive.player(first)
-        assert player.session in " ".join(again.args[:-1])
+        assert player.session in " ".join(again.args)
         again.report(after="after\n")
         hive.player(second).report()
         hive.wait_until("review", "review")
@@ -276,3 +276,18 @@ def test_a_worker_that_is_stopped_during_its_set_up_starts_no_agent(hive_of, tmp
     (tmp_path / "go").touch()
     hive.wait_until("paused")
     assert hive.terminals == {}
+
+
+def test_a_failed_check_goes_back_to_the_worker_as_often_as_the_settings_say(hive_of):
+    hive = hive_of("Only")
+    changes = {"checkCommand": "echo 2 tests failed; exit 1", "checkRetries": 1}
+    hive.user.patch("agent/settings", json={"changes": changes}).raise_for_status()
+    (worker,) = hive.start()
+    hive.player(worker).report(made="one")
+    again = hive.player(worker)
+    assert "2 tests failed" in again.prompt
+    again.report("DONE: Tried again.", made="two")
+    hive.wait_until("review")
+    assert hive.user.post(f"tasks/{worker['taskId']}/check", json={}).json()["check"]["state"] == "failed"
+    hive.post("swarm/resume")
+    assert (hive.workers[0]["state"], hive.task(worker)["resolution"]) == ("review", "Tried again.")

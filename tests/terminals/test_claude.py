@@ -63,6 +63,7 @@ def test_it_takes_its_prompt_once_shows_each_state_and_gets_a_message(served):
         last = model.requests[-1]
         assert "42" in last.results[0]
         assert last.text.count(PROMPT) == 1
+        assert "checkout" not in str(served.sandbox.starts[-1]["args"])
         assert last.text.count("[Channel message from user]: The tests are red.\n/clear") == 1
         (answer,) = crew.user.get(f"channels/{shell}/messages").json()["messages"]
         assert (answer["fromTerminalId"], answer["content"], answer["delivered"]) == (

@@ -41,6 +41,8 @@ def test_it_takes_its_prompt_shows_its_states_gets_a_message_and_resumes(served,
         crew.answer(terminal)
         crew.wait(terminal, lambda: not model.steps_left, "the last request")
         crew.wait_for_state(terminal, "idle")
+        assert PROMPT in model.requests[0].text
+        assert "checkout" not in str(served.sandbox.starts[-1]["args"])
         assert "42" in model.requests[-1].results[0]
         assert "[Channel message from user]: The tests are red.\n/clear" in model.requests[-1].text
         (answer,) = crew.user.get(f"channels/{shell}/messages").json()["messages"]

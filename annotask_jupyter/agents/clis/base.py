@@ -11,9 +11,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 from urllib.parse import urlsplit
 
-from annotask_jupyter.agents.provider import Detection, Launch, Mode, ModelChoice, ProviderId, Reader, Turn
+from annotask_jupyter.agents.provider import (
+    KEY_VARIABLE,
+    Detection,
+    Launch,
+    Mode,
+    ModelChoice,
+    ProviderId,
+    Reader,
+    Turn,
+)
+from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.colours import without_colours
 from annotask_jupyter.core.credentials import without_credentials
 from annotask_jupyter.core.errors import AnnotaskError
@@ -36,6 +47,27 @@ def mcp_url(turn: Turn) -> str:
     return f"{turn.server_url}mcp"
 
 
+def mcp_config(turn: Turn, **own_fields: object) -> str:
+    """In the format of `.mcp.json`, which Claude Code and Copilot CLI share."""
+    server = {
+        "type": "http",
+        "url": mcp_url(turn),
+        "headers": {"Authorization": f"Bearer ${{{KEY_VARIABLE}}}"},
+        "timeout": TOOL_SECONDS * 1000,
+    }
+    return jsonio.encode({"mcpServers": {SERVER: server | own_fields}}).decode()
+
+
+def flags(named: Mapping[str, str]) -> list[str]:
+    """Those that have a value. After `=`, no value can pass for a flag."""
+    return [f"--{name}={value}" for name, value in named.items() if value]
+
+
+def effort_of(turn: Turn) -> str:
+    """Few models have `minimal`."""
+    return {"auto": "", "minimal": "low"}.get(turn.effort, turn.effort)
+
+
 @dataclass(frozen=True)
 class Answer:
     ok: bool
@@ -54,6 +86,8 @@ class Cli(ABC):
     """What it may do in each mode."""
     announces_start = False
     """Whether, in a terminal, we hear from it as soon as it is ready for a prompt."""
+    takes_prompt_by: Literal["stdin", "paste", "hook"]
+    """In a terminal. Never as an argument, which every user of the machine can read."""
 
     @abstractmethod
     def arguments(self, turn: Turn) -> list[str]: ...

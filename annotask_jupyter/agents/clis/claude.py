@@ -8,7 +8,7 @@ from types import MappingProxyType
 from urllib.parse import urlsplit
 
 from annotask_jupyter.agents.clis import hooking, status_line
-from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, TOOL_SECONDS, Cli, mcp_url
+from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, Cli, effort_of, flags, mcp_config
 from annotask_jupyter.agents.clis.reading import CliReader, Tokens, as_text, count, increase, inner, objects
 from annotask_jupyter.agents.events import Event, Problem, Text, ToolCall, ToolResult
 from annotask_jupyter.agents.provider import KEY_VARIABLE, Mode, ModelChoice, Reader, Turn
@@ -33,25 +33,14 @@ _SPINNER = re.compile(r"[◐-◓\u2800-\u28ff]")
 
 
 def _shared_arguments(turn: Turn) -> list[str]:
-    server = {
-        "type": "http",
-        "url": mcp_url(turn),
-        "headers": {"Authorization": f"Bearer ${{{KEY_VARIABLE}}}"},
-        "timeout": TOOL_SECONDS * 1000,
-        "alwaysLoad": True,
-    }
     denied = [f"{tool}(**/{name}/**)" for tool in ("Read", "Edit") for name in OFF_LIMITS]
     if turn.mode == "plan":
         denied += [_PREFIX + tool for tool in turn.writing_tools]
-    args = [
-        *("--mcp-config", jsonio.encode({"mcpServers": {SERVER: server}}).decode()),
+    return [
+        *("--mcp-config", mcp_config(turn, alwaysLoad=True)),
         *("--allowedTools", f"mcp__{SERVER}", "--disallowedTools", *denied),
+        *flags({"model": turn.model, "effort": effort_of(turn), "resume": turn.session}),
     ]
-    if turn.model:
-        args.append(f"--model={turn.model}")
-    if turn.effort != "auto":
-        args += ["--effort", "low" if turn.effort == "minimal" else turn.effort]
-    return [*args, f"--resume={turn.session}"] if turn.session else args
 
 
 def _hook(turn: Turn, event: str, name: str) -> Json:
@@ -83,6 +72,7 @@ class Claude(Cli):
     package = "@anthropic-ai/claude-code"
     log_in = "Run `claude auth login` in a terminal"
     announces_start = True
+    takes_prompt_by = "stdin"
     modes = MappingProxyType(
         {
             "plan": "Reads and searches. It has no tool that edits or runs anything.",
@@ -120,7 +110,6 @@ class Claude(Cli):
                 jsonio.encode({"hooks": hooks, "statusLine": status_line.setting(turn)}).decode(),
             ),
             *_shared_arguments(turn),
-            *(("--", hooking.as_argument(turn.prompt)) if turn.prompt else ()),
         ]
         return args, {_NO_ATTACHMENTS: "1"} if is_for_task else {}
 

@@ -7,8 +7,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from annotask_jupyter.agents.clis import hooking
-from annotask_jupyter.agents.clis.base import TOOL_SECONDS, Cli, mcp_url
+from annotask_jupyter.agents.clis.base import TOOL_SECONDS, Cli, effort_of, flags, mcp_url
 from annotask_jupyter.agents.clis.reading import CliReader, as_text, count, inner, objects, without_cache
 from annotask_jupyter.agents.events import Event, Notice, Problem, Text, ToolCall, ToolResult
 from annotask_jupyter.agents.provider import KEY_VARIABLE, ModelChoice, Reader, Turn
@@ -57,11 +56,11 @@ def _shared_arguments(turn: Turn, approval_policy: str) -> list[str]:
             # It keeps `.git` read-only by itself.
             "filesystem": {":workspace_roots": {STORE_NAME: "deny"}},
         }
-    if turn.effort != "auto":
-        settings["model_reasoning_effort"] = "low" if turn.effort == "minimal" else turn.effort
+    if effort := effort_of(turn):
+        settings["model_reasoning_effort"] = effort
     for key, value in settings.items():
         args += ["-c", f"{key}={_toml(value)}"]
-    return [*args, f"--model={turn.model}"] if turn.model else args
+    return [*args, *flags({"model": turn.model})]
 
 
 def session_log(session: str) -> Path | None:
@@ -76,6 +75,7 @@ class Codex(Cli):
     package = "@openai/codex"
     log_in = "Run `codex login` in a terminal"
     announces_start = True
+    takes_prompt_by = "paste"
     modes = MappingProxyType(
         {
             "plan": "Runs commands in a sandbox that can write nothing and has no network.",
@@ -99,10 +99,9 @@ class Codex(Cli):
             "-c",
             f"tui.terminal_title={_toml(_TITLE_PARTS)}",
         ]
-        prompt = [hooking.as_argument(turn.prompt)] if turn.prompt else []
         if turn.session and (log := session_log(turn.session)):
-            return ["resume", *args, "--", log.stem[log.stem.index(turn.session) :], *prompt], {}
-        return [*args, "--", *prompt], {}
+            return ["resume", *args, "--", log.stem[log.stem.index(turn.session) :]], {}
+        return args, {}
 
     def hook_in(self, title: str) -> tuple[str, Json] | None:
         if not (parts := _TITLE.search(title)):

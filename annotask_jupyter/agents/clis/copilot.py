@@ -2,16 +2,17 @@
 
 import os
 import re
+import shlex
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from types import MappingProxyType
 
 from annotask_jupyter.agents.clis import hooking
-from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, TOOL_SECONDS, Cli, mcp_url
+from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, Cli, effort_of, flags, mcp_config
 from annotask_jupyter.agents.clis.reading import CliReader, as_text, count, inner, without_cache
 from annotask_jupyter.agents.events import Event, Text, ToolCall, ToolResult
-from annotask_jupyter.agents.provider import KEY_VARIABLE, ModelChoice, Reader, Turn
+from annotask_jupyter.agents.provider import ModelChoice, Reader, Turn
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.project import Project
@@ -26,29 +27,24 @@ def _usage_file(turn: Turn) -> Path:
 
 
 def _shared_arguments(turn: Turn) -> list[str]:
-    server = {
-        "type": "http",
-        "url": mcp_url(turn),
-        "headers": {"Authorization": f"Bearer ${{{KEY_VARIABLE}}}"},
-        "timeout": TOOL_SECONDS * 1000,
-        "tools": ["*"],
-    }
-    args = [
-        "--additional-mcp-config",
-        jsonio.encode({"mcpServers": {SERVER: server}}).decode(),
-        f"--allow-tool={SERVER}",
-    ]
+    args = ["--additional-mcp-config", mcp_config(turn, tools=["*"]), f"--allow-tool={SERVER}"]
+    args.append("--allow-all" if turn.mode == "bypass" else "--disallow-temp-dir")
     denied = [f"{kind}(**/{name}/**)" for kind in ("read", "write") for name in OFF_LIMITS]
+    denied.append("write(.git)")  # in a worktree it is a file, which says whose hooks git runs
     if turn.mode == "plan":
         denied += ["shell", "write", *(f"{SERVER}({tool})" for tool in turn.writing_tools)]
-    elif turn.mode == "bypass":
-        args.append("--allow-all")
     args += [f"--deny-tool={rule}" for rule in denied]
-    if turn.model:
-        args.append(f"--model={turn.model}")
-    if turn.effort != "auto":
-        args += ["--reasoning-effort", "low" if turn.effort == "minimal" else turn.effort]
-    return args
+    return [*args, *flags({"model": turn.model, "reasoning-effort": effort_of(turn), "resume": turn.session})]
+
+
+def _command_hook(command: str) -> Json:
+    return {"type": "command", "bash": command, "timeoutSec": hooking.HOOK_SECONDS}
+
+
+def _prompt_hook(turn: Turn) -> Json:
+    """It puts the prompt in the place of the first one that is submitted."""
+    (file := turn.scratch / "prompt.json").write_bytes(jsonio.encode({"modifiedPrompt": turn.prompt}))
+    return _command_hook("cat {0} 2>/dev/null && rm {0} || true".format(shlex.quote(str(file))))
 
 
 class Copilot(Cli):
@@ -57,6 +53,7 @@ class Copilot(Cli):
     program = "copilot"
     package = "@github/copilot"
     log_in = "Run `copilot login` in a terminal"
+    takes_prompt_by = "hook"
     modes = MappingProxyType(
         {
             "plan": "Reads and searches. Every edit and command is refused.",
@@ -72,7 +69,7 @@ class Copilot(Cli):
             # A redirection would get past the rules for paths, to git's hooks.
             args += ["--allow-tool=write", "--deny-tool=shell"]
         if turn.session:
-            return [*args, f"--resume={turn.session}"]
+            return args
         # It names its session only in its last line, which a run that is stopped may never print.
         turn.memory["session"] = str(uuid.uuid4())
         return [*args, f"--session-id={turn.memory['session']}"]
@@ -80,23 +77,17 @@ class Copilot(Cli):
     def in_terminal(self, turn: Turn, *, is_for_task: bool) -> tuple[list[str], dict[str, str]]:
         """It asks before each edit, since leave to write would cover a command's redirections too."""
         hooks = {
-            event: [
-                {
-                    "type": "command",
-                    "bash": hooking.hook_command(turn, name),
-                    "timeoutSec": hooking.HOOK_SECONDS,
-                }
-            ]
+            event: [_command_hook(hooking.hook_command(turn, name))]
             for event, name in hooking.EVENTS.items()
             if event != "SessionStart"  # it comes only after the first prompt
         }
+        if turn.prompt:
+            hooks["UserPromptSubmit"].insert(0, _prompt_hook(turn))
         (plugin := turn.scratch / "plugin").mkdir()
         (plugin / "plugin.json").write_bytes(jsonio.encode({"name": SERVER, "hooks": "hooks.json"}))
         (plugin / "hooks.json").write_bytes(jsonio.encode({"version": 1, "hooks": hooks}))
-        args = ["--plugin-dir", str(plugin), *_shared_arguments(turn)]
-        if turn.session:
-            args.append(f"--resume={turn.session}")
-        return [*args, f"--interactive={turn.prompt}"] if turn.prompt else args, self.environment(turn)
+        start = flags({"interactive": turn.prompt and hooking.PLACEHOLDER})
+        return ["--plugin-dir", str(plugin), *_shared_arguments(turn), *start], self.environment(turn)
 
     def environment(self, turn: Turn) -> dict[str, str]:
         return {} if turn.mode == "bypass" else {"COPILOT_ALLOW_ALL": "false"}

@@ -1,4 +1,4 @@
-"""How a CLI in a terminal is made to tell us what it is doing."""
+"""How a CLI in a terminal is handed its prompt, and made to tell us what it is doing."""
 
 import shlex
 from pathlib import Path
@@ -18,6 +18,7 @@ EVENTS = MappingProxyType(
 )
 """Our name for each event that Claude Code and Copilot CLI both have."""
 HOOK_SECONDS = 5
+PLACEHOLDER = "Annotask's prompt takes the place of this line. If it has not, say so and do nothing."
 
 
 def pipe_of(turn: Turn) -> Path:
@@ -33,6 +34,11 @@ def hook_command(turn: Turn, name: str) -> str:
     return f"printf '%s %s\\036' {name} \"$(cat)\" 1<>{shlex.quote(str(pipe_of(turn)))} || true"
 
 
-def as_argument(prompt: str) -> str:
-    """One word alone, such as `update`, would be taken for a command of the CLI."""
-    return prompt if len(prompt.split()) > 1 else f"{prompt} "
+def save_prompt(turn: Turn) -> Path:
+    (file := turn.scratch / "prompt.txt").write_text(turn.prompt, encoding="utf-8")
+    return file
+
+
+def with_prompt_as_input(turn: Turn, command: list[str]) -> list[str]:
+    """The shell gives its process to the command."""
+    return ["/bin/sh", "-c", 'exec "$@" < "$0"', str(save_prompt(turn)), *command]

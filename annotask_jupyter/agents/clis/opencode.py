@@ -8,7 +8,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from annotask_jupyter.agents.clis import hooking
-from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, TOOL_SECONDS, Cli, mcp_url
+from annotask_jupyter.agents.clis.base import OFF_LIMITS, SERVER, TOOL_SECONDS, Cli, flags, mcp_url
 from annotask_jupyter.agents.clis.reading import CliReader, as_text, count, increase, inner
 from annotask_jupyter.agents.events import Event, Problem, Text, ToolCall, ToolResult
 from annotask_jupyter.agents.provider import KEY_VARIABLE, ModelChoice, Reader, Turn
@@ -18,11 +18,18 @@ from annotask_jupyter.core.project import Project
 
 _PREFIX = f"{SERVER}_"
 _CONFIG = "OPENCODE_CONFIG_CONTENT"
+# A subagent has permissions of its own, and an address can carry the project's source.
+# Other MCP servers' tools are named `server_tool`.
+_BEYOND_EDITING = ("bash", "task", "webfetch", "websearch", "external_directory", "*_*")
 
 
 def _denials(turn: Turn, beyond_mode: str) -> Json:
     """Its last matching rule wins, and `--auto` allows what none denies."""
     kept_out = {f"{start}{name}/*": "deny" for name in OFF_LIMITS for start in ("", "*/")}
+    kept_out |= {
+        ".git": "deny",
+        "*/.git": "deny",
+    }  # in a worktree it is a file, which says whose hooks git runs
     rules: Json = {"read": kept_out, "edit": kept_out}
     if turn.mode == "bypass":
         return rules
@@ -31,10 +38,7 @@ def _denials(turn: Turn, beyond_mode: str) -> Json:
     if repository not in (None, turn.folder):
         # It takes the whole repository for the project, and a review would miss its edits out there.
         rules["edit"] = {"*": "deny", f"{os.path.relpath(turn.folder, repository)}/*": "allow"} | kept_out
-    # A subagent has permissions of its own. Other MCP servers' tools are named `server_tool`.
-    rules |= dict.fromkeys(("bash", "task", "external_directory", "*_*"), beyond_mode) | {
-        f"{_PREFIX}*": "allow"
-    }
+    rules |= dict.fromkeys(_BEYOND_EDITING, beyond_mode) | {f"{_PREFIX}*": "allow"}
     if turn.mode == "plan":
         rules |= dict.fromkeys(("edit", *(_PREFIX + tool for tool in turn.writing_tools)), "deny")
     return rules
@@ -46,6 +50,7 @@ class Opencode(Cli):
     program = "opencode"
     package = "opencode-ai"
     log_in = "Run `opencode auth login` in a terminal"
+    takes_prompt_by = "hook"
     modes = MappingProxyType(
         {
             "plan": "Reads and searches. It has no tool that edits or runs anything.",
@@ -57,23 +62,17 @@ class Opencode(Cli):
     def arguments(self, turn: Turn) -> list[str]:
         # Without --dir it works in the $PWD that it inherits. A title saves a request that it never reports.
         args = ["run", "--format", "json", "--dir", str(turn.folder), "--agent", SERVER, "--auto"]
-        if turn.model:
-            args.append(f"--model={turn.model}")
-        if turn.effort != "auto":
-            args += ["--variant", turn.effort]
+        args += flags({"model": turn.model, "variant": "" if turn.effort == "auto" else turn.effort})
         return [*args, f"--session={turn.session}" if turn.session else "--title=Annotask"]
 
     def in_terminal(self, turn: Turn, *, is_for_task: bool) -> tuple[list[str], dict[str, str]]:
         plugin = turn.scratch / "annotask.js"
         plugin.write_bytes(Path(__file__).with_name("opencode_plugin.js").read_bytes())
-        options = {"url": hooking.hook_url(turn, ""), "keyVariable": KEY_VARIABLE}
-        named = {"model": turn.model, "session": turn.session, "prompt": turn.prompt}
-        args = [
-            str(turn.folder),
-            "--agent",
-            SERVER,
-            *(f"--{flag}={value}" for flag, value in named.items() if value),
-        ]
+        named = {"model": turn.model, "session": turn.session, "prompt": turn.prompt and hooking.PLACEHOLDER}
+        options = {"url": hooking.hook_url(turn, ""), "keyVariable": KEY_VARIABLE, "agent": SERVER, **named}
+        if turn.prompt:
+            options["promptFile"] = str(hooking.save_prompt(turn))
+        args = [str(turn.folder), "--agent", SERVER, *flags(named)]
         environment = self._configured(
             turn, "ask" if turn.mode == "default" else "deny", [plugin.as_uri(), options]
         )
@@ -127,6 +126,8 @@ class _Reader(CliReader):
         yield from self.session(line.get("sessionID"))
         part = inner(line, "part")
         match line.get("type"):
+            case "step_start" if not self.turn.has_listed_tools():
+                yield self.no_tools("it went on without them")
             case "text":
                 yield Text(str(part.get("text", "")), starts_message=True)
             case "tool_use":

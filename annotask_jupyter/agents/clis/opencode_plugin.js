@@ -1,5 +1,16 @@
 // An opencode plugin that reports a terminal's session to Annotask, in the shapes of Claude Code's hooks.
-export const Annotask = async (_context, { url, keyVariable }) => {
+import { readFile } from 'node:fs/promises';
+
+export const Annotask = async ({ client }, options) => {
+  const { url, keyVariable, agent, model, promptFile } = options;
+  let firstPrompt = promptFile && (await readFile(promptFile, 'utf8'));
+  if (firstPrompt && options.session) {
+    // opencode drops a prompt that comes with a session. It answers only once its plugins have loaded.
+    const [providerID, ...modelID] = model.split('/');
+    const chosen = model ? { providerID, modelID: modelID.join('/') } : undefined;
+    const body = { agent, model: chosen, parts: [{ type: 'text', text: options.prompt }] };
+    client.session.promptAsync({ path: { id: options.session }, body });
+  }
   const subagents = new Set();
   let sending = Promise.resolve();
   const report = (name, session, fields) => {
@@ -14,8 +25,9 @@ export const Annotask = async (_context, { url, keyVariable }) => {
   };
   return {
     'chat.message': async ({ sessionID }, { parts }) => {
-      const prompt = parts.find((part) => part.type === 'text')?.text;
-      if (!subagents.has(sessionID)) report('user-prompt-submit', sessionID, { prompt });
+      const said = parts.find((part) => part.type === 'text');
+      if (firstPrompt && said?.text === options.prompt) [said.text, firstPrompt] = [firstPrompt, ''];
+      if (!subagents.has(sessionID)) report('user-prompt-submit', sessionID, { prompt: said?.text });
     },
     'tool.execute.after': async ({ sessionID, tool, args }) =>
       report('post-tool-use', sessionID, { tool_name: tool, tool_input: { file_path: args?.filePath } }),

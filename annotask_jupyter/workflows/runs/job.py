@@ -126,6 +126,7 @@ class Job:
                 effort=self.chosen.effort,
                 session=session.id,
                 memory=session.memory,
+                has_listed_tools=lambda: self.rights.has_listed_tools,
             )
             launch, reader = catalog.provider(self.chosen.provider).start(turn)
             before_start()
@@ -134,6 +135,7 @@ class Job:
     def execute(self, launch: Launch, reader: Reader | None) -> Ending:
         project, limits = self.place, settings.read(self.project)
         self.reply, self.rights.is_read_only = "", self.chosen.mode == "plan"
+        self.rights.has_listed_tools = False
         with project.service(keys.RunKeys).issued(Caller("agent", self.label, run=self.rights)) as key:
             self.secrets = self.rights.secrets = tuple({*self.secrets, *launch.secrets, key})
             ours = {

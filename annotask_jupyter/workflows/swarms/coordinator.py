@@ -52,6 +52,7 @@ class Coordinator:
         self._deadlines: dict[str, float] = {}
         self._halts: dict[str, str] = {}
         """Why each is to be paused."""
+        self._being_checked: set[str] = set()
 
     def serve(self, loop: asyncio.AbstractEventLoop) -> None:
         self._loop = loop
@@ -80,6 +81,7 @@ class Coordinator:
     async def halt(self, task_ids: Collection[str], problem: str) -> None:
         async with self._turn:
             self._halts |= dict.fromkeys(task_ids, problem)
+            self._being_checked -= set(task_ids)
             idle = self._holds.tasks.intersection(task_ids) - self._steps.keys()
             if waiting := {key for key, now in self._known.items() if key in idle and not now.terminal}:
                 await self._project.in_thread(shifts.pause_queued, self._project, waiting, problem)
@@ -110,6 +112,8 @@ class Coordinator:
         known = self._known
         if name == "tasks:changed" and known:
             is_ours = any(key in known for key in (*data["removed"], *(task["id"] for task in data["tasks"])))
+        elif name == "review:updated":
+            is_ours = data["taskId"] in self._being_checked
         else:
             is_ours = name in _WATCHED and any(now.task for now in known.values())
         if is_ours:
@@ -144,6 +148,10 @@ class Coordinator:
     async def _look(self) -> None:
         # What a step that is under way has written may be half of its work.
         busy, starting = set(self._steps), set(self._starting)
+        if handed_back := self._being_checked - busy:
+            self._being_checked -= await self._project.in_thread(
+                shifts.heed_checks, self._project, handed_back
+            )
         running = {key for key in self._terminals.live if self._terminals.running(key)}
         self._known = known = await self._project.in_thread(self._survey, busy, running)
         ours = self._holds.tasks
@@ -210,6 +218,8 @@ class Coordinator:
         if worker.is_active and (halt or (worker.phase == "working" and self._is_over(now, live))):
             reason: Reason = "session_close" if halt == SERVER_STOPPED else "operator_stop"
             self._deadlines.pop(key, None)
+            if not halt:
+                self._being_checked.add(key)
             return partial(shifts.finish, project, now, self._reports.get(key), halt, reason)
         if worker.phase != "working" and live and is_ours:
             return partial(shifts.adopt, project, now)

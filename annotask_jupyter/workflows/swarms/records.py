@@ -30,6 +30,8 @@ class Worker(Assignment, AgentChoice):
     heardAt: int = 0
     """It has acted on what happened to the task until then. Later feedback is told again after a pause."""
     problem: str = ""
+    failedChecks: int = 0
+    """How many have gone back to it since the reviewer last spoke."""
 
     @property
     def is_active(self) -> bool:
@@ -73,5 +75,6 @@ def send_back(project: Project, task_id: str, status: str) -> bool:
     worker = read(project).get(task_id)
     if not worker or worker.phase in ("paused", "accepted"):
         return False
-    update(project, task_id, wantedFrom=status, phase="working" if worker.phase == "working" else "queued")
+    phase = "working" if worker.phase == "working" else "queued"
+    update(project, task_id, wantedFrom=status, phase=phase, failedChecks=0)
     return True

@@ -1,13 +1,15 @@
 """The beginning and the end of a worker's time on its task. Its agent runs only while the round is open."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
+from annotask_jupyter.agents import settings
 from annotask_jupyter.agents.clis import BY_PROGRAM
 from annotask_jupyter.core.errors import AnnotaskError, explained
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import now_ms
 from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.core.project import Project
+from annotask_jupyter.review.history import Histories
 from annotask_jupyter.tasks.archive import Archive
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.terminals.manager import Terminals
@@ -72,10 +74,26 @@ async def retire(project: Project, now: Standing) -> None:
     await project.in_thread(_close_record, project, now.worker.taskId)
 
 
+def heed_checks(project: Project, task_ids: Iterable[str]) -> set[str]:
+    """Queue again the workers whose check has failed. Gives the tasks that wait for no check any more."""
+    limits, settled = settings.read(project), set()
+    with project.lock():
+        workers = records.read(project)
+        for task_id in task_ids:
+            worker, rounds = workers.get(task_id), project.service(Histories).load(task_id).rounds
+            is_in_review = rounds and _status(project.service(TaskStore), task_id) == "review"
+            if worker and is_in_review and limits.checkCommand and worker.failedChecks < limits.checkRetries:
+                if not (check := rounds[-1].check) or check.is_pending:
+                    continue
+                if check.failed and worker.phase == "handed_back":
+                    failed = worker.failedChecks + 1
+                    records.update(project, task_id, phase="queued", wantedFrom="review", failedChecks=failed)
+            settled.add(task_id)
+    return settled
+
+
 def _can_resume(worker: Worker, terminal: Record | None, place: Project) -> bool:
     """Otherwise it begins a new conversation, and is told of the earlier rounds."""
-    if worker.agentProvider == "opencode":  # it drops a prompt that comes with a session
-        return False
     return bool(
         terminal and worker.claimedAt and terminal.agentSession and terminal.folder == str(place.root)
     )

@@ -30,7 +30,6 @@ from annotask_jupyter.workflows.redacting import known_secrets
 from annotask_jupyter.workflows.remote import URL_VARIABLE
 from annotask_jupyter.workflows.runs.choosing import check_cap
 
-# Linux takes at most 128 KiB in one argument.
 MAX_PROMPT_BYTES = 120_000
 
 
@@ -74,9 +73,14 @@ def launch(project: Project, record: Record, stack: ExitStack) -> Program:
     program = cli.locate_for(turn.mode)
     arguments, own = cli.in_terminal(turn, is_for_task=bool(record.taskId))
     pipe = stack.enter_context(closing(HookPipe(hooking.pipe_of(turn))))
-    signs = Signs(cli.announces_start, cli.is_working, cli.hook_in)
+    command = [program, *arguments]
+    if turn.prompt and cli.takes_prompt_by == "stdin":
+        command = hooking.with_prompt_as_input(turn, command)
+    signs = Signs(
+        cli.announces_start, cli.is_working, cli.hook_in, cli.takes_prompt_by == "paste", hooking.PLACEHOLDER
+    )
     # The prompt is bound now, since the start takes it off the record.
-    follow_hooks = partial(project.service(Hooks).follow, signs=signs, prompt=record.prompt, pipe=pipe)
+    follow_hooks = partial(project.service(Hooks).follow, signs=signs, prompt=turn.prompt, pipe=pipe)
     status = None
     if record.agentProvider == "claude-code":
         status = stack.enter_context(closing(HookPipe(status_line.pipe_of(turn))))
@@ -86,7 +90,7 @@ def launch(project: Project, record: Record, stack: ExitStack) -> Program:
         if status:
             status.listen(StatusLine(project).hear, until=terminal.pty.exited)
 
-    return Program([program, *arguments], past_proxies(turn) | own | environment, follow)
+    return Program(command, past_proxies(turn) | own | environment, follow)
 
 
 def _place(project: Project, record: Record, stack: ExitStack) -> Project:
