@@ -1,10 +1,11 @@
-"""Keeps Python's garbage collector from holding up the server.
+"""Keeps Python's garbage collector, and our threads' hold on its lock, from holding up the server.
 
 A full collection visits every object while no thread can run: 70 ms for the modules alone, and 250 ms with a
 large project's caches. So what has survived one is set aside, and is looked at again only now and then.
 """
 
 import gc
+import sys
 import time
 
 THAW_SECONDS = 1800
@@ -12,13 +13,16 @@ THAW_SECONDS = 1800
 _OLDEST = 2
 _MIDDLE_COLLECTIONS = 3
 """Between full ones. With Python's own 10, so much is new by then that one takes 30 ms."""
+_SWITCH_SECONDS = 0.0005
+"""With Python's own 5 ms, the loop would wait that long for a busy thread after each system call."""
 
 
 class ShortCollections:
     def start(self) -> None:
         self._thawed_at = time.monotonic()
-        self._thresholds = gc.get_threshold()
-        gc.set_threshold(*self._thresholds[:_OLDEST], _MIDDLE_COLLECTIONS)
+        young, middle, _ = self._thresholds = gc.get_threshold()
+        gc.set_threshold(young, middle, _MIDDLE_COLLECTIONS)
+        sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_SECONDS))
         gc.freeze()
         gc.callbacks.append(self._on_collection)
 

@@ -3,7 +3,6 @@
 import gc
 import marshal
 import os
-import sys
 import threading
 import time
 from contextlib import suppress
@@ -21,18 +20,7 @@ from annotask_jupyter.core.watcher import needs_polling
 PROGRESS_SECONDS = 0.2
 # While a watch is being set, the last look stands for this long.
 RECENT_SECONDS = 0.2
-_SWITCH_SECONDS = 0.0005
 _FILES_BETWEEN_FREEZES = 200
-
-
-def _share_the_process() -> None:
-    """Joining facts is pure Python, so by default it would hold up Jupyter's loop in two ways.
-
-    The loop would wait 5 ms for Python's lock after each system call. And the new objects would set off
-    full collections, which go through every module and every fact, and take up to 200 ms.
-    """
-    sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_SECONDS))
-    gc.freeze()
 
 
 class Index:
@@ -85,8 +73,6 @@ class Index:
         if self._follower:
             self._follower.close()
         self._saving.close()
-        if self._is_served and self.latest:
-            gc.unfreeze()
 
     def _refresh_quietly(self) -> None:
         with suppress(AnnotaskError):  # the next query meets the same error, and has somebody to tell
@@ -116,8 +102,6 @@ class Index:
     def _update(self, touched: list[set[str] | None]) -> Code:
         root, before = self._project.root, self._listing
         if self.latest is None:
-            if self._is_served:
-                _share_the_process()
             self._project.ensure_store()
             self._entries = cache.load(self._project)
         base = self.latest.base if self.latest and None not in touched else enclosing_workspace(root)
@@ -170,7 +154,7 @@ class Index:
     def _all_facts(self, found: listing.Listing) -> dict[str, Facts]:
         for count, path in enumerate(self._entries.keys() - self._facts.keys(), 1):
             if self._is_served and not count % _FILES_BETWEEN_FREEZES:
-                gc.freeze()
+                gc.freeze()  # facts hold no cycles, and the server thaws what is set aside
             data = self._entries[path][1]
             self._facts[path] = marshal.loads(data) if data else {}
         facts = self._facts | {path: {"problem": reason} for path, reason in found.skipped.items()}
