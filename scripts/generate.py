@@ -88,7 +88,7 @@ def reference() -> str:
         "# Operations",
         "",
         "Routes are under `{base_url}__annotask/`. `GET api/openapi.json` gives every field, and [the API",
-        "page](api.md) the rules that all routes share. *Anyone* means the reviewer or an agent. A *live*",
+        "page](interfaces/http.md) the rules that all routes share. *Anyone* means the reviewer or an agent. A *live*",
         "operation needs the running server; the others also work from Python and the CLI without one.",
         "",
         "| Operation | Route | MCP tool | CLI command | Who | What it does |",

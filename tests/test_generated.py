@@ -8,7 +8,7 @@ from annotask_jupyter.workflows.lookup import BY_NAME
 from annotask_jupyter.workflows.registry import OPERATIONS
 from scripts import generate
 
-DOCS = "".join(path.read_text(encoding="utf-8") for path in (generate.ROOT / "docs").glob("*.md"))
+DOCS = "".join(path.read_text(encoding="utf-8") for path in (generate.ROOT / "docs").rglob("*.md"))
 SOURCES = {path: path.read_text(encoding="utf-8") for path in generate.ROOT.glob("annotask_jupyter/**/*.py")}
 
 
