@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import socket
 import statistics
 import subprocess
 import tempfile
@@ -21,6 +20,7 @@ from annotask_jupyter.apps.log import Log
 from annotask_jupyter.apps.process import ProcessGroup
 from bench.timing import TURNS, report
 from tests.browser.studio import launch_chromium
+from tests.support.ports import free_port
 
 APPS = Path(__file__).parents[1] / "tests/browser/frameworks/js_apps"
 COMMANDS = {"Vite": "vite", "webpack": "webpack serve --mode development"}
@@ -73,8 +73,7 @@ def write_app(folder: Path, tool: str, framework: str, count: int, packages: Pat
 
 def _session(browser: Browser, folder: Path, is_stamped: bool) -> list[float]:
     """Milliseconds for each phase. The start ends when the server gives its first page."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     url, log = f"http://127.0.0.1:{port}/", Log()
     environment = app_environment(os.environ, folder, folder, None) if is_stamped else dict(os.environ)
     command = ["npm", "run", "dev", "--", "--host", "127.0.0.1", "--port", str(port)]

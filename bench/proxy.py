@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import socket
 import subprocess
 import sys
 import tempfile
@@ -24,6 +23,7 @@ from annotask_jupyter.apps.ports import answering
 from bench.servers import Server, running
 from bench.timing import medians, report
 from tests.browser.studio import system_chromium
+from tests.support.ports import free_port
 
 MODULES = 500
 CONNECTIONS = 6
@@ -85,8 +85,7 @@ def _vite(folder: Path) -> Iterator[tuple[int, str]]:
     (folder / "vite.config.mjs").write_text(VITE_CONFIG)
     install = ["npm", "install", "--prefix", str(folder), "--ignore-scripts", "--no-audit", "vite@8"]
     subprocess.run(install, check=True, capture_output=True)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     base = f"/proxy/absolute/{port}/"
     command = [
         "node",

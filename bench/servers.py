@@ -15,6 +15,8 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
+from tests.support.ports import free_port
+
 PEER_SCRIPT = """
 const [module, projectRoot, port] = process.argv.slice(1);
 import(module).then((peer) => peer.startStandaloneServer({ projectRoot, port: Number(port) }));
@@ -98,8 +100,7 @@ class Server:
 @contextmanager
 def serving(root: Path, peer: Path | None = None, *, flags: Sequence[str] = ()) -> Iterator[Server]:
     token = secrets.token_hex(16)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     if peer:
         command = ["node", "-e", PEER_SCRIPT, (peer / "dist/standalone.js").as_uri(), str(root), str(port)]
     else:

@@ -1,7 +1,6 @@
 """From opening the shell to the note box of a first pin, on one Vite app, with an empty browser cache."""
 
 import json
-import socket
 import statistics
 import subprocess
 import tempfile
@@ -18,6 +17,7 @@ from bench.dev_servers import installed_packages, write_app
 from bench.servers import serving
 from bench.timing import report
 from tests.browser.studio import launch_chromium
+from tests.support.ports import free_port
 
 VISITS = 15
 COMPONENTS = 20
@@ -53,8 +53,7 @@ class Side:
 
 @contextmanager
 def vite(folder: Path) -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     quiet, url = subprocess.DEVNULL, f"http://127.0.0.1:{port}/"
     process = subprocess.Popen([*VITE, "--port", str(port)], cwd=folder, stdin=quiet, stdout=quiet)
     try:

@@ -1,15 +1,13 @@
 """Times the task list in Chromium. Not a test: run it with `python -m tests.browser.measure_list`."""
 
 import json
-import os
 import statistics
 import time
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import psutil
 from playwright.sync_api import sync_playwright
 
+from tests.browser.measuring import scratch_root
 from tests.browser.studio import launch_chromium
 from tests.support.server import JupyterServer
 
@@ -67,11 +65,7 @@ def open_list(playwright, server, project, ready):
 
 
 def main():
-    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        os.environ.update(
-            {f"JUPYTER_{name}_DIR": f"{scratch}/{name}" for name in ("DATA", "CONFIG", "RUNTIME")}
-        )
-        root = Path(scratch, "root")
+    with scratch_root() as root, sync_playwright() as playwright:
         write_tasks(root / "none", 0)
         write_tasks(root / "many", TASKS)
         with JupyterServer(root) as server:

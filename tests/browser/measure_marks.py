@@ -1,14 +1,12 @@
 """Times a notebook with marks beside plain Lab. Not a test: run `python -m tests.browser.measure_marks`."""
 
 import json
-import os
 import statistics
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
 from tests.browser.analyst import EXPOSE_APP
+from tests.browser.measuring import scratch_root
 from tests.browser.studio import launch_chromium
 from tests.support.notebooks import as_lab, code, notebook, printed
 from tests.support.server import JupyterServer
@@ -82,11 +80,8 @@ def measure(browser, server, workspace, marked):
 
 
 def main():
-    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        os.environ.update(
-            {f"JUPYTER_{name}_DIR": f"{scratch}/{name}" for name in ("DATA", "CONFIG", "RUNTIME")}
-        )
-        root, browser, runs = Path(scratch, "root"), launch_chromium(playwright), {False: [], True: []}
+    with scratch_root() as root, sync_playwright() as playwright:
+        browser, runs = launch_chromium(playwright), {False: [], True: []}
         write_project(root)
         with JupyterServer(root, *EXPOSE_APP, app="lab") as server:
             for run in range(RUNS):

@@ -1,20 +1,16 @@
 """Times the review card on large notebooks: `python -m tests.browser.measure_review`."""
 
 import io
-import os
 import statistics
 from base64 import b64encode
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from matplotlib.figure import Figure
-from playwright.sync_api import sync_playwright
 
-from tests.browser.studio import Studio, launch_chromium
+from tests.browser.measuring import scratch_lab
+from tests.browser.studio import Studio
 from tests.browser.test_notebook_review import submitted
 from tests.support.notebooks import code, printed, shown
-from tests.support.server import JupyterServer
 
 
 def plot(seed):
@@ -45,12 +41,9 @@ def seconds_to_open(studio, evidence):
     return studio.row("March").evaluate(OPEN, evidence)
 
 
-def main(folder):
-    with (
-        JupyterServer(folder) as server,
-        sync_playwright() as playwright,
-    ):
-        page = launch_chromium(playwright).new_page()
+def main():
+    with scratch_lab() as (browser, server):
+        page = browser.new_page()
         for name, (evidence, cells) in CASES.items():
             studio = Studio(server, page, name)
             submitted(studio, cells(0), cells(1))
@@ -59,6 +52,4 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as home, TemporaryDirectory() as projects:
-        os.environ.update({f"JUPYTER_{name}_DIR": f"{home}/{name}" for name in ("DATA", "CONFIG", "RUNTIME")})
-        main(Path(projects))
+    main()

@@ -1,19 +1,14 @@
 """Times a delta from the model's line to the screen: `python -m tests.browser.measure_stream`."""
 
-import os
 import statistics
 import time
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Event
-
-from playwright.sync_api import sync_playwright
 
 from tests.agents.connecting import connect
 from tests.agents.model import Reply, ScriptedModel
+from tests.browser.measuring import scratch_lab
 from tests.browser.running import messages, write_thread
-from tests.browser.studio import Studio, launch_chromium
-from tests.support.server import JupyterServer
+from tests.browser.studio import Studio
 
 DELTAS = 100
 GAP_SECONDS = 0.03
@@ -50,9 +45,9 @@ def milliseconds_to_screen(studio, model, earlier):
         yield page.evaluate("window.painted") - sent
 
 
-def main(folder):
-    with JupyterServer(folder) as server, sync_playwright() as playwright, ScriptedModel() as model:
-        page = launch_chromium(playwright).new_page()
+def main():
+    with scratch_lab() as (browser, server), ScriptedModel() as model:
+        page = browser.new_page()
         for earlier in (10, 10_000):
             times = list(milliseconds_to_screen(Studio(server, page, f"talk {earlier}"), model, earlier))
             median, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
@@ -60,6 +55,4 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as home, TemporaryDirectory() as projects:
-        os.environ.update({f"JUPYTER_{name}_DIR": f"{home}/{name}" for name in ("DATA", "CONFIG", "RUNTIME")})
-        main(Path(projects))
+    main()

@@ -12,7 +12,7 @@ _BLOCK = range(12000 + 2000 * (_WORKER % 10), 14000 + 2000 * (_WORKER % 10))
 _CANDIDATES = itertools.islice(itertools.cycle(_BLOCK), os.getpid() * 97 % len(_BLOCK), None)
 
 
-def free_port():
+def free_port() -> int:
     for port in _CANDIDATES:
         with suppress(OSError), socket.create_server(("127.0.0.1", port)):
             return port
