@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -31,3 +32,9 @@ def test_every_operation_and_setting_is_documented():
     ]
     assert settings
     assert [name for name in settings if f"c.Annotask.{name}" not in DOCS] == []
+
+
+def test_every_environment_variable_is_documented():
+    named = set(re.findall(r'"((?:ANNOTASK|OCTOGENT)_[A-Z_]+)"', "".join(SOURCES.values())))
+    assert "ANNOTASK_ROOT" in named
+    assert named - set(re.findall(r"\w+", DOCS)) == set()
