@@ -34,7 +34,7 @@ def changes_of(project: Project, history: History) -> list[Change]:
 
 
 def plan(main: Project, changes: list[Change]) -> Plan:
-    folder, found = undo.Worktree(main.root), Plan()
+    folder, found = undo.WorkingFolder(main.root), Plan()
     for change in changes:
         try:
             current = folder.read(change.path)
@@ -92,12 +92,12 @@ def write(main: Project, landing: Landing, *, backwards: bool) -> dict[str, str]
     folders = undo.folder_modes(landing.folders, backwards=backwards)
     # An agent may be at work in the user's folder, and this must not look like its doing.
     with main.service(Rounds).edit_by(None, [change.path for change in changes]):
-        return undo.Worktree(main.root).replay(changes, folders, backwards=backwards).reasons
+        return undo.WorkingFolder(main.root).replay(changes, folders, backwards=backwards).reasons
 
 
 def take_back(project: Project, landing: Landing) -> dict[str, str]:
     """Like `write`, but a full disk is an error, so that it is tried again."""
-    undo.Worktree(project.root).clear_drafts([step.path for step in landing.steps])
+    undo.WorkingFolder(project.root).clear_drafts([step.path for step in landing.steps])
     check_room(left := write(project, landing, backwards=True))
     return left
 
@@ -111,7 +111,7 @@ def check_room(reasons: dict[str, str]) -> None:
 
 def folder_steps(main: Project, history: History, steps: list[Step]) -> list[Step]:
     """The task's changes to folders, as far as the user's folder lacks them."""
-    folder = undo.Worktree(main.root)
+    folder = undo.WorkingFolder(main.root)
     made = undo.parents_of([step.path for step in steps if step.after])
     # A folder whose files have all been undone is not made after all.
     touched = undo.parents_of([step.path for step in history.steps])
@@ -128,7 +128,7 @@ def folder_steps(main: Project, history: History, steps: list[Step]) -> list[Ste
     return steps_from(folder, modes)
 
 
-def steps_from(folder: undo.Worktree, modes: dict[str, undo.Modes]) -> list[Step]:
+def steps_from(folder: undo.WorkingFolder, modes: dict[str, undo.Modes]) -> list[Step]:
     return [
         Step(path=path, before=("", old) if old else None, after=None if new is None else ("", new))
         for path, (old, new) in modes.items()

@@ -122,7 +122,7 @@ def _replay(call: Call, args: Selection, *, backwards: bool) -> Outcome:
         digest = _digest(history)
         steps = _select(history.standing() if backwards else history.redoable(), args, backwards=backwards)
         steps = _narrow_to_cells(project, history, steps, args, backwards)
-        objects, folder = project.service(Snapshots).objects, undo.Worktree(project.root)
+        objects, folder = project.service(Snapshots).objects, undo.WorkingFolder(project.root)
         changes = compose(objects, steps)
         paths = [change.path for change in changes]
         folders = _folders(history, None if args.paths is None and args.cells is None else paths, backwards)

@@ -54,7 +54,7 @@ def folder_modes(steps: list[Step], *, backwards: bool) -> dict[str, Modes]:
     return {path: pair[::-1] if backwards else pair for path, pair in modes.items() if pair[0] != pair[1]}
 
 
-class Worktree:
+class WorkingFolder:
     def __init__(self, root: Path) -> None:
         self._root = root
 

@@ -9,7 +9,7 @@ from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Image, Markdown, Model
 from annotask_jupyter.core.operations import Operation, Route
 from annotask_jupyter.tasks.model import TasksChanged
-from annotask_jupyter.workflows.streams import STREAMS, Stream
+from annotask_jupyter.workflows.openapi_streams import STREAMS, Stream
 
 _PROJECT = {
     "name": "project",

@@ -85,13 +85,14 @@ def open_project(root: Path) -> Project:
 def _open(root: Path) -> Project:
     project = Project(root)
     project.service(Mirror)  # first, so that it closes last
-    project.service(TaskStore).before_write = partial(claims.before_write, project)
-    project.service(TaskStore).after_write = partial(_follow, project)
-    project.service(TaskStore).unfinished.on_settle = partial(_settle, project)
+    store = project.service(TaskStore)
+    store.before_write = partial(claims.before_write, project)
+    store.after_write = partial(_follow, project)
+    store.unfinished.on_settle = partial(_settle, project)
     project.place_of = partial(places.place_of, project)
     project.on_agent_touch = project.service(Rounds).agent_touched
     project.service(places.Places)  # before the lifecycle, whose last sweep needs it
-    project.service(TaskStore).accepting = project.service(Lifecycle).accepting
+    store.accepting = project.service(Lifecycle).accepting
     project.service(Threads).on_usage = partial(spending.record_message, project)
     project.service(Notebooks).follow_move = partial(_follow_move, project)
     project.known_secrets = partial(known_secrets, project)

@@ -50,7 +50,7 @@ def fill(place: Project, isolation: Isolation) -> None:
     put(place, now, {**origin.files, **isolation.known}, origin.folders)
     _copy_left_out(place, origin, isolation)
     if changes := landing.changes_of(place, main.service(Histories).load(isolation.task_id)):
-        folder = undo.Worktree(place.root)
+        folder = undo.WorkingFolder(place.root)
         for path in folder.replay(changes, {}, backwards=False).conflicts:
             folder.put({path: next(one.edits[-1][1] for one in changes if one.path == path)})
     place.service(Notebooks).copy_ids_from(main.service(Notebooks))
@@ -58,7 +58,7 @@ def fill(place: Project, isolation: Isolation) -> None:
 
 def put(place: Project, now: Snapshot, wanted: Versions, folders: Iterable[str]) -> None:
     """Give the worktree the `wanted` files and `folders`."""
-    folder, objects = undo.Worktree(place.root), place.service(Snapshots).objects
+    folder, objects = undo.WorkingFolder(place.root), place.service(Snapshots).objects
     coming, leaving = [], dict[str, Content | None]()
     for path in isolated.differing(wanted, now.files):
         old, new = now.files.get(path), wanted.get(path)

@@ -94,7 +94,7 @@ def follow_rename(main: Project, task_id: str, old: str, new: str) -> bool:
         return True
     try:
         isolation, _ = between_rounds(place, task_id)
-        if os.path.lexists(place.root / new) or undo.Worktree(place.root).obstacle(new, set()):
+        if os.path.lexists(place.root / new) or undo.WorkingFolder(place.root).obstacle(new, set()):
             return False
         (place.root / new).parent.mkdir(parents=True, exist_ok=True)
         (place.root / old).rename(place.root / new)
@@ -109,7 +109,7 @@ def follow_rename(main: Project, task_id: str, old: str, new: str) -> bool:
 
 def _on_top(main: Project, changes: list[Change], prefer: Side) -> tuple[dict[str, Edit], dict[str, str]]:
     """Each of the user's files, without the task's change and with it; and where the two clashed."""
-    folder, edits, clashes = undo.Worktree(main.root), dict[str, Edit](), dict[str, str]()
+    folder, edits, clashes = undo.WorkingFolder(main.root), dict[str, Edit](), dict[str, str]()
     for change in changes:
         try:
             target = current = folder.read(change.path)
