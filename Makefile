@@ -45,7 +45,7 @@ types-script: $(NODE_MODULES)
 	cd labextension && npm run --silent typecheck
 
 bench: .venv/.bench build
-	python -m bench
+	python -m bench $(ARGS)
 
 generate: .venv/.dev
 	python scripts/generate.py

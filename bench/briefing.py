@@ -1,14 +1,13 @@
 """What an agent must fetch and read before its first edit: in a run of ours, and over upstream's MCP."""
 
 import json
-import os
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from bench.servers import Server, running
+from bench.servers import Server, built_peer, running
 from bench.timing import report
 
 API = "/__annotask/api"
@@ -80,8 +79,8 @@ def _theirs(peer: Path) -> tuple[int, int, int]:
 
 def run() -> None:
     prompt, tools = _ours()
-    peer = os.environ.get("ANNOTASK_PEER")
-    calls, read, their_tools = _theirs(Path(peer).resolve()) if peer else (0, 0, 0)
+    peer = built_peer()
+    calls, read, their_tools = _theirs(peer.resolve()) if peer else (0, 0, 0)
     rows = (
         ("Requests to the model, up to the one that edits", 1, calls + 1, ""),
         ("Instructions, task and source read by then", prompt / 1000, read / 1000, "KB"),

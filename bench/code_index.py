@@ -16,7 +16,7 @@ from pathlib import Path
 
 import psutil
 
-from bench.servers import Server, serving
+from bench.servers import Server, built_peer, serving
 from bench.timing import medians, report
 
 API = "/__annotask/api"
@@ -113,7 +113,7 @@ def _scale(repository: Path, scratch: Path) -> None:
 
 
 def run() -> None:
-    peer = Path(os.environ["ANNOTASK_PEER"]).resolve() if os.environ.get("ANNOTASK_PEER") else None
+    peer = built_peer()
     repositories = [Path(one) for one in os.environ.get("ANNOTASK_REPOSITORIES", "").split(os.pathsep) if one]
     if not repositories:
         print("| The code index: ANNOTASK_REPOSITORIES names no checkouts to scan | | | | |")

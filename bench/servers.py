@@ -23,6 +23,11 @@ import(module).then((peer) => peer.startStandaloneServer({ projectRoot, port: Nu
 """
 
 
+def built_peer() -> Path | None:
+    """Upstream Annotask's folder, if one is named."""
+    return Path(os.environ["ANNOTASK_PEER"]).resolve() if os.environ.get("ANNOTASK_PEER") else None
+
+
 def task_id(index: int) -> str:
     return f"task-1700000000000-{index:05}"
 

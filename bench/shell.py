@@ -14,7 +14,7 @@ import httpx
 from playwright.sync_api import Browser, Page, Request, sync_playwright
 
 from bench.dev_servers import installed_packages, write_app
-from bench.servers import serving
+from bench.servers import built_peer, serving
 from bench.timing import report
 from tests.browser.studio import launch_chromium
 from tests.support.ports import free_port
@@ -139,6 +139,6 @@ def compare(packages: Path, peer: Path | None, visits: int = VISITS) -> None:
     report("JavaScript of the tool's own by then", our_size, their_size, "2x", "KB")
 
 
-def run(peer: Path | None) -> None:
+def run() -> None:
     with installed_packages() as packages:
-        compare(packages, peer)
+        compare(packages, built_peer())
