@@ -75,7 +75,7 @@ class Copilot(Cli):
         return [*args, f"--session-id={turn.memory['session']}"]
 
     def in_terminal(self, turn: Turn, *, is_for_task: bool) -> tuple[list[str], dict[str, str]]:
-        """It asks before each edit, since leave to write would cover a command's redirections too."""
+        """It asks before each edit: leave to write covers redirections, and a hook's overrides denials."""
         hooks = {
             event: [_command_hook(hooking.hook_command(turn, name))]
             for event, name in hooking.EVENTS.items()

@@ -18,7 +18,9 @@ EVENTS = MappingProxyType(
 )
 """Our name for each event that Claude Code and Copilot CLI both have."""
 HOOK_SECONDS = 5
-PLACEHOLDER = "Annotask's prompt takes the place of this line. If it has not, say so and do nothing."
+PLACEHOLDER = (
+    "Annotask sends the prompt in place of this line. An agent that reads it should say so and stop."
+)
 
 
 def pipe_of(turn: Turn) -> Path:
