@@ -11,7 +11,7 @@ from http.client import HTTPConnection
 from itertools import count
 from pathlib import Path
 
-from annotask_jupyter.core.operations import USER
+from annotask_jupyter.core.callers import USER
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.tasks.store import TaskStore
 from annotask_jupyter.tasks.threads import Threads, new_message

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from annotask_jupyter.agents.events import Event
+from annotask_jupyter.core.callers import Mode as Mode
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model
-from annotask_jupyter.core.operations import Mode as Mode
 from annotask_jupyter.core.project import Project
 
 ProviderId = Literal[

@@ -29,7 +29,7 @@ class Options:
 
     @cached_property
     def session(self) -> "Session":
-        from annotask_jupyter.core.operations import AGENT, USER
+        from annotask_jupyter.core.callers import AGENT, USER
         from annotask_jupyter.workflows.session import Session
 
         session = Session(self.root, AGENT if self.agent else USER, self.server)

@@ -1,168 +1,36 @@
 """An operation is declared once; HTTP, MCP, the CLI and Python are made from the declaration."""
 
 import inspect
-import os
-import re
-import threading
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeVar, cast, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ValidationError
 
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.callers import Call, Caller, Role, RunRights
 from annotask_jupyter.core.errors import AnnotaskError, explained, invalid_input
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Image, Stored
-from annotask_jupyter.core.project import Project
-from annotask_jupyter.core.redaction import redact_json, secrets_in
+from annotask_jupyter.core.surfaces import Command, Route, Tool, octogent_route
+
+# With all that a declaration needs, so that one import serves.
+__all__ = [
+    "Call",
+    "Command",
+    "Operation",
+    "Route",
+    "Tool",
+    "encode_result",
+    "octogent_route",
+    "operation",
+    "plain_result",
+]
 
 T = TypeVar("T")
-Role = Literal["user", "agent"]
-Mode = Literal["plan", "default", "bypass"]
-Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
-_TELLING = ("hooks.ingest", "channels.send")
-_OCTOGENTS_BODY_BYTES = 1024 * 1024
-
-
-@dataclass(eq=False)
-class RunRights:
-    """What the key of a run stands for."""
-
-    is_read_only: bool
-    task_id: str | None = None
-    """The one task that it may change."""
-    keeps_claim: bool = False
-    """The task stays claimed until the agent's process ends, so that its last edits are in the round too."""
-    secrets: tuple[str, ...] = field(default=(), repr=False)
-    """They are taken out of what its agent writes to a task."""
-    wanted_status: str | None = None
-    has_resolution: bool = False
-    has_waited_for_grant: bool = False
-    has_listed_tools: bool = False
-    work: set[threading.Event] = field(default_factory=set)
-    """For each long operation under way, the event that stops it."""
-
-
-@dataclass(frozen=True)
-class Caller:
-    role: Role
-    name: str = ""
-    """What an agent calls itself."""
-    person: str = ""
-    """Who is logged in, where the login has a name."""
-    run: RunRights | None = None
-    terminal: str = ""
-    """The terminal whose key it is."""
-
-
-USER = Caller("user")
-AGENT = Caller("agent")
-
-
-@dataclass(frozen=True)
-class Call:
-    project: Project
-    caller: Caller
-
-    def about(self, task_id: str | None) -> "Call":
-        """This call, where the task's files are. A run stays where it was started."""
-        if not task_id or (self.caller.run and self.caller.run.task_id == task_id):
-            return self
-        return Call(self.project.place_of(task_id), self.caller)
-
-    def secrets(self) -> tuple[str, ...]:
-        """What to take out of an agent's words. It reads the disk, since a key may just have been saved."""
-        of_run = self.caller.run.secrets if self.caller.run else ()
-        try:
-            return (*of_run, *self.project.main.known_secrets())
-        except AnnotaskError:  # a damaged file of keys must not cost the write
-            return (*of_run, *secrets_in(os.environ))
-
-    def cleaned(self, words: T) -> T:
-        """Text or JSON as it may be stored: an agent's loses its secrets, and the user's stays as it is."""
-        return words if self.caller.role == "user" else cast(T, redact_json(words, self.secrets()))
-
-    @contextmanager
-    def ending_with_run(self, stop: threading.Event) -> Iterator[None]:
-        """For long work: the caller's run is not idle meanwhile, and sets `stop` if it ends first."""
-        work = self.caller.run.work if self.caller.run else set()
-        work.add(stop)
-        try:
-            yield
-        finally:
-            work.discard(stop)
-
-
-@dataclass(frozen=True)
-class Route:
-    """`path` is under `__annotask/api/`, or under `__annotask/` if it starts with a slash.
-
-    A `{name}` in it is a field of the input. GET and DELETE take the other fields from the query.
-    """
-
-    method: Method
-    path: str
-    status: Literal[200, 201, 204] = 200
-    """With 204 the operation returns Ok, which is not sent."""
-    max_body_bytes: int = jsonio.MAX_BODY_BYTES
-    session_field: str = ""
-    """The input field that takes the terminal's id from Octogent's header or query parameter."""
-
-    @property
-    def template(self) -> str:
-        """The path relative to `__annotask/`."""
-        return self.path[1:] if self.path.startswith("/") else f"api/{self.path}"
-
-    @property
-    def parameters(self) -> list[str]:
-        return re.findall(r"\{(\w+)\}", self.path)
-
-    @property
-    def has_body(self) -> bool:
-        return self.method not in ("GET", "DELETE")
-
-    @property
-    def is_octogents(self) -> bool:
-        return self.max_body_bytes == _OCTOGENTS_BODY_BYTES
-
-
-def octogent_route(method: Method, path: str, status: Literal[200, 201, 204] = 200) -> Route:
-    """Octogent's routes take smaller bodies than Annotask's."""
-    return Route(method, path, status, max_body_bytes=_OCTOGENTS_BODY_BYTES)
-
-
-@dataclass(frozen=True)
-class Tool:
-    """An MCP tool. `present(result, args)` turns the plain result into what an agent should read."""
-
-    name: str
-    fields: tuple[str, ...] | None = None
-    """The input fields that the tool offers; None offers all."""
-    renamed: Mapping[str, str] = field(default_factory=dict)
-    """The tool's name for an input field, where upstream's tool and route differ."""
-    present: Callable[[Any, Any], Any] | None = None
-    defaults: Mapping[str, Any] = field(default_factory=dict)
-    """By input field, where upstream's tool and route differ."""
-
-    def show(self, result: Any, args: BaseModel) -> Any:
-        """The plain result as an agent gets it."""
-        return jsonio.without_empties(self.present(result, args) if self.present else result)
-
-
-@dataclass(frozen=True)
-class Command:
-    """A CLI command. Input fields that are not `positional` are `--flags`."""
-
-    name: str
-    positional: tuple[str, ...] = ()
-    fields: tuple[str, ...] | None = None
-    """The input fields that are offered as flags; None offers all."""
-    defaults: Mapping[str, Any] = field(default_factory=dict)
-    """Values for required fields that nobody should have to type."""
 
 
 @dataclass(frozen=True)
@@ -181,6 +49,8 @@ class Operation:
     """It decides what will be run later."""
     own_origin: bool
     """It starts or stops an agent, which no page but the server's own may do."""
+    only_tells: bool
+    """It is open to a run that only plans, which may still ask the reviewer or say that it is blocked."""
     route: Route | None
     tool: Tool | None
     command: Command | None
@@ -213,9 +83,9 @@ class Operation:
         return inspect.getdoc(self.run) or ""
 
     def is_closed_to(self, run: RunRights) -> bool:
-        """A run that only plans may still ask the reviewer, or say that it is blocked."""
-        only_tells = self.name in _TELLING or (self.name == "tasks.update" and run.task_id)
-        return run.is_read_only and self.writes and not only_tells
+        if self.only_tells and (run.task_id or "task_id" not in self.input.model_fields):
+            return False
+        return run.is_read_only and self.writes
 
     def admit(self, caller: Caller) -> None:
         if self.access == "user" and caller.role != "user":
@@ -272,13 +142,25 @@ def operation(
     prefers_server: bool = False,
     grants: bool = False,
     own_origin: bool = False,
+    only_tells: bool = False,
     route: Route | None = None,
     tool: Tool | None = None,
     command: Command | None = None,
 ) -> Callable[[Callable[[Call, Any], Any]], Operation]:
     """Declare `def run(call: Call, args: Input) -> Output`. Its docstring is shown to users and agents."""
     return lambda run: Operation(
-        name, run, access, live, runs_code, prefers_server, grants, own_origin, route, tool, command
+        name,
+        run,
+        access,
+        live,
+        runs_code,
+        prefers_server,
+        grants,
+        own_origin,
+        only_tells,
+        route,
+        tool,
+        command,
     )
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeVar, cast
 
 from annotask_jupyter.core import documents
+from annotask_jupyter.core.documents import M
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.events import Events
 from annotask_jupyter.core.folders import STORE_NAME as STORE_NAME
@@ -111,6 +112,19 @@ class Project:
             before = documents.signature(path)
             yield
             self.events.emit("store:changed", Change(self._name_in_store(path), before, file, at or 0))
+
+    @contextmanager
+    def editing(self, path: Path, model: type[M], event: str | None = None) -> Iterator[M]:
+        """A small document of the store, under the lock. A change to it is written, and then announced."""
+        with self.lock():
+            document = documents.read_model(path, model)
+            before = document.model_dump()
+            yield document
+            if document.model_dump() != before:
+                with self.changing(path):
+                    documents.write_json(path, document)
+                if event:
+                    self.events.emit(event)
 
     def remove(self, path: Path) -> None:
         """Remove a file of the store for good. One that just goes missing stays in the mirror."""

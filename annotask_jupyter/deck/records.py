@@ -1,7 +1,6 @@
 """`deck.json`: what the Markdown files do not say."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 from pydantic import Field
 
@@ -43,13 +42,5 @@ def read(project: Project) -> Records:
     return documents.read_model(project.store / FILE, Records)
 
 
-@contextmanager
-def editing(project: Project) -> Iterator[Records]:
-    with project.lock():
-        records = read(project)
-        before = records.model_dump()
-        yield records
-        if records.model_dump() != before:
-            with project.changing(project.store / FILE):
-                documents.write_json(project.store / FILE, records)
-            project.events.emit(UPDATED)
+def editing(project: Project) -> AbstractContextManager[Records]:
+    return project.editing(project.store / FILE, Records, UPDATED)

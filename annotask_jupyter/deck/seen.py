@@ -1,7 +1,7 @@
 """Refuses an index that has gone stale, also for Octogent's clients, which send nothing but the index."""
 
+from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.deck.model import TodoRef
 from annotask_jupyter.deck.todos import Todo, TodoFile

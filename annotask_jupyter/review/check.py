@@ -5,7 +5,7 @@ import hashlib
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.review import check_locks
-from annotask_jupyter.review.history import Check, Histories, History
+from annotask_jupyter.review.history import Check, Histories, History, RoundFacts
 from annotask_jupyter.review.rounds import Rounds
 from annotask_jupyter.review.snapshots import Snapshot, Snapshots
 
@@ -19,6 +19,13 @@ def snapshot_now(project: Project) -> Snapshot | None:
 
 def digest(snapshot: Snapshot) -> str:
     return hashlib.sha256(jsonio.encode(snapshot.files)).hexdigest()[:20]
+
+
+def has_later_edits(project: Project, round_: RoundFacts, now: Snapshot | None) -> bool:
+    """Whether the files are no longer as the round left them."""
+    if not now or not round_.after or round_.after == now.id:
+        return False
+    return now.files != project.service(Snapshots).get(round_.after).files
 
 
 def with_files(check: Check, before: Snapshot | None, after: Snapshot | None) -> Check:
@@ -38,8 +45,8 @@ def attach(
         return
     round_ = history.rounds[number - 1]
     round_.check = check.model_copy()
-    if began_on and round_.after and round_.after != began_on.id:
-        round_.check.laterEdits = began_on.files != project.service(Snapshots).get(round_.after).files
+    if began_on:
+        round_.check.laterEdits = has_later_edits(project, round_, began_on)
     histories.save(task_id, history, "check")
 
 

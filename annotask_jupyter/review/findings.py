@@ -12,7 +12,6 @@ from annotask_jupyter.core.operations import Call, Route, operation
 from annotask_jupyter.core.redaction import redact_json
 from annotask_jupyter.review import check
 from annotask_jupyter.review.history import Histories
-from annotask_jupyter.review.snapshots import Snapshots
 from annotask_jupyter.review.verdicts import LIST_LIMIT, FindingKey, Observation, Recheck, Sighting, title_of
 from annotask_jupyter.tasks.model import CreateTask, Task, TaskRef
 from annotask_jupyter.tasks.operations import fields_of
@@ -78,7 +77,7 @@ def add_recheck(call: Call, args: AddRecheck) -> Recheck:
     project, histories = call.about(args.task_id).project, call.project.service(Histories)
     with project.service(TaskStore).holding(args.task_id, archived=True) as task:
         history = histories.load(args.task_id)
-        if len(history.rounds) != args.round or history.rounds[-1].endedAt is None:
+        if len(history.rounds) != args.round or history.has_open_round:
             raise AnnotaskError("conflict", "round: only the last round is checked, once it has ended")
         last, now = history.rounds[-1], check.snapshot_now(project)
         last.recheck = Recheck(
@@ -90,9 +89,7 @@ def add_recheck(call: Call, args: AddRecheck) -> Recheck:
             at=now_ms(),
             snapshot=now.id if now else None,
             files=check.digest(now) if now else None,
-            laterEdits=bool(
-                now and last.after and now.files != project.service(Snapshots).get(last.after).files
-            ),
+            laterEdits=check.has_later_edits(project, last, now),
         )
         histories.save(args.task_id, history, "recheck")
     return last.recheck

@@ -175,6 +175,16 @@ class History(Model):
     def steps(self) -> list[Step]:
         return [step for round_ in self.rounds for step in round_.steps]
 
+    @property
+    def has_open_round(self) -> bool:
+        return bool(self.rounds) and self.rounds[-1].endedAt is None
+
+    def finished_round(self, purpose: str) -> StoredRound:
+        """The last one, to which evidence is attached."""
+        if not self.rounds or self.has_open_round:
+            raise AnnotaskError("conflict", f"task_id: this task has no finished round to {purpose}")
+        return self.rounds[-1]
+
     def standing(self) -> list[Step]:
         return [step for step in self.steps if step.undone_after is None]
 

@@ -144,8 +144,7 @@ def state_of(place: Project, task_id: str, history: History) -> WorktreeState | 
         if not (isolation := isolated.load(place, task_id)):
             return None
         strays = []
-        is_at_work = history.rounds and history.rounds[-1].endedAt is None
-        if not is_at_work and isinstance(now := place.service(Rounds).look(), Snapshot):
+        if not history.has_open_round and isinstance(now := place.service(Rounds).look(), Snapshot):
             strays = isolated.strays(isolated.expected(place, isolation, isolated.own_steps(history)), now)
     return WorktreeState(
         id=isolation.id,

@@ -149,21 +149,18 @@ def add_picture(call: Call, args: AddPicture) -> Picture:
     project, store = call.about(args.task_id).project, call.project.service(TaskStore)
     with store.holding(args.task_id, archived=True):
         history = project.service(Histories).load(args.task_id)
-        if not history.rounds or history.rounds[-1].endedAt is None:
-            raise AnnotaskError("conflict", "task_id: this task has no finished round to picture")
-        if history.rounds[-1].picture and history.redoable():
+        last = history.finished_round("picture")
+        if last.picture and history.redoable():
             raise AnnotaskError(
                 "conflict", "task_id: its changes are undone, so the page no longer shows them"
             )
-        last, now = history.rounds[-1], project.service(Rounds).catch_up()
+        now = project.service(Rounds).catch_up()
         shown = now if isinstance(now, Snapshot) else None
         last.picture = Picture(
             filename=screenshots.save(project, args.data),
             snapshot=shown.id if shown else None,
             takenAt=now_ms(),
-            laterEdits=bool(
-                shown and last.after and shown.files != project.service(Snapshots).get(last.after).files
-            ),
+            laterEdits=check.has_later_edits(project, last, shown),
         )
         project.service(Histories).save(args.task_id, history, "picture")
     return last.picture

@@ -6,9 +6,10 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model, Ok, not_blank
-from annotask_jupyter.core.operations import Call, Caller, Command, Route, operation
+from annotask_jupyter.core.operations import Call, Command, Route, operation
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks.document import is_notebook
 from annotask_jupyter.review import cell_undo, landing, twins, undo
@@ -115,7 +116,7 @@ def _replay(call: Call, args: Selection, *, backwards: bool) -> Outcome:
             message = "This task's worktree has been removed. Update it, or run the task, to have it back."
             raise AnnotaskError("conflict", message)
         history = project.service(Histories).load(args.task_id)
-        if history.rounds and history.rounds[-1].endedAt is None:
+        if history.has_open_round:
             raise AnnotaskError(
                 "conflict", "status: an agent is working on this task; deny or release it first"
             )

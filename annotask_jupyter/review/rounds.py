@@ -199,15 +199,8 @@ class Rounds:
     def _load(self) -> _Timeline:
         return documents.read_model(self._path, _Timeline)
 
-    @contextmanager
-    def _timeline(self) -> Iterator[_Timeline]:
-        with self._project.lock():
-            timeline = self._load()
-            loaded = timeline.model_dump()
-            yield timeline
-            if timeline.model_dump() != loaded:
-                with self._project.changing(self._path):
-                    documents.write_json(self._path, timeline)
+    def _timeline(self) -> AbstractContextManager[_Timeline]:
+        return self._project.editing(self._path, _Timeline)
 
     def _forget_abandoned(self, timeline: _Timeline) -> None:
         """A claim that failed after its round was opened must not overlap every later round."""
@@ -216,7 +209,7 @@ class Rounds:
             if task_id not in entries or entries[task_id].status != "in_progress":
                 del timeline.rounds[task_id]
                 history = self._histories.load(task_id)
-                if history.rounds and history.rounds[-1].endedAt is None:
+                if history.has_open_round:
                     history.rounds.pop()
                     self._histories.save(task_id, history, "round")
 

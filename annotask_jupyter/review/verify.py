@@ -122,8 +122,7 @@ def verify(call: Call, args: Verify) -> Verified:
     project = call.about(args.task_id).project
     task = project.service(TaskStore).get(args.task_id, archived=True).task()
     history = project.service(Histories).load(args.task_id)
-    if not history.rounds or history.rounds[-1].endedAt is None:
-        raise AnnotaskError("conflict", "task_id: this task has no finished round to verify")
+    number = history.finished_round("verify").number
     named = [str(task.get("file")), *(step.path for step in history.standing())]
     if not (path := args.path or next(filter(is_notebook, named), None)):
         raise AnnotaskError("validation_failed", "path: this task has no notebook")
@@ -136,7 +135,7 @@ def verify(call: Call, args: Verify) -> Verified:
         try:
             with claim:
                 found = _run(project, view, args, stop)
-            _attach(project, args.task_id, len(history.rounds), found)
+            _attach(project, args.task_id, number, found)
             return found
         finally:
             project.service(Verifications).progress.pop(args.task_id, None)

@@ -11,8 +11,8 @@ from jupyter_server.auth import User
 from jupyter_server.base.handlers import JupyterHandler
 from tornado import web
 
+from annotask_jupyter.core.callers import Call, Caller
 from annotask_jupyter.core.errors import AnnotaskError, ErrorCode
-from annotask_jupyter.core.operations import Call, Caller
 from annotask_jupyter.server.projects import SETTING, Projects
 from annotask_jupyter.server.visitors import name_of
 from annotask_jupyter.workflows import keys

@@ -18,10 +18,11 @@ from pydantic import BaseModel
 
 from annotask_jupyter import __version__
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.callers import AGENT, Caller, RunRights
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Image, Stored
-from annotask_jupyter.core.operations import AGENT, Call, Caller, Operation, RunRights, Tool, plain_result
+from annotask_jupyter.core.operations import Call, Operation, Tool, plain_result
 from annotask_jupyter.workflows.registry import OPERATIONS
 from annotask_jupyter.workflows.session import Session
 

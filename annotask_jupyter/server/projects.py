@@ -14,8 +14,8 @@ from jupyter_server.serverapp import ServerApp
 from annotask_jupyter import __version__
 from annotask_jupyter.codebase.index.service import Index
 from annotask_jupyter.core import documents, paths
+from annotask_jupyter.core.callers import AGENT, Call
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.core.operations import AGENT, Call
 from annotask_jupyter.core.project import STORE_NAME, Project
 from annotask_jupyter.server import kernels, proxy
 from annotask_jupyter.server.visitors import PublicAddress
@@ -50,6 +50,10 @@ class Projects:
         self._by_name: dict[str, Project] = {}
         self._by_key: dict[str, Project] = {}
 
+    def may_hold(self, folder: Path) -> bool:
+        """The default project may lie outside the root."""
+        return folder == self.default or folder.is_relative_to(self.root)
+
     async def named(self, name: str) -> Project:
         """The project for `?project=name`."""
         if not (project := self._by_name.get(name)):
@@ -75,7 +79,7 @@ class Projects:
             return None
         if key not in self._by_key:
             root = await asyncio.to_thread(keys.project_of, key)
-            if root is None or not (root == self.default or root.is_relative_to(self.root)):
+            if root is None or not self.may_hold(root):
                 return None
             self._by_key[key] = await asyncio.to_thread(self.at, root)
         return Call(self._by_key[key], AGENT)

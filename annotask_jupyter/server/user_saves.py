@@ -26,8 +26,7 @@ class UserSaves:
         projects, edits = self._projects, []
         # Projects can be nested, and a round in any of them would see the save.
         for folder in {folder for file in files for folder in file.parents}:
-            held = folder == projects.default or folder.is_relative_to(projects.root)
-            if held and os.path.isdir(folder / STORE_NAME / "reviews"):
+            if projects.may_hold(folder) and os.path.isdir(folder / STORE_NAME / "reviews"):
                 inside = [
                     file.relative_to(folder).as_posix() for file in files if file.is_relative_to(folder)
                 ]
@@ -44,7 +43,7 @@ class UserSaves:
         given = [projects.root / path.strip("/") for path in api_paths]
         old, new = (Path(os.path.realpath(file.parent), file.name) for file in given)
         for folder in set(old.parents) & set(new.parents):
-            if folder.is_relative_to(projects.root) and os.path.isdir(folder / STORE_NAME):
+            if projects.may_hold(folder) and os.path.isdir(folder / STORE_NAME):
                 with _reporting():
                     renames.follow(
                         projects.at(folder), *(file.relative_to(folder).as_posix() for file in (old, new))

@@ -32,8 +32,9 @@ def place_for(projects: Projects, path: str) -> Place:
     if re.fullmatch(r"[a-z0-9-]{1,100}", worktree_id):
         for folder in private_folders().glob(f"*/worktrees/{worktree_id}"):
             root, _ = places.owner_of(folder.resolve()) or (None, None)
-            is_held = root and (root == projects.default or root.is_relative_to(projects.root))
-            place = places.with_id(projects.at(root), worktree_id) if root and is_held else None
+            place = (
+                places.with_id(projects.at(root), worktree_id) if root and projects.may_hold(root) else None
+            )
             if place and place.task_id in place.service(TaskStore).read().entries:
                 return place
     raise web.HTTPError(

@@ -1,8 +1,8 @@
 """Who made a task or a message, and who decided what. It comes from the caller, never from their input."""
 
+from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.models import now_ms
-from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.tasks.model import Action
 
 FIELDS = ("createdBy", "decisions")

@@ -1,8 +1,8 @@
 """Which changes to a task are allowed, and to whom. Every surface obeys these rules."""
 
+from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.operations import Caller
 
 TRANSITIONS = {
     "pending": ("in_progress", "denied"),

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from annotask_jupyter.core.callers import Mode
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model, OpenModel
-from annotask_jupyter.core.operations import Mode
 
 STATUSES = ("pending", "in_progress", "applied", "review", "accepted", "denied", "needs_info", "blocked")
 TASK_ID_PATTERN = r"^task-[A-Za-z0-9_-]{1,120}$"

@@ -97,6 +97,7 @@ def _check_is_in_place(call: Call, task_id: str) -> None:
 @operation(
     "tasks.update",
     access="agent",
+    only_tells=True,
     route=Route("PATCH", "tasks/{task_id}"),
     tool=Tool("annotask_update_task", fields=("task_id", *_AGENT_UPDATES), present=presenters.agent_task),
     command=Command("update-task", positional=("task_id",), fields=_AGENT_UPDATES),

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
+from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.core.errors import AnnotaskError, invalid_input
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.tasks import authors
 from annotask_jupyter.tasks.checkpoint import TasksFile
 from annotask_jupyter.tasks.log import State

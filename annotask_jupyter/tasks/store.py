@@ -9,11 +9,11 @@ from itertools import chain
 from typing import Any
 
 from annotask_jupyter.core import documents, jsonio
+from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.core.deferred import Deferred
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import new_id, now_ms
-from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.tasks import authors, checkpoint, lifecycle, outside_edits
 from annotask_jupyter.tasks.archive import Archive

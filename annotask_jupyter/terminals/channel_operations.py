@@ -37,6 +37,7 @@ async def list_messages(call: Call, args: TerminalRef) -> Channel:
 @operation(
     "channels.send",
     access="agent",
+    only_tells=True,
     live=True,
     own_origin=True,
     route=octogent_route("POST", _MESSAGES, 201),

@@ -9,9 +9,9 @@ from typing import Any
 
 from pydantic import PrivateAttr
 
+from annotask_jupyter.core.callers import Caller, Mode
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model
-from annotask_jupyter.core.operations import Caller, Mode
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.terminals import records
 from annotask_jupyter.terminals.live import LiveTerminal

@@ -132,6 +132,7 @@ class Hook(OpenModel):
 @operation(
     "hooks.ingest",
     access="agent",
+    only_tells=True,
     live=True,
     own_origin=True,
     route=Route("POST", "hooks/{hook_name}", max_body_bytes=1024 * 1024, session_field="terminalId"),

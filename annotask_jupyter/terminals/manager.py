@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 from weakref import WeakValueDictionary
 
+from annotask_jupyter.core.callers import Caller, Mode
 from annotask_jupyter.core.credentials import without_credentials
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.operations import Caller, Mode
 from annotask_jupyter.core.processes import Family
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.terminals import pty, records

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from annotask_jupyter.core.callers import Mode
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model, not_blank
 from annotask_jupyter.core.names import Name
-from annotask_jupyter.core.operations import Mode
 
 AgentProvider = Literal["claude-code", "codex", "opencode", "copilot", "shell"]
 WorkspaceMode = Literal["shared", "worktree"]

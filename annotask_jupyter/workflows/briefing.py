@@ -7,10 +7,11 @@ from annotask_jupyter.agents import personas, playbooks
 from annotask_jupyter.agents.provider import Mode
 from annotask_jupyter.agents.quoting import evidence, quoted
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.callers import AGENT
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json, as_object
 from annotask_jupyter.core.models import Empty
-from annotask_jupyter.core.operations import AGENT, Call, plain_result
+from annotask_jupyter.core.operations import Call, plain_result
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.design import spec
 from annotask_jupyter.review import code_context

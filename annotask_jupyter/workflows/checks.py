@@ -266,13 +266,11 @@ def run_check(call: Call, args: RunCheck) -> Checked:
     project = call.about(args.task_id).project
     checks = project.service(Checks)
     with project.service(TaskStore).holding(args.task_id, archived=True):
-        rounds = project.service(Histories).load(args.task_id).rounds
-        if not rounds or rounds[-1].endedAt is None:
-            raise AnnotaskError("conflict", "task_id: this task has no finished round to check")
+        last = project.service(Histories).load(args.task_id).finished_round("check")
         if not settings.read(project).checkCommand.strip():
             raise AnnotaskError("conflict", "This project has no check command. Set one in Settings.")
         checks.consider(args.task_id)
-        checks.request(args.task_id, len(rounds))
+        checks.request(args.task_id, last.number)
     return Checked(check=checks.wait(args.task_id) if args.wait else None)
 
 

@@ -1,8 +1,8 @@
 """Ties a task's lifecycle to its rounds and its anchor, whichever surface makes the change."""
 
+from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks import widgets
 from annotask_jupyter.notebooks.store import Notebooks

@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from annotask_jupyter.core import documents
+from annotask_jupyter.core.callers import Call, Caller
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model
-from annotask_jupyter.core.operations import Call, Caller
 from annotask_jupyter.core.project import Project, private_folder, private_folders
 
 PREFIX = "atk_"

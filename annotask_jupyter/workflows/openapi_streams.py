@@ -6,8 +6,8 @@ from typing import Any
 
 from annotask_jupyter.agents.model import Spawn
 from annotask_jupyter.codebase.endpoints.model import Catalog
+from annotask_jupyter.core.callers import Role
 from annotask_jupyter.core.models import Empty, Model
-from annotask_jupyter.core.operations import Role
 from annotask_jupyter.design.report import Report
 from annotask_jupyter.design.session_model import DesignSession
 from annotask_jupyter.design.wireframe_model import Wireframe

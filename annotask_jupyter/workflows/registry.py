@@ -3,9 +3,10 @@
 from importlib import import_module
 
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.callers import RunRights
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty, Stored
-from annotask_jupyter.core.operations import Call, Operation, Route, RunRights, operation
+from annotask_jupyter.core.operations import Call, Operation, Route, operation
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.workflows import openapi
 

@@ -1,7 +1,7 @@
 """Tasks and their rounds follow a file or folder that the user renames in Jupyter, and any moved notebook."""
 
 from annotask_jupyter.core import walk
-from annotask_jupyter.core.operations import USER
+from annotask_jupyter.core.callers import USER
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks.store import Notebooks
 from annotask_jupyter.review.history import Histories

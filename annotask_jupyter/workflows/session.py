@@ -8,8 +8,9 @@ from typing import Any
 
 from annotask_jupyter.agents.provider import KEY_VARIABLE
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.callers import AGENT, USER, Caller
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.core.operations import AGENT, USER, Call, Caller, Operation, plain_result
+from annotask_jupyter.core.operations import Call, Operation, plain_result
 from annotask_jupyter.core.project import nearest_project
 from annotask_jupyter.workflows import keys
 from annotask_jupyter.workflows.lookup import BY_NAME

@@ -1,7 +1,7 @@
 """Counts tokens in the ledger, and on the task that they were spent for."""
 
+from annotask_jupyter.core.callers import AGENT
 from annotask_jupyter.core.jsonio import Json, as_object
-from annotask_jupyter.core.operations import AGENT
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.insights.ledger import Ledger
 from annotask_jupyter.insights.model import COUNTS, Scope, UsageEntry

@@ -7,10 +7,11 @@ from textwrap import shorten
 
 from annotask_jupyter.agents.quoting import evidence
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.core.errors import AnnotaskError, is_disk_full
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model, Stored, new_id
-from annotask_jupyter.core.operations import Call, Caller, octogent_route, operation
+from annotask_jupyter.core.operations import Call, octogent_route, operation
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.deck import files, folders, links, records, todos
 from annotask_jupyter.deck.model import TentacleRef, TodoRef, Todos

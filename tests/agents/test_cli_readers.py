@@ -11,8 +11,9 @@ from annotask_jupyter.agents import catalog
 from annotask_jupyter.agents.clis import BY_PROGRAM, raw
 from annotask_jupyter.agents.events import Spent
 from annotask_jupyter.agents.provider import Turn
+from annotask_jupyter.core.callers import USER
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.core.operations import USER, Call, plain_result
+from annotask_jupyter.core.operations import Call, plain_result
 from annotask_jupyter.core.project import Project
 
 EVERY_CLI = pytest.mark.parametrize("cli", BY_PROGRAM.values(), ids=list(BY_PROGRAM))

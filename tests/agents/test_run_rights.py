@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from annotask_jupyter.core.operations import USER
+from annotask_jupyter.core.callers import USER
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.tasks.store import TaskStore
 from tests.agents.staging import DONE, SECRET

@@ -9,7 +9,7 @@ import pytest
 
 from annotask_jupyter.apps import tracebacks
 from annotask_jupyter.codebase.stacks import Placer, StackCall
-from annotask_jupyter.core.operations import USER, Call
+from annotask_jupyter.core.callers import USER, Call
 from annotask_jupyter.workflows import app_errors
 
 CHAINED = """\

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from annotask_jupyter.core.operations import AGENT, Call
+from annotask_jupyter.core.callers import AGENT, Call
 from annotask_jupyter.deck.todo_operations import AddTodo, add_todo
 from annotask_jupyter.tasks.model import UpdateTask
 from annotask_jupyter.tasks.operations import update_task

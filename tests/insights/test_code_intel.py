@@ -5,8 +5,8 @@ from itertools import combinations
 import pytest
 
 from annotask_jupyter import Workbench
+from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.core.models import now_ms
-from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.insights.code_intel.analysis import MAX_COUPLED_FILES
 from annotask_jupyter.insights.code_intel.log import FILE, iso
 from annotask_jupyter.workflows.session import Session

@@ -7,7 +7,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from annotask_jupyter import Workbench
-from annotask_jupyter.core.operations import USER, Call, plain_result
+from annotask_jupyter.core.callers import USER
+from annotask_jupyter.core.operations import Call, plain_result
 from annotask_jupyter.core.workers import MAX_THREADS
 from annotask_jupyter.insights.github import counts
 from annotask_jupyter.insights.github.operations import GetGitHubSummary, summarize

@@ -2,7 +2,8 @@
 
 import pytest
 
-from annotask_jupyter.core.operations import USER, Call, plain_result
+from annotask_jupyter.core.callers import USER
+from annotask_jupyter.core.operations import Call, plain_result
 from annotask_jupyter.notebooks import tabs
 from tests.support.notebooks import NB, cell_changes, code, edit, picture, read, save, sources
 from tests.support.projects import refused

@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from annotask_jupyter.core.operations import USER, Call
+from annotask_jupyter.core.callers import USER, Call
 from annotask_jupyter.notebooks import tabs
 from tests.agents.model import ScriptedModel, call
 from tests.store import packing

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 
 import pytest
 
+from annotask_jupyter.core.callers import AGENT
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.core.operations import AGENT
 from annotask_jupyter.workflows.session import Session
 
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from annotask_jupyter.core.operations import Caller
+from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.tasks import presenters
 from annotask_jupyter.workflows.session import Session
 

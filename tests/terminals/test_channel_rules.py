@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from annotask_jupyter.core.operations import AGENT, USER, Call, Caller, RunRights
+from annotask_jupyter.core.callers import AGENT, USER, Call, Caller, RunRights
 from annotask_jupyter.terminals import channels
 from annotask_jupyter.terminals.channel_operations import SendToChannel, send
 from annotask_jupyter.terminals.channels import Channels, as_pasted

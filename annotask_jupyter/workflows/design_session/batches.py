@@ -1,8 +1,7 @@
 """A batch is one applied task. Its files and its state are read from that task's rounds."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 
 from pydantic import Field
@@ -34,17 +33,8 @@ class Journal(Model):
         self.batches = [record for record in self.batches if record.taskId != task_id]
 
 
-@contextmanager
-def editing(project: Project) -> Iterator[Journal]:
-    path = project.store / BATCHES_FILE
-    with project.lock():
-        journal = documents.read_model(path, Journal)
-        before = journal.model_dump()
-        yield journal
-        if journal.model_dump() != before:
-            with project.changing(path):
-                documents.write_json(path, journal)
-            project.events.emit(BATCHES_EVENT)
+def editing(project: Project) -> AbstractContextManager[Journal]:
+    return project.editing(project.store / BATCHES_FILE, Journal, BATCHES_EVENT)
 
 
 def own_changes(project: Project, history: History) -> list[Change]:

@@ -8,10 +8,10 @@ from pydantic import ValidationError
 
 from annotask_jupyter.agents import personas
 from annotask_jupyter.core import documents, jsonio
+from annotask_jupyter.core.callers import USER, Call
 from annotask_jupyter.core.errors import AnnotaskError, invalid_input
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Empty
-from annotask_jupyter.core.operations import USER, Call
 from annotask_jupyter.core.project import STORE_NAME, Project
 from annotask_jupyter.design import spec, tokens
 from annotask_jupyter.design.tokens import SpecChange

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from threading import Event
 
+from annotask_jupyter.core.callers import USER, Call
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.operations import USER, Call
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.notebooks.store import Notebooks
 from annotask_jupyter.review import anchors, isolated, landing, undo

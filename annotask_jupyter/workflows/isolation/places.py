@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from annotask_jupyter.core import documents
+from annotask_jupyter.core.callers import USER
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.locking import WriteLock
-from annotask_jupyter.core.operations import USER
 from annotask_jupyter.core.place import Place
 from annotask_jupyter.core.project import Project, private_folders
 from annotask_jupyter.design.revised import SessionFile

@@ -25,7 +25,7 @@ def between_rounds(place: Project, task_id: str) -> tuple[Isolation, History]:
     if not (isolation := places.isolation_of(place, task_id)):
         raise AnnotaskError("conflict", "task_id: this task has no worktree")
     history = place.service(Histories).load(task_id)
-    if history.rounds and history.rounds[-1].endedAt is None:
+    if history.has_open_round:
         raise AnnotaskError("conflict", "status: an agent is working on this task; deny or release it first")
     return isolation, history
 

@@ -2,8 +2,8 @@
 
 import signal
 
+from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.review.history import Histories
 from annotask_jupyter.review.rounds import Rounds

@@ -14,10 +14,10 @@ from annotask_jupyter.agents.model import Run, RunProblem
 from annotask_jupyter.agents.process import RUN_VARIABLE, AgentProcess, Line
 from annotask_jupyter.agents.provider import KEY_VARIABLE, Launch, Reader, Turn
 from annotask_jupyter.agents.runner import Ending, Runner
+from annotask_jupyter.core.callers import Caller, RunRights
 from annotask_jupyter.core.credentials import without_credentials
 from annotask_jupyter.core.errors import AnnotaskError, explained
 from annotask_jupyter.core.models import new_id, now_ms
-from annotask_jupyter.core.operations import Caller, RunRights
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.core.redaction import redact_text
 from annotask_jupyter.insights.model import COUNTS, Scope

@@ -8,9 +8,9 @@ from annotask_jupyter.agents import settings
 from annotask_jupyter.agents.events import Event, Notice, Problem
 from annotask_jupyter.agents.model import Run
 from annotask_jupyter.agents.provider import Launch, Mode
+from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import now_ms
-from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.core.redaction import redact_text
 from annotask_jupyter.tasks.archive import Archive

@@ -8,9 +8,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
+from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.terminals.channels import ChannelMessage, Channels
 from annotask_jupyter.terminals.live import LiveTerminal

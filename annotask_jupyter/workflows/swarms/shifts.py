@@ -4,10 +4,10 @@ from collections.abc import Container, Iterable
 
 from annotask_jupyter.agents import settings
 from annotask_jupyter.agents.clis import BY_PROGRAM
+from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.core.errors import AnnotaskError, explained
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import now_ms
-from annotask_jupyter.core.operations import Caller
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.review.history import Histories
 from annotask_jupyter.tasks.archive import Archive

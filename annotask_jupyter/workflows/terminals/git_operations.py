@@ -10,8 +10,9 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model, not_blank
 from annotask_jupyter.core.names import Name
-from annotask_jupyter.core.operations import Call, Method, Route, octogent_route, operation
+from annotask_jupyter.core.operations import Call, Route, octogent_route, operation
 from annotask_jupyter.core.project import Project
+from annotask_jupyter.core.surfaces import Method
 from annotask_jupyter.deck import branches, pull_requests, worktrees
 from annotask_jupyter.deck.worktree_model import Worktree, some
 from annotask_jupyter.terminals import records

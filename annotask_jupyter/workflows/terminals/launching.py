@@ -11,8 +11,8 @@ from annotask_jupyter.agents import settings
 from annotask_jupyter.agents.clis import BY_PROGRAM, hooking, status_line
 from annotask_jupyter.agents.clis.base import Cli, past_proxies
 from annotask_jupyter.agents.provider import KEY_VARIABLE, Turn
+from annotask_jupyter.core.callers import Caller, Mode, RunRights
 from annotask_jupyter.core.errors import AnnotaskError
-from annotask_jupyter.core.operations import Caller, Mode, RunRights
 from annotask_jupyter.core.place import Place
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.insights.limits.claude import StatusLine

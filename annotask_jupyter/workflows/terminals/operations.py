@@ -8,10 +8,11 @@ from pathlib import Path
 from pydantic import Field
 
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.callers import Mode
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model, Ok, Stored
 from annotask_jupyter.core.names import Name
-from annotask_jupyter.core.operations import Call, Mode, octogent_route, operation
+from annotask_jupyter.core.operations import Call, octogent_route, operation
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.deck import prompts, worktrees
 from annotask_jupyter.deck.worktree_model import Worktree
