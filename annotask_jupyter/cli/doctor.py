@@ -1,7 +1,6 @@
 """`doctor`: what is wrong with the installation or the project, and what to do about it."""
 
 import os
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib.resources import files
@@ -10,7 +9,7 @@ from typing import Literal, NamedTuple
 from annotask_jupyter import __version__
 from annotask_jupyter.cli.common import Options, project_command
 from annotask_jupyter.cli.editors import EDITORS
-from annotask_jupyter.cli.output import say
+from annotask_jupyter.cli.output import local_time, say
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.workflows.lookup import BY_NAME
 from annotask_jupyter.workflows.session import Session
@@ -110,7 +109,7 @@ def _store(session: Session) -> Iterator[Finding]:
 def _lost_stores(session: Session) -> Iterator[Finding]:
     with suppress(AnnotaskError):
         for store in session.call("mirror.list")["stores"]:
-            when = time.strftime("%Y-%m-%d %H:%M", time.localtime(store["changedAt"] / 1000))
+            when = local_time(store["changedAt"])
             newest = "".join(f", newest {example!r}" for example in store["examples"][:1])
             yield Finding(
                 "problem",

@@ -75,3 +75,8 @@ def explained(error: AnnotaskError | OSError) -> AnnotaskError:
     if is_disk_full(error):
         return AnnotaskError("storage_failed", f"{DISK_IS_FULL}{place}.")
     return AnnotaskError("storage_failed", f"The file system refused: {error.strerror or error}{place}.")
+
+
+def some(names: list[str]) -> str:
+    """The first few, for a message."""
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

@@ -1,9 +1,9 @@
 """Status, commit, push and sync of a worktree's branch."""
 
-from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.errors import AnnotaskError, some
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.deck.repository import Git
-from annotask_jupyter.deck.worktree_model import Files, Worktree, files_of, some
+from annotask_jupyter.deck.worktree_model import Files, Worktree, files_of
 
 NO_REMOTE = "This repository has no remote named origin. Add one with `git remote add origin URL`"
 _ADVICE = {

@@ -10,12 +10,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.errors import AnnotaskError, some
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.project import STORE_NAME, Project
 from annotask_jupyter.deck.merged import unmerged_commits
 from annotask_jupyter.deck.repository import Git
-from annotask_jupyter.deck.worktree_model import Worktree, files_of, some
+from annotask_jupyter.deck.worktree_model import Worktree, files_of
 
 REFS = "refs/annotask/recovered/"
 _FETCH_SECONDS = 15

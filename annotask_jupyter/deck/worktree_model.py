@@ -86,8 +86,3 @@ def files_of(worktree: Worktree) -> Files:
                     files.conflicted.append(shown)
     files.changed = sorted(set(files.changed))
     return files
-
-
-def some(names: list[str]) -> str:
-    """For a message."""
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

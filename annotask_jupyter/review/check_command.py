@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from annotask_jupyter.core.colours import without_colours
 from annotask_jupyter.core.credentials import without_credentials
 from annotask_jupyter.core.models import new_id
 from annotask_jupyter.core.processes import ProcessTree
@@ -25,7 +26,7 @@ _MARK = "ANNOTASK_CHECK_ID"
 # The command waits for a line, so it cannot begin before the watchdog that would end it if we died.
 _GATE = 'read -r _ && exec /bin/sh -c "$0"'
 _NOT_STARTED = {126: "The shell was not allowed to run it.", 127: "The shell did not find a program."}
-_TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 
 
 class _Output:
@@ -40,7 +41,7 @@ class _Output:
                 del self._held[_HELD_BYTES:-_HELD_BYTES]
 
     def text(self, secrets: Collection[str]) -> str:
-        lines = _TERMINAL_CODES.sub("", self._held.decode(errors="replace")).split("\n")
+        lines = _CONTROLS.sub("", without_colours(self._held.decode(errors="replace"))).split("\n")
         # A progress bar writes its line again and again.
         shown = "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)
         text = redact_text(shown, secrets).strip("\n")

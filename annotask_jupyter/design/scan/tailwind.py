@@ -1,11 +1,11 @@
 """Reads the literal values of a Tailwind 3 configuration from its syntax tree."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
+from annotask_jupyter.core.errors import some
 from annotask_jupyter.design.scan import selectors
 from annotask_jupyter.design.scan.model import Definition, Findings, Kind
 
@@ -121,6 +121,6 @@ def read(path: str, text: str, notes: list[str]) -> Findings:
                     Definition(f"tailwind:{name}", value, path, line, kind=kind, role=role)
                 )
     if computed:
-        names = ", ".join(islice(computed, 5)) + (f" and {len(computed) - 5} more" if computed[5:] else "")
+        names = some(computed)
         notes.append(f"{path}: only running it would give {names}.")
     return found

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.errors import AnnotaskError, some
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model, not_blank
 from annotask_jupyter.core.names import Name
@@ -14,7 +14,7 @@ from annotask_jupyter.core.operations import Call, Route, octogent_route, operat
 from annotask_jupyter.core.project import Project
 from annotask_jupyter.core.surfaces import Method
 from annotask_jupyter.deck import branches, pull_requests, worktrees
-from annotask_jupyter.deck.worktree_model import Worktree, some
+from annotask_jupyter.deck.worktree_model import Worktree
 from annotask_jupyter.terminals import records
 
 _NOT_A_BRANCH = re.compile(r"[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|/\.|^[-./]|[./]$|\.lock$")
