@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.installing import run_installer
 from tests.support.isolation import DEVELOPERS_VARIABLES, path_without_agents
+from tests.support.ports import free_port
 from tests.support.projects import Desk
 from tests.support.server import JupyterServer
 
@@ -34,6 +35,8 @@ def scratch_home(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("PATH", path_without_agents(tmp_path_factory.mktemp("path")))
         patch.setenv("HOME", str(home))
+        # So that a test which forgets X's stand-in cannot reach the real service.
+        patch.setenv("OCTOGENT_X_API_BASE_URL", f"http://127.0.0.1:{free_port()}")
         for name in ("DATA", "CONFIG"):
             patch.setenv(f"JUPYTER_{name}_DIR", str(home / name.lower()))
         patch.setenv("JUPYTER_RUNTIME_DIR", runtime)
