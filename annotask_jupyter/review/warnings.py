@@ -18,9 +18,13 @@ from annotask_jupyter.review.changes import Change
 from annotask_jupyter.review.diffs import FileChange
 from annotask_jupyter.review.history import StoredRound
 
+TELLING_TEXT = 4
 MASS_DELETION_FILES = 3
 MASS_DELETION_LINES = 200
 GUTTED_FILE_LINES = 20
+_MIGRATIONS = {"migrations", "alembic"}
+# A running app writes to its database whenever a page is loaded, whatever the agent does.
+_DATABASE = re.compile(r"\.(?:db|sqlite3?)(?:-wal|-shm|-journal)?\Z", re.IGNORECASE)
 
 
 class ReviewWarning(Model):
@@ -50,7 +54,7 @@ def _claims_done_without_change(rounds: list[StoredRound], cells: CellReview) ->
     attempt = rounds[start:]
     if not attempt or attempt[-1].outcome not in ("review", "applied"):
         return False
-    if any(round_.gap or round_.changed_unseen for round_ in attempt):
+    if any(round_.gap or not all(map(_DATABASE.search, round_.changed_unseen)) for round_ in attempt):
         return False
     steps = [step for round_ in attempt for step in round_.work if step.doubt not in ("git", "kernel")]
     first = {step.path: step.before for step in reversed(steps)}
@@ -60,6 +64,10 @@ def _claims_done_without_change(rounds: list[StoredRound], cells: CellReview) ->
     if not all(map(is_notebook, differing)):
         return False
     return not cells.changes([step for step in steps if step.path in differing])
+
+
+def _imported(source: str) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(re.findall(r"^[ \t]*(?:import|from)\b.*", source, re.M))))
 
 
 def _unrelated(project: Project, task: Json, changes: list[Change], files: list[FileChange]) -> list[str]:
@@ -80,9 +88,9 @@ def _unrelated(project: Project, task: Json, changes: list[Change], files: list[
         else:
             mentions += "\n" + paths.read_text(project, target, "file")
     words = set(re.findall(r"[\w.-]+", mentions))
-    imported = set(re.findall(r"\w+", " ".join(re.findall(r"^\s*(?:import|from)\b.*", mentions, re.M))))
-    context = task.get("context")
-    classes = str(context.get("element_classes") or "").split() if isinstance(context, dict) else []
+    imported = _imported(mentions)
+    context = given if isinstance(given := task.get("context"), dict) else {}
+    classes = str(context.get("element_classes") or "").split()
     # A task made outside the app has no element, but its line may name the classes.
     written = (
         re.findall(r"""class(?:Name)?=["']([^"'{]*)""", str(anchor.get("text")))
@@ -91,6 +99,9 @@ def _unrelated(project: Project, task: Json, changes: list[Change], files: list[
     )
     classes += " ".join(written).split()
     ties = [PurePosixPath(target).name.encode(), *(f".{name}".encode() for name in classes)]
+    # A label is often written in a form's class or a file of translations.
+    if len(text := str(context.get("selected_text") or context.get("element_text") or "")) >= TELLING_TEXT:
+        ties += [f"{quote}{text}{quote}".encode() for quote in "'\""]
 
     def is_tied(change: Change) -> bool:
         path = PurePosixPath(change.path)
@@ -99,6 +110,14 @@ def _unrelated(project: Project, task: Json, changes: list[Change], files: list[
         return any(tie in side.data for edit in change.edits for side in edit if side for tie in ties)
 
     tied = {change.path for change in changes if is_tied(change)}
+    # A change to a view takes its form and its model with it, and one to a model takes a migration.
+    views = [change for change in changes if change.path in tied and change.path != target]
+    modules = _imported(
+        "\n".join(side.data.decode(errors="replace") for view in views if (side := view.edits[-1][1]))
+    )
+    tied |= {change.path for change in changes if PurePosixPath(change.path).stem in modules}
+    if any("models" in PurePosixPath(path).with_suffix("").parts for path in tied):
+        tied |= {change.path for change in changes if _MIGRATIONS & {*PurePosixPath(change.path).parts}}
     return [file.path for file in files if file.path not in tied]
 
 
@@ -177,5 +196,7 @@ def find(
     if unseen := sorted({path for round_ in rounds for path in round_.changed_unseen}):
         fate = "Accept will not bring it" if project.worktree_id else "not undone"
         message = f"Changed, but left out of the snapshots, so not shown and {fate}: {_listed(unseen)}."
+        if any(map(_DATABASE.search, unseen)):
+            message += " A running app writes to its own database, so that may not be the agent's doing."
         found.append(ReviewWarning(code="left_out_changed", message=message))
     return found

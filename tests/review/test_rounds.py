@@ -159,6 +159,32 @@ def test_only_files_with_no_tie_to_the_target_are_called_unrelated(desk):
     }
 
 
+def test_a_page_is_tied_to_its_labels_and_through_its_view_to_forms_models_and_migrations(desk):
+    desk.write("user.html", "<p>{{ form.send }}</p>")
+    desk.write("labels.py", "send = Submit('Sign In')")
+    desk.write(
+        "views.py", "from app.forms import Profile\nfrom app.models import User\nrender('user.html')\n"
+    )
+    task = desk.create(file="user.html", line=1, context={"element_text": "Sign In"})
+    with desk.round(task):
+        for name in ("labels.py", "app/forms.py", "app/models.py", "migrations/0002.py", "billing.py"):
+            desk.write(name, "location = 1")
+        desk.write("views.py", (desk.root / "views.py").read_text() + "location = 1")
+    (warning,) = desk.review(task)["warnings"]
+    assert warning["message"] == "Changed with no clear tie to user.html: billing.py."
+
+
+def test_a_database_that_the_app_writes_does_not_hide_that_the_agent_did_nothing(desk):
+    desk.write(".gitignore", "app.db\n")
+    desk.write("app.db", "seen at noon")
+    task = desk.create()
+    with desk.round(task):
+        desk.write("app.db", "seen at one o'clock")
+    review = desk.review(task)
+    assert codes(review) == ["no_changes", "left_out_changed"]
+    assert "may not be the agent's doing" in review["warnings"][1]["message"]
+
+
 def test_a_task_made_outside_the_app_is_tied_to_the_classes_on_its_line(desk):
     desk.write("card.html", '<span class="badge {{ level }}">')
     task = desk.create(file="card.html", line=1)
