@@ -5,7 +5,10 @@ import os
 import socket
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from annotask_jupyter.core import redirection
 from annotask_jupyter.core.credentials import without_credentials
@@ -32,6 +35,17 @@ def app_environment(base: Mapping[str, str], root: Path, folder: Path, mfe: str 
         "ANNOTASK_STAMP_ROOT": str(root),
         "ANNOTASK_MFE": mfe or "",
     }
+
+
+def why_unstamped(server: psutil.Process) -> str | None:
+    """For a JavaScript server that our hook never reached, and that so cannot say it itself."""
+    with suppress(psutil.Error):
+        runtime = Path(server.exe()).stem
+        if runtime in ("bun", "deno"):
+            return f"{runtime} is not stamped: only Node.js is supported"
+        if runtime == "node" and "preload.cjs" not in server.environ().get("NODE_OPTIONS", ""):
+            return 'node is not stamped: a script replaces NODE_OPTIONS; write NODE_OPTIONS="$NODE_OPTIONS …"'
+    return None
 
 
 def beside_the_original(base: Mapping[str, str], place: Project) -> dict[str, str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from annotask_jupyter.apps import ports
+from annotask_jupyter.apps.environment import why_unstamped
 from annotask_jupyter.apps.gateway import Gateway, Mount
 from annotask_jupyter.apps.log import Log
 from annotask_jupyter.apps.models import App, Home, StartApp
@@ -114,7 +115,10 @@ class SupervisedApp:
         text, end, _ = self.log.since(self._noticed_to)
         lines, _, unfinished = text.rpartition("\n")
         self._noticed_to = end - len(unfinished)
-        if found := [notice.strip()[:300] for notice in _NOT_STAMPED.findall(lines)]:
+        self._add_notices([notice.strip()[:300] for notice in _NOT_STAMPED.findall(lines)])
+
+    def _add_notices(self, found: list[str]) -> None:
+        if found:
             self._change(notices=list(dict.fromkeys([*self._state.notices, *found]))[:MAX_NOTICES])
 
     def _locate(self) -> Address | None:
@@ -133,6 +137,9 @@ class SupervisedApp:
 
     def _found(self, address: Address) -> None:
         self.address = address
+        members = self._group.members() if self._group else []
+        servers = [member for member in members if address in ports.listening([member])]
+        self._add_notices([notice for server in servers if (notice := why_unstamped(server))])
         self._change(state="running", port=address.port, error=None)
 
     def _silence(self) -> str:

@@ -187,3 +187,20 @@ def test_webpack_leaves_watched_output_and_its_disk_cache_unstamped(root, node_m
         watcher.stop()
     assert "Ridge" in (built := (web / "dist/main.js").read_text())
     assert "data-annotask" not in built
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("visits", "notices"), [(2, 1), (0, 0)])
+def test_vite_started_through_its_api_says_so_once_it_serves(root, node_modules, visits, notices):  # noqa: F811
+    add_app(root, "vite-react", node_modules)
+    (root / "web/own.js").write_text(
+        f"""
+        import {{ createServer }} from 'vite';
+        const options = {{ server: {{ host: '127.0.0.1', port: {free_port()} }}, logLevel: 'silent' }};
+        const server = await (await createServer(options)).listen();
+        for (let n = 0; n < {visits}; n++) await fetch(server.resolvedUrls.local[0]);
+        process.exit(0);
+        """
+    )
+    done = run(root, "node", "own.js", cwd=root / "web")
+    assert done.stderr.count("is not stamped: it was started through its API") == notices

@@ -1,5 +1,6 @@
 """Suggested commands, and apps from Python."""
 
+import shutil
 import sys
 
 import pytest
@@ -63,4 +64,26 @@ def test_a_hook_that_gives_up_is_reported_once(apps):
         [sys.executable, "-c", f"print({line!r}, {line!r}, sep='\\n'); input()"], until="starting"
     )
     assert wait_for(lambda: apps.log(app)["app"]["notices"]) == [line.removeprefix("annotask: ")]
+    apps.stop(app)
+
+
+NODE_SERVER = "require('http').createServer((_, reply) => reply.end()).listen(0, '127.0.0.1')"
+
+
+@pytest.mark.parametrize(
+    ("prefix", "notices"), [([], []), (["env", "NODE_OPTIONS=--no-warnings"], ["node is not stamped"])]
+)
+def test_a_script_that_replaces_node_options_is_reported(apps, prefix, notices):
+    app = apps.start([*prefix, "node", "-e", NODE_SERVER])
+    assert [notice.split(":")[0] for notice in apps.log(app)["app"].get("notices") or []] == notices
+    apps.stop(app)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("runtime", ["bun", "deno"])
+def test_a_server_on_another_javascript_runtime_is_reported(apps, tmp_path, runtime):
+    """They are known by their program's name, so Node stands in for them."""
+    program = shutil.copy(shutil.which("node"), tmp_path / runtime)
+    app = apps.start([str(program), "-e", NODE_SERVER])
+    assert apps.log(app)["app"]["notices"] == [f"{runtime} is not stamped: only Node.js is supported"]
     apps.stop(app)

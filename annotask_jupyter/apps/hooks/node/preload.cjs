@@ -46,7 +46,27 @@ function start() {
     }
   } else {
     awaitWebpack();
+    // Astro marks its elements itself.
+    if (name !== 'astro') awaitEmbeddedVite();
   }
+}
+
+/** A program that starts Vite through its API gives it no config of ours. Vite's modules each make a `require`. */
+function awaitEmbeddedVite() {
+  const modules = require('node:module');
+  const { createRequire } = modules;
+  modules.createRequire = (from) => {
+    const [folder] = /^file:.*\/node_modules\/(?:rolldown-)?vite(?=\/dist\/node\/)/.exec(String(from)) ?? [];
+    if (folder) {
+      modules.createRequire = createRequire;
+      const tool = describe('vite', require('node:url').fileURLToPath(folder));
+      // Only once it serves: a script may import Vite just to build.
+      require('node:diagnostics_channel').subscribe('http.server.request.start', () =>
+        notice(tool, 'it was started through its API, and only the vite command is supported'),
+      );
+    }
+    return createRequire(from);
+  };
 }
 
 /** Many programs hold a webpack dev server, so it is known by its module and not by its command. */
