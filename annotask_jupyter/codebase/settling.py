@@ -1,6 +1,8 @@
-"""Gives an unstamped element its place in the project, and says how sure that is."""
+"""Gives an element its place in the project, and says how sure that is."""
 
 import re
+import zlib
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
@@ -8,10 +10,13 @@ from pydantic import Field
 
 from annotask_jupyter.codebase import fingerprint
 from annotask_jupyter.codebase.fingerprint import Likeness
+from annotask_jupyter.core import paths
+from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.operations import Call, Route, operation
 
 MIN_SCORE = 0.3
+_OUTDATED = "The page was made from an older version of this file. Reload it, or clear the app's own cache."
 
 
 class Settle(Likeness):
@@ -21,6 +26,8 @@ class Settle(Likeness):
     before_column: int | None = Field(default=None, ge=0)
     """Set if the position is not that of the tag, but of something just after it."""
     doubt: str | None = Field(default=None, max_length=500)
+    checksum: str | None = Field(default=None, max_length=8)
+    """From a stamp: the CRC-32, in hex, of the file as it was when the page was made."""
 
 
 class Settled(Model):
@@ -61,7 +68,17 @@ def _approximate(file: str, line: int | None, note: str) -> Settled:
 
 @operation("code.settle", access="user", route=Route("POST", "settle-source"))
 def settle(call: Call, args: Settle) -> Settled:
-    """Place an element that has no stamp: by its framework's development data, else by a search."""
+    """Place an element: by its stamp if that is current, by its framework's data, else by a search."""
+    if not (args.file and args.checksum):
+        return _find(call, args)
+    with suppress(AnnotaskError, OSError):
+        if f"{zlib.crc32(paths.readable(call.project, args.file, 'file').read_bytes()):x}" == args.checksum:
+            return Settled(file=args.file, line=args.line, precision="exact")
+    found = _find(call, args)
+    return _approximate(args.file, (found.file == args.file and found.line) or args.line, _OUTDATED)
+
+
+def _find(call: Call, args: Settle) -> Settled:
     root = call.project.root
     files = fingerprint.source_files(call.project) or []
     named = _files_named(root, files, args.file) if args.file else []

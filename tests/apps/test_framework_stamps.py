@@ -92,3 +92,34 @@ show(repr(A), A.to_plotly_json()["props"], A.to_plotly_json() == B.to_plotly_jso
 """
     python = frameworks / "python"
     assert run(tmp_path, code, python=python) == run(tmp_path, code, python=python, stamped=False)
+
+
+@pytest.mark.full
+def test_a_field_that_wtforms_draws_has_the_line_that_asks_for_it(tmp_path, frameworks):  # noqa: F811
+    write(
+        tmp_path,
+        {
+            "page.html": "{% import 'parts.html' as parts %}<form>\n{{ form.name.label }}\n{{ form.name }}\n"
+            "{{ parts.button(form.send) }}\n{{ library.draw(form.name) }}",
+            "parts.html": "{% macro button(field) %}\n\n{{ field(class='wide') }}{% endmacro %}",
+        },
+    )
+    code = """
+import wtforms
+class Order(wtforms.Form):
+    name = wtforms.StringField(default="<b>")
+    send = wtforms.SubmitField()
+templates = environment()
+library = templates.from_string("{% macro draw(field) %}{{ field() }}{% endmacro %}").module
+show(templates.get_template("page.html").render(form=Order(), library=library), str(Order().name))
+"""
+    page, outside_a_template = run(tmp_path, code, python=frameworks / "python")
+    assert places(page) == [
+        ("form", "page.html", 1),
+        ("label", "page.html", 2),
+        ("input", "page.html", 3),
+        ("input", "parts.html", 3),
+        ("input", "page.html", 5),
+    ]
+    assert 'value="&lt;b&gt;"' in page
+    assert "annotask" not in outside_a_template

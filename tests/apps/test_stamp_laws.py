@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotask_jupyter.apps.hooks.annotask_stamping import calls, jinja, markup
+from annotask_jupyter.apps.hooks.annotask_stamping.templates import Saved
 from annotask_jupyter.apps.hooks.annotask_stamping.unstamping import unstamp
 from annotask_jupyter.apps.stamper import jsx, templates
 
@@ -20,7 +21,7 @@ JINJA = jinja2.Environment()
 
 
 def stamp_jinja(code, file, mfe):
-    return jinja._stamp(SimpleNamespace(mfe=mfe), JINJA, code, file)
+    return jinja._stamp(SimpleNamespace(mfe=mfe), JINJA, code, Saved(file, "1f"))
 
 
 # Each has its frame, then the text and the attributes that only it knows. No `<u>` in them is an element.

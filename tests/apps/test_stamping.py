@@ -1,6 +1,7 @@
 """Stamps are checked in what a real interpreter renders, started the way an app is."""
 
 import json
+import zlib
 from xml.etree import ElementTree
 
 import pytest
@@ -140,6 +141,7 @@ def test_a_file_name_stays_text(tmp_path):
         "data-annotask-file": f"templates/{name}",
         "data-annotask-line": "1",
         "data-annotask-component": name.removesuffix(".html"),
+        "data-annotask-sum": f"{zlib.crc32(b'<Nav>'):x}",
         "data-annotask-source-tag": "Nav",
     }
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from annotask_jupyter.apps.hooks.annotask_stamping import markup
 from tests.support.projects import refused
 
 CARD = """\
@@ -63,6 +64,16 @@ def test_a_frameworks_position_is_exact_only_if_the_source_confirms_it(desk):
     assert settled(desk, file=PATH, line=11, tag="button", classes=["primary"]) == (PATH, 5, "approximate")
     desk.write("other/src/Carté.jsx", CARD)
     assert settled(desk, file="src/Carté.jsx", line=5, tag="button", text="Save this")[2] == "approximate"
+
+
+def test_a_stamp_is_exact_only_for_the_file_as_it_was_stamped(desk):
+    page = "<main>\r\n<p>Welcome back</p>"
+    stamp = {"file": "home.html", "line": 2, "checksum": markup.checksum_of(page.encode())}
+    assert settled(desk, **stamp) == ("home.html", 2, "approximate")
+    desk.write("home.html", page.encode())
+    assert settled(desk, **stamp) == ("home.html", 2, "exact")
+    desk.write("home.html", "\n\n" + page)
+    assert settled(desk, **stamp, tag="p", text="Welcome back") == ("home.html", 4, "approximate")
 
 
 def test_a_file_outside_the_project_is_not_taken_for_one_inside(desk, tmp_path):

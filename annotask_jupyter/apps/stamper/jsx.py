@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from annotask_jupyter.apps.hooks.annotask_stamping.markup import attributes
+from annotask_jupyter.apps.hooks.annotask_stamping.markup import attributes, splice
 from annotask_jupyter.apps.stamper.elements import VISIBLE
 from annotask_jupyter.apps.stamper.grammar import parse
 from annotask_jupyter.apps.stamper.libraries import forwards_attributes
@@ -36,11 +36,7 @@ def stamp(code: str, file: str, mfe: str) -> str:
             # Last, so that the stamp of a caller, which `{...props}` may hold, does not replace it.
             last = next(child for child in reversed(tag.named_children) if child.type != "comment")
             stamps.append((last.end_byte, attributes(file, tag.start_point[0] + 1, name, mfe)))
-    pieces, copied = [], 0
-    for place, text in sorted(stamps):
-        pieces += [source[copied:place], text.encode()]
-        copied = place
-    return b"".join([*pieces, source[copied:]]).decode()
+    return splice(source, ((place, place, text.encode()) for place, text in sorted(stamps))).decode()
 
 
 class _Names:

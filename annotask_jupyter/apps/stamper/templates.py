@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from urllib.parse import urlencode
 
-from annotask_jupyter.apps.hooks.annotask_stamping.markup import EXPRESSION, attributes, start_tags
+from annotask_jupyter.apps.hooks.annotask_stamping.markup import EXPRESSION, attributes, splice, start_tags
 from annotask_jupyter.apps.stamper.elements import VISIBLE
 from annotask_jupyter.core import markup
 
@@ -36,10 +36,10 @@ def stamp_vue(code: str, file: str, mfe: str) -> str:
 
 
 def _stamp(code: str, masked: str, stamp_of: Callable[[int, str], str]) -> str:
-    pieces = []
-    line, copied = 1, 0
+    edits = []
+    line, counted = 1, 0
     for _, place, tag in start_tags(masked):
-        line += code.count("\n", copied, place)
-        pieces += [code[copied:place], stamp_of(line, tag)]
-        copied = place
-    return "".join([*pieces, code[copied:]])
+        line += code.count("\n", counted, place)
+        edits.append((place, place, stamp_of(line, tag)))
+        counted = place
+    return splice(code, edits)

@@ -3485,6 +3485,8 @@ export interface Settle {
   /** Set if the position is not that of the tag, but of something just after it. */
   before_column?: number | null;
   doubt?: string | null;
+  /** From a stamp: the CRC-32, in hex, of the file as it was when the page was made. */
+  checksum?: string | null;
 }
 
 export interface Settled {

@@ -115,14 +115,23 @@ export function elementAround(area: Rect): Element {
   return lineageOf(middle).find(fits) ?? document.body;
 }
 
-/** The outermost elements that lie wholly inside the area. */
-export function elementsWithin(area: Rect, parent: Element = elementAround(area)): Element[] {
+/** The outermost elements that lie wholly inside the area, or that `counts` takes for that. */
+export function elementsWithin(
+  area: Rect,
+  counts = (rect: Rect): boolean => holds(area, rect),
+  parent: Element = elementAround(area),
+): Element[] {
   const children = [...(rootIn(parent)?.children ?? []), ...parent.children];
   return children.flatMap((child) => {
     if (child.localName === OVERLAY_TAG) return [];
     const rect = rectOf(child);
     const hasSize = rect.w > 0 && rect.h > 0;
-    if (hasSize && holds(area, rect)) return isDrawn(child) ? [child] : [];
-    return !hasSize || overlap(area, rect) ? elementsWithin(area, child) : [];
+    if (hasSize && counts(rect)) return isDrawn(child) ? [child] : [];
+    return !hasSize || overlap(area, rect) ? elementsWithin(area, counts, child) : [];
   });
+}
+
+/** The outermost elements that the area crosses from top to bottom, however far they reach to its sides. */
+export function rowsWithin(area: Rect): Element[] {
+  return elementsWithin(area, (rect) => holds(area, { ...rect, x: area.x, w: 0 }) && Boolean(overlap(area, rect)));
 }

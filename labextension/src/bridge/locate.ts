@@ -16,7 +16,8 @@ const INTO = ' >>> ';
 const MATCH_THRESHOLD = 4;
 
 function textOf(element: Element): string {
-  return clip(squeeze(redact(element.textContent ?? '')), TEXT_LIMIT);
+  const label = element.matches('input:is([type=submit i], [type=button i], [type=reset i])');
+  return clip(squeeze(redact((label ? element.getAttribute('value') : element.textContent) ?? '')), TEXT_LIMIT);
 }
 
 /** Without those that are our own stamps. */

@@ -1,11 +1,12 @@
 /** The pointing tools: they show what is under the pointer, turn presses into a pick, and keep them from the app. */
-import { between, elementAround, elementAt, elementsWithin, rectOf, scrollersOf } from './geometry';
+import { between, elementAround, elementAt, elementsWithin, rectOf, rowsWithin, scrollersOf } from './geometry';
 import { Hover } from './hover';
 import { isForeignFrame } from './nodes';
 import { onLayout, type Drawing, type Overlay } from './overlay';
 import { areaOf, figureOf, pointIn, shareOf, type Placed } from './placing';
 import { SELECTION_LIMIT, type Figure, type Point, type Rect, type Tool } from './protocol';
 import { allRoots, listenEverywhere } from './roots';
+import { sourceOf } from './source';
 import { caretAt, elementOf, linesOf, rangeBetween, takeSelection, wordAt, type Caret } from './text';
 
 const PRESS_EVENTS = [
@@ -28,6 +29,19 @@ interface Start {
   element: Element;
   share: Point;
   caret: Caret | null;
+}
+
+/** What a region is about: the one element in it, the first of a list's rows, or else the element around it. */
+function subjectIn(area: Rect): Element {
+  const [only, ...more] = elementsWithin(area);
+  if (only && !more.length) return only;
+  const rows = rowsWithin(area);
+  const kinds = rows.map((row) => {
+    const { file, line } = sourceOf(row) ?? {};
+    // A loop's rows share a line. Those written one by one are told by their list.
+    return row.matches('li, tr') ? row.parentElement : `${row.localName} ${file}:${line}`;
+  });
+  return (new Set(kinds).size === 1 && rows[0]) || elementAround(area);
 }
 
 function regionPick(region: Rect, element: Element): Placed {
@@ -144,8 +158,7 @@ export class Picker {
       return { tool: 'select', elements: elements.slice(0, SELECTION_LIMIT) };
     }
     if (tool === 'region' && area && Math.min(area.w, area.h) >= DRAG_PX) {
-      const [only, ...more] = elementsWithin(area);
-      return regionPick(area, only && !more.length ? only : elementAround(area));
+      return regionPick(area, subjectIn(area));
     }
     if (tool === 'region' || isForeignFrame(element)) return regionPick(rectOf(element), element);
     if (tool === 'pin') return { tool, elements: [element] };

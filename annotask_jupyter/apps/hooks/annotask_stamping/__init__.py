@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # that it does not. A hook that needs only public names takes any version.
 HOOKS: dict[str, tuple[str, Versions | None]] = {
     "jinja2": ("jinja.patch", ((2, 11), (4,))),
+    "wtforms": ("jinja.patch_wtforms", ((2,), (4,))),
     "django.template": ("django.patch", ((3, 2), (7,))),
     "django.forms.renderers": ("django.patch_forms", None),
     "dash": ("dash.patch", ((2,), (5,))),

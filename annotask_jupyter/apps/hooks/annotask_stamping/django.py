@@ -36,14 +36,14 @@ def patch_forms(renderers: Any, hook: Hook) -> None:
             while frame and frame.f_code.co_name != "render_annotated":
                 frame = frame.f_back
             node: Any = frame and frame.f_locals["self"]
-            if file := getattr(getattr(node, "origin", None), "_annotask_file", None):
-                return type(html)(templates.stamp_output(hook, html, file, node.token.lineno))
+            if saved := getattr(getattr(node, "origin", None), "_annotask_file", None):
+                return type(html)(templates.stamp_output(hook, html, saved, node.token.lineno))
         return html
 
     renderers.BaseRenderer.render = render
 
 
-def _stamp(hook: Hook, base: Any, source: str, file: str) -> str:
+def _stamp(hook: Hook, base: Any, source: str, saved: templates.Saved) -> str:
     masked = []
     frozen = bytearray(len(source))
     closer = ""
@@ -60,7 +60,7 @@ def _stamp(hook: Hook, base: Any, source: str, file: str) -> str:
             frozen[start:end] = bytes([bool(closer)]) * (end - start)
         else:
             masked.append((markup.EXPRESSION if kind == "VAR" else markup.STATEMENT) * (end - start))
-    return templates.stamp(hook, source, "".join(masked), frozen, file)
+    return templates.stamp(hook, source, "".join(masked), frozen, saved)
 
 
 def _stamp_on_compile(base: Any, hook: Hook) -> None:
@@ -72,9 +72,9 @@ def _stamp_on_compile(base: Any, hook: Hook) -> None:
             filename = str(self.origin.name)
             if project_file(hook.root, filename):
                 self._annotask_saved = _saved(filename)
-            if file := templates.stampable_file(hook, filename, self.source):
-                self.source = _stamp(hook, base, self.source, file)
-                self.origin._annotask_file = file
+            if saved := templates.stampable_file(hook, filename, self.source):
+                self.source = _stamp(hook, base, self.source, saved)
+                self.origin._annotask_file = saved
         return original(self)
 
     base.Template.compile_nodelist = compile_nodelist

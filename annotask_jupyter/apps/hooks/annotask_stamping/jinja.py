@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+import sys
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import wraps
+from types import FrameType
 from typing import Any
 
 from . import Hook, markup, templates
@@ -14,6 +16,7 @@ _LINE_END = re.compile(r"\r\n?")
 # Statements whose body must stay as written: a `trans` body is the key of its translation.
 _VERBATIM = {"trans": True, "endtrans": False}
 _found_current: ContextVar[set[Any]] = ContextVar("found_current")
+_stamped: dict[str, templates.Saved] = {}
 
 
 def patch(jinja2: Any, hook: Hook) -> None:
@@ -27,7 +30,37 @@ def patch(jinja2: Any, hook: Hook) -> None:
     jinja2.BytecodeCache.set_bucket = lambda self, bucket: None
 
 
-def _stamp(hook: Hook, environment: Any, source: str, file: str) -> str:
+def patch_wtforms(wtforms: Any, hook: Hook) -> None:
+    """WTForms draws fields and labels in Python. They get the line of the template that asks for them."""
+
+    def stamping(original: Any) -> Any:
+        @wraps(original)
+        def draw(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+            html = original(self, *args, **kwargs)
+            with hook:
+                # A widget's plain string is escaped, and so is no markup.
+                if hasattr(html, "__html__") and (place := _asking_line()):
+                    return type(html)(templates.stamp_output(hook, str(html), *place))
+            return html
+
+        return draw
+
+    for drawn in (wtforms.Field, wtforms.Label):
+        drawn.__call__ = stamping(drawn.__call__)
+
+
+def _asking_line() -> tuple[templates.Saved, int] | None:
+    """The innermost of the project's templates that is running, past a library's macros."""
+    frame: FrameType | None = sys._getframe()
+    while frame:
+        template = frame.f_globals.get("__jinja_template__")
+        if template and (saved := _stamped.get(template.filename)):
+            return saved, template.get_corresponding_lineno(frame.f_lineno)
+        frame = frame.f_back
+    return None
+
+
+def _stamp(hook: Hook, environment: Any, source: str, saved: templates.Saved) -> str:
     """The environment's own lexer says what is template syntax, whatever its delimiters."""
     source = _LINE_END.sub("\n", source)
     masked = []
@@ -51,7 +84,7 @@ def _stamp(hook: Hook, environment: Any, source: str, file: str) -> str:
         elif kind == "name" and starts_statement:
             verbatim, starts_statement = _VERBATIM.get(text, verbatim), False
         masked.append(filler * len(text))
-    return templates.stamp(hook, source, "".join(masked), frozen, file)
+    return templates.stamp(hook, source, "".join(masked), frozen, saved)
 
 
 def _stamp_on_compile(jinja2: Any, hook: Hook) -> None:
@@ -61,8 +94,9 @@ def _stamp_on_compile(jinja2: Any, hook: Hook) -> None:
     def preprocess(self: Any, source: str, name: str | None = None, filename: str | None = None) -> Any:
         # Jinja reports a broken template itself, from the source as the user wrote it.
         with hook, suppress(jinja2.TemplateSyntaxError, ValueError):
-            if filename and (file := templates.stampable_file(hook, str(filename), source)):
-                source = _stamp(hook, self, source, file)
+            if filename and (saved := templates.stampable_file(hook, str(filename), source)):
+                source = _stamp(hook, self, source, saved)
+                _stamped[filename] = saved
         return original(self, source, name, filename)
 
     jinja2.Environment.preprocess = preprocess

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import AnyStr
 
 from .project import project_file as project_file
 
@@ -46,33 +48,55 @@ def start_tags(html: str) -> Iterator[tuple[int, int, str]]:
             position = end.start() if end else len(html)
 
 
-def attributes(file: str, line: int, tag: str, mfe: str = "", quote: str = '"') -> str:
+def splice(text: AnyStr, edits: Iterable[tuple[int, int, AnyStr]]) -> AnyStr:
+    """Each edit replaces the text from its start to its end. They come in order, and do not overlap."""
+    pieces, copied = [], 0
+    for start, end, replacement in edits:
+        pieces += [text[copied:start], replacement]
+        copied = end
+    return text[:0].join([*pieces, text[copied:]])
+
+
+def checksum_of(saved: bytes) -> str:
+    """Tells a stamp of the file as it is from an older one, in a cache or in a page that stayed open."""
+    return f"{zlib.crc32(saved):x}"
+
+
+def attributes(file: str, line: int, tag: str, mfe: str = "", quote: str = '"', checksum: str = "") -> str:
     """One element's stamp, with a space before it."""
-    before, after = _around_line(file, mfe, quote)
+    before, after = _around_line(file, mfe, quote, checksum)
     # A tag whose name a template computes has a mask in it.
     source_tag = f" data-annotask-source-tag={quote}{tag}{quote}" if tag.isprintable() else ""
     return f"{before}{line}{after}{source_tag}"
 
 
-def stamp(source: str, masked: str, frozen: bytearray, file: str, mfe: str = "", quote: str = '"') -> str:
+def stamp(
+    source: str,
+    masked: str,
+    frozen: bytearray,
+    file: str,
+    mfe: str = "",
+    quote: str = '"',
+    checksum: str = "",
+) -> str:
     """No tag is touched at a position where `frozen` is set."""
     lines = re.sub(r"\r(?!\n)", "\n", source) if "\r" in source else source
-    pieces = []
-    line, counted, copied = 1, 0, 0
+    edits = []
+    line, counted = 1, 0
     for start, place, name in start_tags(masked):
         if frozen[start] or name.lower() in UNSEEN:
             continue
         line += lines.count("\n", counted, start)
         # A value without quotes would take in the slash of `<br/>`.
         gap = "" if quote or source[place] == ">" else " "
-        pieces += [source[copied:place], attributes(file, line, name, mfe, quote), gap]
-        counted, copied = start, place
-    return "".join([*pieces, source[copied:]])
+        edits.append((place, place, attributes(file, line, name, mfe, quote, checksum) + gap))
+        counted = start
+    return splice(source, edits)
 
 
-def stamp_html(source: str, file: str, mfe: str = "") -> str:
+def stamp_html(source: str, file: str, mfe: str = "", checksum: str = "") -> str:
     """For a file with no template syntax."""
-    return stamp(source, source, bytearray(len(source)), file, mfe)
+    return stamp(source, source, bytearray(len(source)), file, mfe, checksum=checksum)
 
 
 def escape(text: str) -> str:
@@ -81,11 +105,13 @@ def escape(text: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _around_line(file: str, mfe: str, quote: str) -> tuple[str, str]:
+def _around_line(file: str, mfe: str, quote: str, checksum: str) -> tuple[str, str]:
     def attribute(name: str, value: str) -> str:
         escaped = escape(value) if quote else escape(value).replace(" ", "&#32;")
         return f" data-annotask-{name}={quote}{escaped}{quote}" if value else ""
 
     component = os.path.splitext(os.path.basename(file))[0]
     before = f"{attribute('file', file)} data-annotask-line={quote}"
-    return before, quote + attribute("component", component) + attribute("mfe", mfe)
+    return before, quote + attribute("component", component) + attribute("mfe", mfe) + attribute(
+        "sum", checksum
+    )

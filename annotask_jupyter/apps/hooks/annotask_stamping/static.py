@@ -98,6 +98,8 @@ def _stamped(hook: Hook, path: object) -> bytes | None:
 
         if file := project.project_file(hook.root, path):
             with open(path, "rb") as saved:
-                # Stamps are ASCII, so the other bytes can pass through in whatever encoding they have.
-                return markup.stamp_html(saved.read().decode("latin-1"), file, hook.mfe).encode("latin-1")
+                data = saved.read()
+            # Stamps are ASCII, so the other bytes can pass through in whatever encoding they have.
+            page = markup.stamp_html(data.decode("latin-1"), file, hook.mfe, markup.checksum_of(data))
+            return page.encode("latin-1")
     return None

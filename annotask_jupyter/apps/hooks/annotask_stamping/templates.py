@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from . import Hook, markup
 from .project import project_file
@@ -20,35 +21,41 @@ _RAW_TEXT_START = re.compile(rf"<(?=[sStTxXiInN])(?ai:({markup.RAW_TEXT}))(?=[\s
 _ESCAPED_TAG = re.compile(rf"&(?:amp;)*lt;[\w:.-]+(?={MARK})")
 
 
-def stampable_file(hook: Hook, filename: str, source: str) -> str | None:
+class Saved(NamedTuple):
+    file: str
+    checksum: str
+
+
+def stampable_file(hook: Hook, filename: str, source: str) -> Saved | None:
     """The project's file that `source` was read from, if it is HTML."""
     file = project_file(hook.root, filename)
     if not file or not _is_html(file, source):
         return None
     # A loader may minify or translate what it reads, and then its lines are not the file's.
     with open(filename, "rb") as saved:
-        same_lines = len(saved.read().splitlines()) == len(source.encode("utf-8", "replace").splitlines())
-    return file if same_lines else None
+        data = saved.read()
+    same_lines = len(data.splitlines()) == len(source.encode("utf-8", "replace").splitlines())
+    return Saved(file, markup.checksum_of(data)) if same_lines else None
 
 
-def stamp(hook: Hook, source: str, masked: str, frozen: bytearray, file: str) -> str:
+def stamp(hook: Hook, source: str, masked: str, frozen: bytearray, saved: Saved) -> str:
     """A template cannot know that its output will go into a script, an attribute or JSON, where a quote
     would end the string. So its stamps have none, unless it may be served as XML, which needs them. Then
     they are the kind that the file uses.
     """
     xml = re.match(_XML_START, masked)
-    quote = xml[1] if xml else '"' * file.lower().endswith(".xhtml")
-    return markup.stamp(source, masked, frozen, file, hook.mfe, quote)
+    quote = xml[1] if xml else '"' * saved.file.lower().endswith(".xhtml")
+    return markup.stamp(source, masked, frozen, saved.file, hook.mfe, quote, saved.checksum)
 
 
-def stamp_output(hook: Hook, html: str, file: str, line: int) -> str:
+def stamp_output(hook: Hook, html: str, saved: Saved, line: int) -> str:
     """Gives one line to all the tags in `html` that have none."""
-    pieces, copied = [], 0
-    for _, place, name in markup.start_tags(html):
-        if name.lower() not in markup.UNSEEN and not html.startswith(MARK, place):
-            pieces += [html[copied:place], markup.attributes(file, line, name, hook.mfe, quote=""), " "]
-            copied = place
-    return "".join([*pieces, html[copied:]])
+    edits = (
+        (place, place, markup.attributes(saved.file, line, name, hook.mfe, "", saved.checksum) + " ")
+        for _, place, name in markup.start_tags(html)
+        if name.lower() not in markup.UNSEEN and not html.startswith(MARK, place)
+    )
+    return markup.splice(html, edits)
 
 
 def tidy(page: str, name: object) -> str:
@@ -57,7 +64,7 @@ def tidy(page: str, name: object) -> str:
         return page
     if isinstance(name, str) and _suffix(name) not in ("", *_HTML_SUFFIXES):
         return unstamp(page)
-    spans = []
+    edits = []
     never_closed = set()
     position = 0
     while start := _RAW_TEXT_START.search(page, position):
@@ -69,13 +76,9 @@ def tidy(page: str, name: object) -> str:
         # The element's own stamp comes before its text.
         text = page.find(">", start.end(), position)
         if text >= 0 and page.find(MARK, text, position) >= 0:
-            spans.append((text, position))
-    if spans:
-        pieces, copied = [], 0
-        for first, last in spans:
-            pieces += [page[copied:first], unstamp(page[first:last])]
-            copied = last
-        page = "".join([*pieces, page[copied:]])
+            edits.append((text, position, unstamp(page[text:position])))
+    if edits:
+        page = markup.splice(page, edits)
     if "&" in page and _ESCAPED_TAG.search(page):
         page = unstamp(page, after=_ESCAPED_TAG.pattern)
     return page

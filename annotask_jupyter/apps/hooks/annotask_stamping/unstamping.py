@@ -4,7 +4,7 @@ import re
 
 MARK = " data-annotask-file="
 
-_NAME = " data-annotask-(?:file|line|component|mfe|source-tag)="
+_NAME = " data-annotask-(?:file|line|component|mfe|sum|source-tag)="
 _QUOTE = r"""(?:\\?["']|&#3[49];|&#x27;|&quot;)"""
 _QUOTED = rf"(?:{_NAME}(?P<quote>{_QUOTE}).*?(?P=quote))+"
 # The space after a stamp without quotes is ours too. Escaping may have reached its character references.

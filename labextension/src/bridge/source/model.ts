@@ -8,6 +8,8 @@ export interface Source {
   component?: string;
   sourceTag?: string;
   mfe?: string;
+  /** Of the file that the page was made from. The server tells whether it has changed since. */
+  checksum?: string;
   /** Why the line may be wrong. Absent when it is exact. */
   doubt?: string;
   /** The call at this line made all that is inside the element too, as with a Streamlit widget. */

@@ -12,6 +12,7 @@ export const stamps: Reader = {
       component: attribute('component'),
       sourceTag: attribute('source-tag'),
       mfe: attribute('mfe'),
+      checksum: attribute('sum'),
     };
   },
 };

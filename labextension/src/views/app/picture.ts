@@ -40,11 +40,21 @@ function centredOn(rect: Rect, size: { w: number; h: number }, { width, height }
   };
 }
 
-/** An earlier crop is kept, and moved only if the target has left it altogether. */
+/** Moves the crop just far enough to show all of the target, on each axis where that fits. */
+function slidTo(rect: Rect, crop: Rect, { width, height }: Capture): Rect {
+  const along = (start: number, size: number, first: number, length: number, limit: number): number => {
+    if (length > size || (first >= start && first + length <= start + size)) return start;
+    const margin = Math.min(REGION_MARGIN, (size - length) / 2);
+    return clamp(clamp(start, first + length + margin - size, first - margin), 0, limit - size);
+  };
+  return { ...crop, x: along(crop.x, crop.w, rect.x, rect.w, width), y: along(crop.y, crop.h, rect.y, rect.h, height) };
+}
+
+/** An earlier crop is kept, and moved only if the target has left it. */
 function cropOf(capture: Capture, earlier?: Rect): Rect {
   const { rect, width, height } = capture;
   if (!rect) return earlier ?? { x: 0, y: 0, w: width, h: height };
-  if (earlier) return overlap(rect, earlier) ? earlier : centredOn(rect, earlier, capture);
+  if (earlier) return overlap(rect, earlier) ? slidTo(rect, earlier, capture) : centredOn(rect, earlier, capture);
   if (capture.figure?.region)
     return centredOn(rect, { w: rect.w + 2 * REGION_MARGIN, h: rect.h + 2 * REGION_MARGIN }, capture);
   const size = { w: Math.max(rect.w + 2 * MARGIN, SMALLEST_CROP.w), h: Math.max(rect.h + 2 * MARGIN, SMALLEST_CROP.h) };

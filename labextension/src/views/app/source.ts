@@ -18,7 +18,7 @@ export interface Clues {
 }
 
 async function placeOf(client: Client, { source, tag, text, classes }: Clues): Promise<SourceFields> {
-  if (source && !source.unsettled) {
+  if (source && !source.unsettled && (!source.checksum || source.doubt)) {
     const { file, line, doubt } = source;
     return { file, line, precision: doubt ? 'approximate' : 'exact', precision_note: doubt };
   }
@@ -27,6 +27,7 @@ async function placeOf(client: Client, { source, tag, text, classes }: Clues): P
     line: source?.line,
     before_column: source?.beforeColumn,
     doubt: source?.doubt,
+    checksum: source?.checksum,
     tag: source?.isAround ? undefined : tag,
     text,
     classes: classes?.split(/\s+/).slice(0, CLASS_LIMIT),

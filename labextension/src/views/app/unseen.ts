@@ -9,6 +9,7 @@ import { appsOf, isSamePage, sceneOf, stageOf, type Scene } from './scene';
 /** An app that restarts after an edit is away for a moment, so a page with no bridge is loaded again. */
 const RETRY_MS = 1500;
 const LOAD_LIMIT_MS = 20_000;
+const LOGIN_PAGE = /log[_-]?in|sign[_-]?(?:in|up)|register|\bauth\b|[?&]next=/i;
 
 type Screen = Pick<Scene, 'width' | 'height'> & { prefersDark?: boolean };
 
@@ -44,6 +45,12 @@ export async function load(frame: AppFrame, route: string, signal: AbortSignal):
   }
 }
 
+function adviceOn(from: string, to: string): string {
+  if (LOGIN_PAGE.test(to)) return 'If it wants a login, log in and try again.';
+  if (LOGIN_PAGE.test(from)) return 'If that page is for visitors who have not logged in, log out and try again.';
+  return 'Open the page to see for yourself.';
+}
+
 /** Lends `work` a frame with `route` loaded. It fails if the app leaves that page, as it does for a login. */
 export async function withUnseen<Result>(
   client: Client,
@@ -70,7 +77,7 @@ export async function withUnseen<Result>(
     await load(frame, route, signal);
     const result = await work(frame);
     if (!isSamePage(frame.route.value, route)) {
-      throw new Error(`The app went from ${route} to ${frame.safeRoute}. If it wants a login, log in and try again.`);
+      throw new Error(`The app went from ${route} to ${frame.safeRoute}. ${adviceOn(route, frame.safeRoute)}`);
     }
     return result;
   } finally {
