@@ -196,20 +196,25 @@ def test_each_built_in_theme_colours_a_review_and_passes_axe(studio, page):
     studio.open_shell(task=reviewable(studio)["id"])
     expect(page.locator(".at-diff").first).to_be_visible()
     fills = set()
-    for theme in ("Light", "High contrast light", "High contrast dark", "Blue and orange"):
+    editors = ("Dracula", "Gruvbox", "Monokai", "Nord")
+    for theme in ("Light", "High contrast light", "High contrast dark", "Blue and orange", *editors):
         command(page, f"theme {theme}")
         assert_accessible(page)
         fills.add(studio.button("Accept").evaluate("(button) => getComputedStyle(button).backgroundColor"))
-    assert len(fills) == 4
+    assert len(fills) == 8
 
 
 def test_the_first_screen_is_two_scripts_and_stays_small(studio, page):
-    scripts = []
+    scripts, asked = [], []
+    page.on("request", lambda request: asked.append(request.url.partition("/api/")[2]))
     page.on("response", lambda reply: reply.request.resource_type == "script" and scripts.append(reply))
     studio.open_app()
     ours = [script for script in scripts if "/__annotask" in script.url]
     assert len([script for script in ours if "/static/" in script.url]) == 2
     assert sum(len(script.body()) for script in ours) < 250_000
+    expect(page).to_have_title(f"{studio.name} · Annotask")
+    # The apps are asked for at once, and again when the socket is open.
+    assert {path for path in asked if path and asked.count(path) > 1 + path.startswith("apps?")} == set()
 
 
 @pytest.mark.full
@@ -335,3 +340,41 @@ def test_the_rail_and_the_strip_keep_their_last_buttons_in_sight(studio, page, w
     page.locator(".at-strip-count").evaluate("(count) => (count.style.width = '900px')")
     for name in ("Settings", "Commands", "Customise"):
         expect(studio.button(name)).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize("is_secure", [True, pytest.param(False, marks=pytest.mark.full)])
+def test_a_task_is_shown_as_json_and_copied(studio, page, is_secure):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.add_init_script(f"Object.defineProperty(window, 'isSecureContext', {{value: {int(is_secure)}}})")
+    task = studio.create("Add a <b>sitemap")
+    studio.open_shell(task=task["id"])
+    studio.button("Show the task as JSON").click()
+    expect(page.get_by_role("group", name="JSON")).to_contain_text('"description": "Add a <b>sitemap"')
+    studio.button("Copy").click()
+    expect(studio.button("Copied")).to_be_focused()
+    assert json.loads(page.evaluate("navigator.clipboard.readText()")) == studio.get(f"tasks/{task['id']}")
+    assert_accessible(page)
+
+
+@pytest.mark.full
+def test_resizing_the_window_raises_no_error_in_the_app(studio, page):
+    studio.open_app()
+    heading = studio.app.locator("h1")
+    heading.evaluate("() => { window.raised = []; addEventListener('error', (e) => raised.push(e.message)) }")
+    for width, stacked in ((400, "true"), (1440, "false")):
+        page.set_viewport_size({"width": width, "height": 800})
+        expect(page.locator(".at-annotate")).to_have_attribute("data-stacked", stacked)
+        heading.evaluate("() => new Promise((drawn) => requestAnimationFrame(drawn))")
+    assert heading.evaluate("() => raised") == []
+
+
+@pytest.mark.full
+def test_with_no_app_a_narrow_task_has_the_room_and_audit_leads_to_the_start(studio, page):
+    page.set_viewport_size({"width": 400, "height": 800})
+    studio.open_shell(task=studio.create("Make it blue")["id"])
+    expect(page.get_by_role("article", name="Task")).to_be_visible()
+    expect(page.locator(".at-start")).to_be_hidden()
+    studio.button("Back to the list").click()
+    command(page, "audit errors")
+    studio.button("Start an app").click()
+    expect(page.locator(".at-start")).to_be_visible()

@@ -10,7 +10,8 @@ from tests.browser.analyst import EXPOSE_APP
 from tests.support.notebooks import as_lab, code, notebook
 from tests.support.server import JupyterServer
 
-ERROR = {"output_type": "error", "ename": "KeyError", "evalue": "'price'", "traceback": ["KeyError: 'price'"]}
+TRACEBACK = [*(f"File frame.py:{line}" for line in range(90)), "KeyError: 'price'"]
+ERROR = {"output_type": "error", "ename": "KeyError", "evalue": "'price'", "traceback": TRACEBACK}
 
 
 @pytest.fixture
@@ -30,7 +31,13 @@ def unused(tmp_path, page):
         yield server
 
 
+def assert_offered_at_the_last_line(page):
+    page.locator(".jp-OutputArea-output").evaluate("(output) => output.scrollIntoView({ block: 'end' })")
+    expect(page.get_by_role("button", name="Fix this")).to_be_in_viewport(ratio=0.99)
+
+
 def test_one_press_of_fix_this_loads_us_and_makes_the_task(unused, page):
+    assert_offered_at_the_last_line(page)
     page.get_by_role("button", name="Fix this").click()
     expect(page.locator(".at-nb-mark")).to_be_visible()
     expect(page.get_by_role("button", name="Fix this")).to_be_hidden()
@@ -49,3 +56,5 @@ def test_a_task_made_elsewhere_shows_in_the_open_page(unused, page):
 def test_opening_the_side_panel_loads_it(unused, page):
     page.get_by_role("tab", name="Annotask").click()
     expect(page.locator("#annotask-side .at-root")).to_be_visible()
+    expect(page.locator(".at-nb-fix")).to_be_visible()
+    assert_offered_at_the_last_line(page)

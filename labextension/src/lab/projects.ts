@@ -32,8 +32,11 @@ export class Projects {
   }
 
   /** The address of the project's page outside Lab. */
-  shellUrl({ project }: Project, { task = '', page = '', terminal = '' }: Place): string {
-    return `${this.connection.url}?${new URLSearchParams({ project, task, ...(page && { page, terminal }) })}`;
+  shellUrl({ project }: Project, place: Place): string {
+    const named = Object.entries({ project, ...place }).filter(
+      (field): field is [string, string] => typeof field[1] === 'string' && field[1] !== '',
+    );
+    return `${this.connection.url}?${new URLSearchParams(named)}`;
   }
 
   private clientFor(project: string): Client {

@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../../api/client';
 import type { Shown } from '../../bridge/probes/a11y';
 import type { AppFrame } from '../app/frame';
+import { NoApp } from '../app/NoApp';
 import { pageOf } from '../app/scene';
 import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
@@ -144,9 +145,5 @@ function PageAudit({ frame }: { frame: AppFrame }) {
 export function A11yView() {
   const frame = useView().highlights?.frame.value;
   if (frame) return <PageAudit key={frame} frame={frame} />;
-  return (
-    <EmptyState icon="app" title="No app is running">
-      <p>Start your app in Annotate. Its accessibility findings then show here, with their source lines.</p>
-    </EmptyState>
-  );
+  return <NoApp>Its accessibility findings appear here, with their source lines.</NoApp>;
 }

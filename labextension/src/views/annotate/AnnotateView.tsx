@@ -41,7 +41,11 @@ export function AnnotateView() {
   const notebooksOnly = hadNotebookTask.current && apps.data?.apps.length === 0 && !wantsApp;
   const sidePage = page && tabsOf(page.value) ? page.value : undefined;
   const tasksAlone = notebooksOnly || isNotebook(browser.selected.value?.file);
-  const alone = sidePage ? (apps.data?.apps.every(hasEnded) ?? false) : tasksAlone;
+  const layout = useRef<HTMLDivElement>(null);
+  const pane = useSidePane(layout, sidePage ? 'tabs' : browser.selected.value ? 'detail' : 'list');
+  // Above an open task, only the top of the start screen would show.
+  const isCramped = pane.stacked && Boolean(browser.selected.value) && apps.data?.apps.length === 0;
+  const alone = sidePage ? (apps.data?.apps.every(hasEnded) ?? false) : tasksAlone || isCramped;
   const showApp = (): void => {
     setWantsApp(true);
     browser.select(undefined);
@@ -52,8 +56,6 @@ export function AnnotateView() {
   const { loaded, sorted } = workspace.tasks;
   const isNew = page && apps.data?.apps.length === 0 && loaded.value && sorted.value.length === 0;
 
-  const layout = useRef<HTMLDivElement>(null);
-  const pane = useSidePane(layout, sidePage ? 'tabs' : browser.selected.value ? 'detail' : 'list');
   const stacked = pane.stacked && !alone;
   const size = alone ? undefined : `${pane.size}px`;
 

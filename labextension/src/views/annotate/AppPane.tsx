@@ -168,6 +168,7 @@ export function AppPane({ appId, list, browser }: Props) {
         <RunningApp
           key={app.id}
           app={app}
+          apps={apps}
           browser={browser}
           status={status}
           controls={controls}

@@ -3,7 +3,8 @@ import { useRef, useState } from 'preact/hooks';
 import { boundsOf } from '../../bridge/figure';
 import type { Rect } from '../../bridge/protocol';
 import { useView } from '../common/context';
-import { Button, Failure, Form, TextArea } from '../common/controls';
+import { Form, TextArea } from '../common/controls';
+import { FormFooter } from '../common/FormFooter';
 import { useAction, useDraft, useSize } from '../common/hooks';
 import { memorise, recall } from '../state/remembered';
 import { PickSummary } from './PickSummary';
@@ -69,15 +70,9 @@ export function NoteForm({ rect, clickY, stage, focus, children, options, onSave
           focus={focus}
         />
         {options}
-        <Failure title="Not saved" error={action.error} />
-        <div class="at-buttons">
-          <Button quiet shortcut="Esc" onClick={cancel}>
-            Cancel
-          </Button>
-          <Button submit kind="primary" shortcut="Enter" disabled={!note.trim()} busy={action.busy}>
-            Add task
-          </Button>
-        </div>
+        <FormFooter action={action} failure="Not saved" keys disabled={!note.trim()} onCancel={cancel}>
+          Add task
+        </FormFooter>
       </Form>
     </div>
   );

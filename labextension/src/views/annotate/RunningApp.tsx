@@ -31,6 +31,8 @@ const ONE_ROW_WIDTH = 680;
 
 interface Props {
   app: App;
+  /** All of the project's. */
+  apps: App[];
   browser: TaskBrowser;
   status: ComponentChildren;
   controls: ComponentChildren;
@@ -39,7 +41,7 @@ interface Props {
   showElsewhere: (task: Task) => boolean;
 }
 
-export function RunningApp({ app, browser, status, controls, onNoting, showElsewhere }: Props) {
+export function RunningApp({ app, apps, browser, status, controls, onNoting, showElsewhere }: Props) {
   const { client, go, highlights, notices, page, root, workspace } = useView();
   const stage = useRef<HTMLDivElement>(null);
   const holder = useRef<HTMLDivElement>(null);
@@ -109,7 +111,7 @@ export function RunningApp({ app, browser, status, controls, onNoting, showElsew
   useLayoutEffect(() => onNoting(pin !== null), [pin]);
   // Beside Design or Audit, the open task's outline would pass for theirs.
   const selected = page && tabsOf(page.value) ? undefined : browser.selectedId.value;
-  const marks = useMarks(app, pinning.history.withoutSecrets(route), load, hot, selected);
+  const marks = useMarks(app, apps, pinning.history.withoutSecrets(route), load, hot, selected);
   useLayoutEffect(() => {
     if (frame.connected.value)
       frame.send({ type: 'state', state: { tool, frozen, zoom: 1 / fit.scale, marks, selected: selected ?? null } });

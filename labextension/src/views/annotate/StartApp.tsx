@@ -3,6 +3,7 @@ import type { App } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Callout, EmptyState, Failure, Form, Icon } from '../common/controls';
 import { useAction, useDraft, useRemote } from '../common/hooks';
+import { CommandForm } from './CommandForm';
 import { argumentsOf } from './commands';
 import { useLastCommand } from './lastCommand';
 
@@ -45,27 +46,14 @@ export function StartApp({ onStarted, onCancel }: Props) {
             ))}
           </div>
         )}
-        <Form
-          class="at-start-row"
+        <CommandForm
           label="Start an app"
-          onSubmit={() => start({ command: argumentsOf(command.trim()) })}
-        >
-          <label class="at-field">
-            <span>Command, run in the project's folder</span>
-            <input
-              class="at-input at-mono"
-              required
-              pattern=".*\S.*"
-              placeholder="python app.py"
-              spellcheck={false}
-              value={command}
-              onInput={(event) => setCommand(event.currentTarget.value)}
-            />
-          </label>
-          <Button submit kind="primary" icon="play" busy={action.busy}>
-            Start
-          </Button>
-        </Form>
+          folder="the project's folder"
+          line={command}
+          busy={action.busy}
+          onChange={setCommand}
+          onStart={(words) => start({ command: words })}
+        />
         <Form class="at-start-row" label="Attach to an app" onSubmit={() => start({ port: Number(port) })}>
           <label class="at-field">
             <span>Or the port of an app that is already running</span>

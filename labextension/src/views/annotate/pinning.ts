@@ -35,7 +35,7 @@ export interface Embedded {
   html: boolean;
 }
 
-export function toolOf(key: string): Tool | undefined {
+function toolOf(key: string): Tool | undefined {
   return (Object.keys(TOOL_KEYS) as Tool[]).find((tool) => TOOL_KEYS[tool] === key);
 }
 

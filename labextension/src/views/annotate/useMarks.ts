@@ -8,11 +8,11 @@ import { statusOf } from '../state/status';
 
 /** More would hide the page. The tasks that need the reviewer are the ones kept. */
 const MARK_LIMIT = 200;
-const NO_APPS: App[] = [];
 
 /** The marks of the tasks on this page of this app, at the lines that their code had reached at this `load` of it, or at its last hot update. */
 export function useMarks(
   app: App,
+  apps: App[],
   route: string,
   load: number,
   hot: { readonly current: boolean },
@@ -20,19 +20,13 @@ export function useMarks(
 ): Mark[] {
   const { client, workspace } = useView();
   const all = workspace.tasks.sorted.value;
-  const listing = useRemote(
-    () => client.call('apps.list', {}),
-    [],
-    ({ event }) => event === 'apps:updated',
-  );
-  const apps = listing.data?.apps ?? (listing.error ? NO_APPS : undefined);
   const isOurs = (task: Task): boolean => appsOf(task, [app])?.length !== 0;
   const tasks = useMemo(
     () =>
       all
         .filter((task) => task.route && isSamePage(task.route, route))
         // A task of no known app may be this one's, from a run with another command.
-        .filter((task) => isOurs(task) || (apps && !appsOf(task, apps)?.length))
+        .filter((task) => isOurs(task) || !appsOf(task, apps)?.length)
         .filter((task, index) => index < MARK_LIMIT || task.id === selected),
     [all, apps, route, selected],
   );

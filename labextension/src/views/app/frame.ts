@@ -9,6 +9,7 @@ import { EarlierPasswords, withoutSecrets } from './passwords';
 const SANDBOX =
   'allow-scripts allow-same-origin allow-forms allow-modals allow-popups allow-popups-to-escape-sandbox allow-downloads';
 const ANSWER_LIMIT_MS = 30_000;
+const GONE = 'The page went away before it answered.';
 
 type CaptureTarget = Extract<ToBridge, { type: 'capture' }>['target'];
 type Question = { type: 'capture'; target: CaptureTarget } | Omit<Extract<ToBridge, { type: 'ask' }>, 'request'>;
@@ -53,6 +54,7 @@ export class AppFrame {
   async open(route: string): Promise<void> {
     const turn = ++this.opened;
     const address = await this.mounting.enter(route);
+    if (this.listening.signal.aborted) return this.mounting.dispose();
     if (turn !== this.opened) return;
     this.origin = address?.origin ?? '';
     this.loading.value = true;
@@ -78,6 +80,8 @@ export class AppFrame {
   }
 
   request<Answer>(question: Question): Promise<Answer> {
+    // Or it would wait out the limit, and hold up the frames whose turn is next.
+    if (this.listening.signal.aborted) return Promise.reject(new Error(GONE));
     const request = ++this.requests;
     return new Promise((resolve, reject) => {
       const settle = (result: unknown, failure?: string): void => {
@@ -106,7 +110,7 @@ export class AppFrame {
   }
 
   private abandonRequests(): void {
-    for (const settle of this.waiting.values()) settle(null, 'The page went away before it answered.');
+    for (const settle of this.waiting.values()) settle(null, GONE);
   }
 
   private onLoad(): void {

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { isComposing } from '../../bridge/keys';
 import type { Tone } from '../../bridge/protocol';
 import { ICONS, type IconName } from './icons';
+import { withCode } from './withCode';
 
 export function Icon({ name }: { name: IconName }) {
   return (
@@ -102,7 +103,7 @@ export function Callout({ tone, title, children, action, retry, busy, below }: C
 export function Failure({ error, title, retry }: { error?: string | null; title?: string; retry?: () => void }) {
   return error ? (
     <Callout tone="danger" title={title} retry={retry}>
-      {error}
+      {withCode(error)}
     </Callout>
   ) : null;
 }

@@ -101,10 +101,15 @@ export function useSize(element: RefObject<HTMLElement | null>): { width: number
       // A hidden panel measures zero, and keeps the layout it had.
       if (node.clientWidth) setSize({ width: node.clientWidth, height: node.clientHeight });
     };
-    const observer = new ResizeObserver(measure);
+    // Not at once: resizing the app's frame from within an observer raises an error in the app's own page.
+    let measuring = 0;
+    const observer = new ResizeObserver(() => (measuring = requestAnimationFrame(measure)));
     observer.observe(node);
     measure();
-    return () => observer.disconnect();
+    return () => {
+      observer.disconnect();
+      cancelAnimationFrame(measuring);
+    };
   }, [element]);
   return size;
 }

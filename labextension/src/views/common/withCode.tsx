@@ -2,5 +2,5 @@ import type { ComponentChildren } from 'preact';
 
 /** The server marks commands with backticks. */
 export function withCode(text: string): ComponentChildren {
-  return text.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
+  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }

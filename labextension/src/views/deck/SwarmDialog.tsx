@@ -2,8 +2,9 @@ import { useState } from 'preact/hooks';
 import type { Input } from '../../api/client';
 import type { PlacedTodo } from '../../api/generated';
 import { useView } from '../common/context';
-import { Button, Callout, Dialog, Failure, Form } from '../common/controls';
+import { Callout, Dialog, Form } from '../common/controls';
 import { plural } from '../common/format';
+import { FormFooter } from '../common/FormFooter';
 import { useAction } from '../common/hooks';
 import { Markdown } from '../common/Markdown';
 import { PROVIDERS } from '../common/providers';
@@ -158,15 +159,15 @@ export function SwarmDialog({ tentacleId, todos, solo, onClose }: Props) {
             onChange={setMode}
             onAsking={setUndecided}
           />
-          <Failure title="Not started" error={action.error} />
-          <div class="at-buttons">
-            <Button quiet onClick={onClose}>
-              Cancel
-            </Button>
-            <Button submit kind="primary" icon="play" disabled={undecided || !first} busy={action.busy}>
-              {solo ? 'Start' : `Start on ${plural(chosen.length, 'todo')}`}
-            </Button>
-          </div>
+          <FormFooter
+            action={action}
+            failure="Not started"
+            icon="play"
+            disabled={undecided || !first}
+            onCancel={onClose}
+          >
+            {solo ? 'Start' : `Start on ${plural(chosen.length, 'todo')}`}
+          </FormFooter>
         </Form>
       </Dialog>
       {gate.dialog}

@@ -113,7 +113,7 @@ export function EndpointsView() {
           class="at-input at-grow"
           type="search"
           aria-label="Filter endpoints"
-          placeholder="Filter by path"
+          placeholder="Filter"
           value={filters.values.search ?? ''}
           onInput={(event) => filters.set('search', event.currentTarget.value)}
         />

@@ -2,6 +2,7 @@ import { useState } from 'preact/hooks';
 import type { PlacedCall } from '../../api/generated';
 import { GROUP_LIMIT } from '../app/faults';
 import type { AppFrame } from '../app/frame';
+import { NoApp } from '../app/NoApp';
 import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button, Callout, EmptyState, Failure } from '../common/controls';
@@ -150,8 +151,6 @@ export function ErrorsView() {
   return frame ? (
     <AppErrors key={frame.mounting.appId} frame={frame} />
   ) : (
-    <EmptyState icon="alert" title="No app is showing">
-      <p>Start your app to see its errors, warnings, failed requests and Python tracebacks.</p>
-    </EmptyState>
+    <NoApp>Its errors, warnings, failed requests and Python tracebacks appear here.</NoApp>
   );
 }

@@ -11,7 +11,7 @@ import { findingKeyOf, makeFixTask, type Fixable } from './fixing';
 addStyles(css);
 
 /** "Fix this", or the way to the task that the finding has already. */
-export function FixButton({ finding }: { finding: Fixable }) {
+function FixButton({ finding }: { finding: Fixable }) {
   const view = useView();
   const { host, notices, workspace, highlights } = view;
   const [busy, setBusy] = useState(false);

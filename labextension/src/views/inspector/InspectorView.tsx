@@ -1,4 +1,5 @@
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { NoApp } from '../app/NoApp';
 import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button, Callout, EmptyState, Failure, Loading } from '../common/controls';
@@ -109,12 +110,7 @@ export function InspectorView() {
   useLayoutEffect(() => inspection?.connect(), [inspection]);
 
   if (!frame) {
-    return (
-      <EmptyState icon="app" title="No app is showing">
-        <p>The inspector edits the elements of a running app.</p>
-        <Button onClick={() => view.go?.('annotate')}>Open an app</Button>
-      </EmptyState>
-    );
+    return <NoApp>The inspector edits the elements of a running app.</NoApp>;
   }
   if (!inspection) return apps.error ? <Failure error={apps.error} retry={apps.reload} /> : <Loading>Loading…</Loading>;
   return (

@@ -3,13 +3,14 @@ import { messageOf } from '../../api/client';
 import type { App, Task } from '../../api/generated';
 import { AddressBar } from '../annotate/AddressBar';
 import { AppLog } from '../annotate/AppLog';
-import { argumentsOf, commandLineOf } from '../annotate/commands';
+import { CommandForm } from '../annotate/CommandForm';
+import { commandLineOf } from '../annotate/commands';
 import { useLastCommand } from '../annotate/lastCommand';
 import { hasEnded } from '../annotate/useShownApp';
 import { AppFrame } from '../app/frame';
 import { MountNotices } from '../app/MountNotices';
 import { useView } from '../common/context';
-import { Button, Callout, Dialog, Failure, Form, Loading } from '../common/controls';
+import { Button, Callout, Dialog, Failure, Loading } from '../common/controls';
 import { titleOf } from '../common/format';
 import { useAction, useRemote } from '../common/hooks';
 import { startCopy } from './copies';
@@ -54,23 +55,14 @@ function CommandBox({ app, busy, onStart }: { app?: App; busy: boolean; onStart:
   const suggested = useRemote(() => client.call('apps.suggest', {}), []).data?.suggestions[0]?.command;
   const line = typed ?? (app?.command ? commandLineOf(app.command) : (last ?? suggested ?? ''));
   return (
-    <Form class="at-start-row" label="Start the app in the worktree" onSubmit={() => onStart(argumentsOf(line.trim()))}>
-      <label class="at-field">
-        <span>Command, run in the worktree</span>
-        <input
-          class="at-input at-mono"
-          required
-          pattern=".*\S.*"
-          placeholder="python app.py"
-          spellcheck={false}
-          value={line}
-          onInput={(event) => setTyped(event.currentTarget.value)}
-        />
-      </label>
-      <Button submit kind="primary" icon="play" busy={busy}>
-        Start
-      </Button>
-    </Form>
+    <CommandForm
+      label="Start the app in the worktree"
+      folder="the worktree"
+      line={line}
+      busy={busy}
+      onChange={setTyped}
+      onStart={onStart}
+    />
   );
 }
 

@@ -3,6 +3,7 @@ import type { Review, Task, TaskWorktree } from '../../api/generated';
 import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
 import { Button, Callout, Failure, Icon } from '../common/controls';
+import { copyText } from '../common/copy';
 import { isNotebook, plural } from '../common/format';
 import { useAction, useRemote } from '../common/hooks';
 import { FileLink } from '../common/labels';
@@ -134,7 +135,7 @@ interface Props {
 
 /** Where a task's changes are until it is accepted, and the ways to try them there. */
 export function WorktreeCard({ task, worktree, review, onChanged }: Props) {
-  const { client, host, notices } = useView();
+  const { client, host, notices, root } = useView();
   const action = useAction();
   const [open, setOpen] = useState<'try' | 'setup'>();
   const close = (): void => setOpen(undefined);
@@ -150,8 +151,7 @@ export function WorktreeCard({ task, worktree, review, onChanged }: Props) {
   const browse = isThere && files && (() => action.run(files.browse));
   const copyPath = (): void =>
     action.run(async () => {
-      if (!window.isSecureContext) return notices.done(worktree.folder, { label: 'Close', run: () => undefined });
-      await navigator.clipboard.writeText(worktree.folder);
+      await copyText(worktree.folder, root);
       notices.done("Copied the worktree's path.");
     });
   const change = (name: 'isolation.set_up' | 'isolation.create'): void =>

@@ -37,7 +37,7 @@ function drawableOf(component: BlockComponent): Drawable {
 }
 
 /** Keeps one unseen page open while drawings follow each other. */
-export class Painter {
+class Painter {
   private page?: { frame: Promise<AppFrame>; closing: AbortController };
   private idle?: number;
   private drawing = 0;

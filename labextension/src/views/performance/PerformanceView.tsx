@@ -1,6 +1,7 @@
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import type { Measurement, PerfSnapshot } from '../../api/generated';
 import type { AppFrame } from '../app/frame';
+import { NoApp } from '../app/NoApp';
 import { withUnseenCopy } from '../app/unseen';
 import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
@@ -62,6 +63,7 @@ export function PerformanceView() {
 
   const snapshot = result?.snapshot ?? ours(stored.data);
   const error = scanning.error ?? saving.error ?? (result ? undefined : stored.error);
+  const isBlank = !snapshot && !recorder && !scanning.busy;
   return (
     <div class="at-audit">
       <div class="at-toolbar">
@@ -106,13 +108,10 @@ export function PerformanceView() {
         )}
         {snapshot && !recorder && <Report key={snapshot.timestamp} snapshot={snapshot} measured={result?.measured} />}
         {!snapshot && scanning.busy && <Loading>Measuring a fresh load…</Loading>}
-        {!snapshot && !recorder && !scanning.busy && (
-          <EmptyState icon="gauge" title={frame ? 'How fast is this page?' : 'No app is running'}>
-            <p>
-              {frame
-                ? 'Scan measures a fresh load, out of sight. Record measures what happens while you use the app.'
-                : 'Start your app in Annotate, and measure its speed and weight here.'}
-            </p>
+        {isBlank && !frame && <NoApp>Its speed and weight are measured here.</NoApp>}
+        {isBlank && frame && (
+          <EmptyState icon="gauge" title="How fast is this page?">
+            <p>Scan measures a fresh load, out of sight. Record measures what happens while you use the app.</p>
             {scan && (
               <Button kind="primary" icon="gauge" onClick={scan}>
                 Measure this page

@@ -7,7 +7,7 @@ import type { AppFrame } from '../app/frame';
 import { Probe } from '../app/probe';
 
 /** The server's limit, for events and for requests. */
-export const ENTRY_LIMIT = 5000;
+const ENTRY_LIMIT = 5000;
 const VERBS: Record<string, string> = { click: 'Click', change: 'Change', submit: 'Submit' };
 
 type Module = typeof import('../../bridge/probes/performance');

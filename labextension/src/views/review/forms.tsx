@@ -1,9 +1,10 @@
 /** The steps that ask before they act: Deny, Undo and Delete. */
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Outcome, Review, Task } from '../../api/generated';
 import { useView } from '../common/context';
-import { Button, Failure, Form, TextArea } from '../common/controls';
+import { Failure, Form, TextArea } from '../common/controls';
 import { plural } from '../common/format';
+import { FormFooter } from '../common/FormFooter';
 import { useAction, useDraft } from '../common/hooks';
 import { worktreeOf } from '../isolation/copies';
 import { useWorker } from '../deck/swarming';
@@ -14,36 +15,6 @@ import { UndoFiles } from './UndoFiles';
 interface FormProps {
   task: Task;
   onClose: () => void;
-}
-
-/** The form's last row. Its main button takes the focus unless the form has a text box. */
-function Confirm({
-  label,
-  busy,
-  disabled,
-  focus,
-  onClose,
-}: {
-  label: string;
-  busy: boolean;
-  disabled?: boolean;
-  focus?: boolean;
-  onClose: () => void;
-}) {
-  const row = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    if (focus) row.current?.querySelector<HTMLElement>('[type=submit]')?.focus();
-  }, []);
-  return (
-    <div ref={row} class="at-buttons">
-      <Button quiet shortcut="Esc" onClick={onClose}>
-        Cancel
-      </Button>
-      <Button submit kind="danger" shortcut="Enter" busy={busy} disabled={disabled}>
-        {label}
-      </Button>
-    </div>
-  );
 }
 
 interface UndoProps extends FormProps {
@@ -69,14 +40,17 @@ export function UndoForm({ task, review, initial, onUndone, onClose }: UndoProps
         <span class="at-hint">Later edits are kept, and you can redo.</span>
       </div>
       <UndoFiles review={review} choice={choice} onChange={setChoice} />
-      <Failure title="Not undone" error={action.error} />
-      <Confirm
-        label={`Undo ${plural(count, 'file')}`}
-        busy={action.busy}
-        disabled={count === 0}
+      <FormFooter
+        action={action}
+        failure="Not undone"
+        kind="danger"
+        keys
         focus
-        onClose={onClose}
-      />
+        disabled={count === 0}
+        onCancel={onClose}
+      >
+        Undo {plural(count, 'file')}
+      </FormFooter>
     </Form>
   );
 }
@@ -114,6 +88,7 @@ export function DenyForm({ task, review, onUndone, onDenied, onClose }: DenyProp
     });
   };
   const verb = task.status === 'review' ? 'Deny' : 'Send back';
+  const undoing = choice && (again ? ', undo' : ' and undo');
   return (
     <Form class="at-stack" label="Deny the work" onSubmit={submit} onCancel={onClose}>
       <strong>{verb}, and tell the agent why</strong>
@@ -145,13 +120,11 @@ export function DenyForm({ task, review, onUndone, onDenied, onClose }: DenyProp
           Run it again {settings?.autoRun && <span class="at-hint">Auto-run is on</span>}
         </label>
       )}
-      <Failure title="Not sent" error={action.error} />
-      <Confirm
-        label={`${verb}${choice ? (again ? ', undo' : ' and undo') : ''}${again ? ' and run again' : ''}`}
-        busy={action.busy}
-        disabled={!feedback.trim()}
-        onClose={onClose}
-      />
+      <FormFooter action={action} failure="Not sent" kind="danger" keys disabled={!feedback.trim()} onCancel={onClose}>
+        {verb}
+        {undoing}
+        {again && ' and run again'}
+      </FormFooter>
     </Form>
   );
 }
@@ -174,8 +147,9 @@ export function DeleteForm({
             ? ' Its changes never reach your folder. They are kept as recovered work, under Agents › Worktrees.'
             : ' Its changes stay in your files, and can no longer be undone here.')}
       </div>
-      <Failure title="Not deleted" error={action.error} />
-      <Confirm label="Delete" busy={action.busy} focus onClose={onClose} />
+      <FormFooter action={action} failure="Not deleted" kind="danger" keys focus onCancel={onClose}>
+        Delete
+      </FormFooter>
     </Form>
   );
 }

@@ -1,7 +1,8 @@
 import { useState } from 'preact/hooks';
 import type { Task } from '../../api/generated';
 import { useView } from '../common/context';
-import { Button, Callout, Dialog, Failure, Form } from '../common/controls';
+import { Callout, Dialog, Form } from '../common/controls';
+import { FormFooter } from '../common/FormFooter';
 import { useAction } from '../common/hooks';
 import { Markdown } from '../common/Markdown';
 import { worktreeOf } from '../isolation/copies';
@@ -59,15 +60,9 @@ export function RunOptions({ task, initial, onClose }: { task: Task; initial: Ch
             {hasWorktree ? ', where this task already is' : ', a copy of your files. Yours change only with Accept'}
           </span>
         </label>
-        <Failure title="Not started" error={action.error} />
-        <div class="at-buttons">
-          <Button quiet onClick={onClose}>
-            Cancel
-          </Button>
-          <Button submit kind="primary" icon="play" disabled={undecided} busy={action.busy}>
-            Run
-          </Button>
-        </div>
+        <FormFooter action={action} failure="Not started" icon="play" disabled={undecided} onCancel={onClose}>
+          Run
+        </FormFooter>
       </Form>
       {gate.dialog}
     </Dialog>

@@ -6,7 +6,7 @@ import { useView, type View } from '../common/context';
 import type { Workspace } from '../state/workspace';
 import { SharedDocument } from './shared';
 
-export class Wireframes extends SharedDocument<Wireframe> {
+class Wireframes extends SharedDocument<Wireframe> {
   canvas(route: string): WireframeCanvas | undefined {
     return this.doc.value?.routes.find((one) => one.route === route)?.canvas ?? undefined;
   }
@@ -35,7 +35,7 @@ export class Session extends SharedDocument<DesignSession> {
   }
 }
 
-export class Design {
+class Design {
   readonly wireframes: Wireframes;
   readonly session: Session;
 

@@ -1,6 +1,7 @@
 import type { Task } from '../../api/generated';
 import { useView } from '../common/context';
-import { Button, Failure, Form, TextArea } from '../common/controls';
+import { Form, TextArea } from '../common/controls';
+import { FormFooter } from '../common/FormFooter';
 import { useAction, useDraft } from '../common/hooks';
 import { Markdown } from '../common/Markdown';
 
@@ -24,15 +25,9 @@ export function DescriptionForm({ task, onDone }: { task: Task; onDone: () => vo
   return (
     <Form class="at-stack" label="Edit the task" onSubmit={save} onCancel={close}>
       <TextArea label="Description" rows={3} locked={action.busy} value={text} onChange={setText} focus />
-      <Failure title="Not saved" error={action.error} />
-      <div class="at-buttons">
-        <Button quiet onClick={close}>
-          Cancel
-        </Button>
-        <Button submit kind="primary" busy={action.busy}>
-          Save
-        </Button>
-      </div>
+      <FormFooter action={action} failure="Not saved" keys onCancel={close}>
+        Save
+      </FormFooter>
     </Form>
   );
 }

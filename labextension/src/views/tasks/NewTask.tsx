@@ -1,5 +1,6 @@
 import { useView } from '../common/context';
-import { Button, Failure, Form, TextArea } from '../common/controls';
+import { Form, TextArea } from '../common/controls';
+import { FormFooter } from '../common/FormFooter';
 import { useAction, useDraft } from '../common/hooks';
 
 /** For a change that has nothing to point at. */
@@ -30,15 +31,9 @@ export function NewTask({ onClose }: { onClose: () => void }) {
         onChange={setDescription}
         focus
       />
-      <Failure title="Not saved" error={action.error} />
-      <div class="at-buttons">
-        <Button quiet shortcut="Esc" onClick={close}>
-          Cancel
-        </Button>
-        <Button submit kind="primary" shortcut="Enter" disabled={!description.trim()} busy={action.busy}>
-          Add task
-        </Button>
-      </div>
+      <FormFooter action={action} failure="Not saved" keys disabled={!description.trim()} onCancel={close}>
+        Add task
+      </FormFooter>
     </Form>
   );
 }

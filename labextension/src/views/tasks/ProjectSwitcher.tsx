@@ -60,9 +60,12 @@ function Choices({ projects, current }: { projects: ProjectHost; current?: Locat
 
 /** Names the project, and leads to the others on this server. */
 export function ProjectSwitcher({ projects }: { projects: ProjectHost }) {
-  const { client } = useView();
+  const { client, workspace } = useView();
   const [open, setOpen] = useState(false);
-  const current = useRemote(() => client.call('projects.list', {}), []).data?.current;
+  // The name can wait for the tasks.
+  const isReady = workspace.tasks.loaded.value;
+  const current = useRemote(async () => (isReady ? client.call('projects.list', {}) : undefined), [isReady]).data
+    ?.current;
   useEffect(() => current && projects.showName(current.name), [current?.name]);
   return (
     <div class="at-project">

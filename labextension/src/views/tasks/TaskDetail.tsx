@@ -1,15 +1,13 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Excerpt, Outcome, Task } from '../../api/generated';
+import type { Outcome, Task } from '../../api/generated';
+import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
-import { Button, Callout, Failure, Icon, Loading } from '../common/controls';
-import { placeOf, plural, titleOf } from '../common/format';
+import { Button, Callout, Failure, Loading } from '../common/controls';
+import { plural, titleOf } from '../common/format';
 import { aboutTask, useRemote } from '../common/hooks';
-import { CellLink, FileLink, Precision, StatusBadge, Time } from '../common/labels';
+import { FileLink, StatusBadge } from '../common/labels';
 import { Quote } from '../common/Markdown';
-import { nameOf } from '../common/people';
-import { readableRoute } from '../common/routes';
 import { Guard } from '../common/ViewFrame';
-import { TaskTodo } from '../deck/TaskTodo';
 import { StyleChanges } from '../inspector/StyleChanges';
 import { worktreeOf } from '../isolation/copies';
 import { InWorktree } from '../isolation/InWorktree';
@@ -24,68 +22,14 @@ import { CodeExcerpt } from './CodeExcerpt';
 import { DataContext } from './DataContext';
 import { Decisions } from './Decisions';
 import { Description, DescriptionForm } from './Description';
+import { Facts } from './Facts';
 import { HeldNotice } from './holding';
 import { PageTarget } from './PageTarget';
 import { EarlierQuestions, OpenQuestions } from './Questions';
 import { Standing } from './Standing';
+import { TaskJson } from './TaskJson';
 
 const CONTEXT_LINES = 4;
-
-function Facts({ task, code, browser }: { task: Task; code?: Excerpt; browser: TaskBrowser }) {
-  const showInApp = browser.showInApp.value;
-  const { file, cell, route, viewport, mfe, createdBy } = task;
-  const { precision: now, precision_note: note } = code ?? task;
-  // The pin was good. That its line has changed since is what a review expects.
-  const precision = task.precision === 'exact' && now === 'approximate' ? 'edited' : now;
-  const author = createdBy?.role === 'agent' ? 'an agent' : nameOf(createdBy);
-  const size = viewport?.width && viewport.height ? `${Number(viewport.width)} × ${Number(viewport.height)}` : null;
-  return (
-    <div class="at-facts">
-      {file && cell && (
-        <span>
-          <Icon name="notebook" />
-          <CellLink
-            path={file}
-            cellId={cell.shown_in ?? cell.id}
-            taskId={task.id}
-            text={placeOf(task, code?.cell?.index)}
-          />
-        </span>
-      )}
-      {file && !cell && (
-        <span>
-          <Icon name="code" />
-          <FileLink file={file} line={task.line ? (code?.line ?? task.line) : undefined} />
-          {precision && <Precision precision={precision} note={note} />}
-        </span>
-      )}
-      {mfe && (
-        <span class="at-badge at-mfe" title="Micro-frontend">
-          {mfe}
-        </span>
-      )}
-      {route && (
-        <span>
-          <Icon name="app" />
-          {showInApp ? (
-            <button type="button" class="at-path at-link" title="Show in the app" onClick={() => showInApp(task)}>
-              {readableRoute(route)}
-            </button>
-          ) : (
-            <span class="at-path">{readableRoute(route)}</span>
-          )}
-          {size && <span title="The viewport when it was pinned">at {size}</span>}
-        </span>
-      )}
-      <span>
-        {author && <span class="at-hint">by {author},</span>}
-        <Time at={task.createdAt} />
-      </span>
-      <TaskTodo task={task} />
-      {task.precision_note && <p class="at-hint at-facts-note">{task.precision_note}</p>}
-    </div>
-  );
-}
 
 function Conflicts({ outcome, onDismiss }: { outcome: Outcome; onDismiss: () => void }) {
   const conflicts = outcome.conflicts ?? [];
@@ -109,6 +53,8 @@ function Conflicts({ outcome, onDismiss }: { outcome: Outcome; onDismiss: () => 
 export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser }) {
   const { client, notices, workspace } = useView();
   const [editing, setEditing] = useState(false);
+  const [jsonOpen, setJsonOpen] = useState(false);
+  useCommands('This task', [{ title: 'Show the task as JSON', run: () => setJsonOpen(true) }]);
   const [step, setStep] = useState<Step | null>(null);
   const [conflicted, setConflicted] = useState<Outcome | null>(null);
   // Each clears the refusal of an Accept, which it has answered.
@@ -180,6 +126,7 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
           disabled={index + 1 >= total}
           onClick={() => browser.step(1)}
         />
+        <Button icon="code" title="Show the task as JSON" quiet onClick={() => setJsonOpen(true)} />
         {!task.archivedAt && <Button icon="edit" title="Edit the task" quiet onClick={edit} />}
         <Button icon="trash" title="Delete the task" quiet onClick={() => setStep({ kind: 'delete' })} />
       </header>
@@ -243,6 +190,7 @@ export function TaskDetail({ task, browser }: { task: Task; browser: TaskBrowser
           </InWorktree>
         )}
       </div>
+      {jsonOpen && <TaskJson task={task} onClose={() => setJsonOpen(false)} />}
       {conflicted && <Conflicts outcome={conflicted} onDismiss={() => setConflicted(null)} />}
       {browser.held.value && <HeldNotice task={task} browser={browser} />}
       <Actions

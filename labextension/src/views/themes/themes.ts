@@ -36,7 +36,19 @@ export const DARK: Theme = {
   colors: { background: '#171a21', text: '#e8ebf1', accent: '#60a5fa', ...TONES },
 };
 
-export const BUILT_IN: Theme[] = [
+/** After editors' palettes, in the order of `COLORS`. */
+const FAMILIAR = {
+  Dracula: ['#282a36', '#f8f8f2', '#8be9fd', '#50fa7b', '#ffb86c', '#ff5555', '#bd93f9'],
+  Gruvbox: ['#282828', '#fbf1c7', '#83a598', '#b8bb26', '#fabd2f', '#fb4934', '#d3869b'],
+  Monokai: ['#272822', '#f8f8f2', '#66d9ef', '#a6e22e', '#fd971f', '#f92672', '#ae81ff'],
+  Nord: ['#2e3440', '#eceff4', '#88c0d0', '#a3be8c', '#ebcb8b', '#bf616a', '#b48ead'],
+};
+
+function colorsOf(values: unknown[]): Theme['colors'] {
+  return Object.fromEntries(COLOR_NAMES.map((color, index) => [color, values[index]])) as Theme['colors'];
+}
+
+const BUILT_IN: Theme[] = [
   LIGHT,
   DARK,
   {
@@ -66,6 +78,7 @@ export const BUILT_IN: Theme[] = [
     },
   },
   { name: 'Blue and orange', colors: { ...DARK.colors, success: '#38a8f8', warning: '#e5cf3c', danger: '#f5822a' } },
+  ...Object.entries(FAMILIAR).map(([name, values]) => ({ name, colors: colorsOf(values) })),
 ];
 
 /** Throws an error that names what is wrong. */
@@ -78,7 +91,7 @@ export function themeFrom(data: unknown): Theme {
   if (typeof name !== 'string' || !name.trim()) throw new Error('The theme needs a name.');
   const bad = COLOR_NAMES.find((color) => typeof colors?.[color] !== 'string' || !/^#[\da-f]{6}$/i.test(colors[color]));
   if (bad) throw new Error(`colors.${bad} must be a colour such as #1c2230.`);
-  const own = Object.fromEntries(COLOR_NAMES.map((color) => [color, colors?.[color]])) as Theme['colors'];
+  const own = colorsOf(COLOR_NAMES.map((color) => colors?.[color]));
   return { name: name.trim(), colors: own, strong: strong === true };
 }
 
@@ -93,8 +106,8 @@ function storedThemes(): Theme[] {
 export const customThemes = signal(storedThemes());
 const chosenName = signal(recall('theme'));
 export const allThemes = computed(() => [...BUILT_IN, ...customThemes.value]);
-/** Undefined for Automatic. */
-export const chosenTheme = computed(() => allThemes.value.find(({ name }) => name === chosenName.value));
+/** Undefined for Automatic. The user's own wins over a built-in one that came later with its name. */
+export const chosenTheme = computed(() => allThemes.value.findLast(({ name }) => name === chosenName.value));
 
 export function chooseTheme(name: string): void {
   memorise('theme', (chosenName.value = name));

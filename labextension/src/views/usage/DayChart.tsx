@@ -1,6 +1,7 @@
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import type { UsageBreakdown } from '../../api/generated';
 import { useSize } from '../common/hooks';
+import { useColumnChoice } from '../common/useColumnChoice';
 import { ALL_SERIES, columnsOf, compact, exact, SERIES, sum, type Column, type Series } from './series';
 
 interface Band {
@@ -20,7 +21,6 @@ const BELOW = 20;
 const NARROWEST_COLUMN = 5;
 const WIDEST_BAR = 40;
 const LETTER_WIDTH = 7;
-const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 /** The next round number, whose half is whole too. */
 function ceiling(value: number): number {
@@ -64,9 +64,8 @@ export function DayChart({ usage, days }: { usage: UsageBreakdown; days?: number
   const frame = useRef<HTMLDivElement>(null);
   const room = Math.max(useSize(frame).width - LEFT, 100);
   const columns = useMemo(() => columnsOf(usage, days, room / NARROWEST_COLUMN), [usage, days, room]);
-  const [picked, setPicked] = useState<number>();
-  const within = (index: number): number => Math.max(0, Math.min(index, columns.length - 1));
-  const index = within(picked ?? columns.findLastIndex((column) => sum(column, ALL_SERIES)));
+  const latest = columns.findLastIndex((column) => sum(column, ALL_SERIES));
+  const { index, slider } = useColumnChoice(columns.length, latest, LEFT);
   const column = columns[index];
 
   const step = room / columns.length;
@@ -75,31 +74,15 @@ export function DayChart({ usage, days }: { usage: UsageBreakdown; days?: number
   const labelWidth = LETTER_WIDTH * Math.max(...columns.map(({ short }) => short.length));
   // The last label is pushed inward by up to half its width.
   const labelEvery = Math.ceil((1.5 * labelWidth + 12) / step);
-  const onKeyDown = (event: KeyboardEvent): void => {
-    const move = STEPS[event.key];
-    if (!move || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    event.stopPropagation();
-    setPicked(within(index + move));
-  };
-  const point = ({ clientX }: PointerEvent): void =>
-    setPicked(within(Math.floor((clientX - (frame.current?.getBoundingClientRect().left ?? 0) - LEFT) / step)));
   const figures = ALL_SERIES.map((name) => `${SERIES[name]} ${exact(column?.[name])}`);
   return (
     <>
       <div
         ref={frame}
         class="at-usage-chart"
-        role="slider"
-        tabIndex={0}
+        {...slider}
         aria-label="Tokens by day"
-        aria-valuemin={1}
-        aria-valuemax={columns.length}
-        aria-valuenow={index + 1}
         aria-valuetext={`${column?.label}: ${figures.join(', ')}`}
-        onKeyDown={onKeyDown}
-        onPointerMove={point}
-        onPointerDown={point}
       >
         <svg width="100%" height={bottom + BELOW} aria-hidden="true">
           <rect class="at-usage-chosen" x={LEFT + index * step} y={18} width={step} height={bottom - 18} rx={2} />

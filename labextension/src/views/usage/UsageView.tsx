@@ -118,7 +118,7 @@ export function UsageView() {
   return (
     <>
       <div class="at-toolbar at-usage-toolbar">
-        <h2 class="at-grow">Tokens of runs</h2>
+        <h2 class="at-grow">Run tokens</h2>
         {PERIODS.map((period) => (
           <Button key={period ?? 0} quiet pressed={period === days} onClick={() => setDays(period)}>
             {period ? `${period} days` : 'All'}

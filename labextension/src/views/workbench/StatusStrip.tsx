@@ -82,11 +82,13 @@ function Posts() {
 export function StatusStrip() {
   const { go, workspace } = useView();
   const chosen = workspace.preferences.now.value;
+  // Asked before the socket is open, the monitor would be asked again once it is.
+  const hasPosts = chosen.isBottomTelemetryVisible && workspace.tasks.loaded.value;
   if (!chosen.isRuntimeStatusStripVisible) return null;
   return (
     <section class="at-strip" aria-label="Status strip">
       <Counts />
-      <div class="at-strip-middle">{chosen.isBottomTelemetryVisible && <Posts />}</div>
+      <div class="at-strip-middle">{hasPosts && <Posts />}</div>
       {chosen.isClaudeUsageVisible && <LimitsChip provider="claude" />}
       {chosen.isCodexUsageVisible && <LimitsChip provider="codex" />}
       {chosen.isCommitsVisible && <CommitsChip />}

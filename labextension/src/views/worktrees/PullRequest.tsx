@@ -2,6 +2,7 @@ import { useState } from 'preact/hooks';
 import type { GitStatus, PullRequest } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Callout, Failure, Form, Section, TextArea } from '../common/controls';
+import { FormFooter } from '../common/FormFooter';
 import { useAction, useDraft, useRemote } from '../common/hooks';
 
 interface Props {
@@ -110,15 +111,9 @@ function Create({ status: { worktreeId }, base, onDone }: Props) {
         value={body}
         onInput={(event) => setBody(event.currentTarget.value)}
       />
-      <Failure title="Not created" error={action.error} />
-      <div class="at-buttons">
-        <Button quiet onClick={() => setOpen(false)}>
-          Cancel
-        </Button>
-        <Button submit kind="primary" disabled={!title.trim()} busy={action.busy}>
-          Push and create
-        </Button>
-      </div>
+      <FormFooter action={action} failure="Not created" disabled={!title.trim()} onCancel={() => setOpen(false)}>
+        Push and create
+      </FormFooter>
     </Form>
   );
 }

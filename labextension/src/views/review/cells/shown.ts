@@ -32,7 +32,7 @@ export function textOf(value: unknown): string {
   return typeof value === 'string' ? value : (JSON.stringify(value, null, 1) ?? '');
 }
 
-export function plain(value: unknown): string {
+function plain(value: unknown): string {
   return textOf(value).replace(COLOUR_CODES, '').replace(/\n$/, '');
 }
 
@@ -54,7 +54,7 @@ function altairSpec(html: string): string | undefined {
   }
 }
 
-export function shownOf(output: RawOutput): Shown {
+function shownOf(output: RawOutput): Shown {
   const { output_type: type, traceback } = output;
   if (type === 'stream') return { kind: 'text', text: plain(output.text), stderr: output.name === 'stderr' };
   if (type === 'error') {
