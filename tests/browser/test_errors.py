@@ -109,6 +109,8 @@ def test_a_python_traceback_is_listed_at_its_line_and_checked(studio):
     expect(finding).to_contain_text("2 times")
     task = fix(studio, panel, "KeyError")
     assert (task["file"], task["line"], task["route"]) == ("app.py", 28, "/packing")
+    of_page = fix(studio, panel, "answered with HTTP 500")
+    assert (of_page["line"], of_page["context"]["causes"]) == (28, ["KeyError: 'luggage'"])
 
     studio.do(task, ("app.py", "luggage", "packing"))
     verdict = verdict_of(studio, task)

@@ -36,7 +36,10 @@ export async function fixOf(client: Client, frame: AppFrame, listed: Problem, ot
   const again = seen?.problems.find(({ key }) => key === listed.key);
   // The fresh page can explain its own scripts, and their lines are today's.
   const problem = again && originOf(again) ? again : listed;
-  const { file, line, precision } = originOf(problem) ?? {};
+  // A failing page has no line. The exception that the server logged while it made the page has.
+  const logged = again?.kind === 'page' ? seen?.problems.find(({ kind }) => kind === 'traceback') : undefined;
+  const { file, line, precision } = originOf(logged ?? problem) ?? {};
+  const causes = logged ? [logged.text, ...(logged.causes ?? [])] : problem.causes;
   const keys = seen?.problems.map(({ key }) => key);
   const fresh: Fresh | undefined = keys && { keys, lagMs: seen?.lagMs };
   const [title = ''] = problem.text.replaceAll('`', "'").trim().split('\n');
@@ -54,8 +57,8 @@ export async function fixOf(client: Client, frame: AppFrame, listed: Problem, ot
       level: { warning: 'warn', uncaught: 'unhandled', rejection: 'unhandled' }[problem.kind as string] ?? 'error',
       kind: problem.kind,
       message: problem.text,
-      causes: problem.causes?.length ? problem.causes : undefined,
-      stack: problem.calls?.map(lineOf).join('\n') ?? '',
+      causes: causes?.length ? causes : undefined,
+      stack: (logged ?? problem).calls?.map(lineOf).join('\n') ?? '',
       occurrences: listed.count,
       happens_on_load: seen && Boolean(again),
     },
