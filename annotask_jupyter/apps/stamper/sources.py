@@ -2,13 +2,14 @@
 
 import os
 import re
+from collections.abc import Callable
 
 from annotask_jupyter.apps.hooks.annotask_stamping.markup import project_file, stamp_html
 from annotask_jupyter.apps.stamper import jsx, templates
 
 MAX_CHARACTERS = 1_000_000
 _BOM = "\ufeff"
-_STAMPERS = {
+_STAMPERS: dict[str, Callable[[str, str, str], str]] = {
     ".js": jsx.stamp,
     ".mjs": jsx.stamp,
     ".jsx": jsx.stamp,

@@ -50,7 +50,8 @@ def start_tags(html: str) -> Iterator[tuple[int, int, str]]:
 
 def splice(text: AnyStr, edits: Iterable[tuple[int, int, AnyStr]]) -> AnyStr:
     """Each edit replaces the text from its start to its end. They come in order, and do not overlap."""
-    pieces, copied = [], 0
+    pieces: list[AnyStr] = []
+    copied = 0
     for start, end, replacement in edits:
         pieces += [text[copied:start], replacement]
         copied = end
