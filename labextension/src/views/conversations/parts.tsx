@@ -1,6 +1,6 @@
-import { useEffect, useRef } from 'preact/hooks';
-import { useLatest, useServerEvents } from '../common/hooks';
+import { useServerEvents } from '../common/hooks';
 import { Time } from '../common/labels';
+import { useGathered } from '../common/useGathered';
 
 const GATHER_MS = 500;
 
@@ -21,16 +21,10 @@ export function Marked({ text, match }: { text: string; match: string }) {
 
 /** Reloads soon after one conversation changes, or any. A thread changes many times a second as it streams. */
 export function useChanges(reload: () => void, only?: string): void {
-  const timer = useRef<number>(undefined);
-  const latest = useLatest(reload);
-  useEffect(() => () => clearTimeout(timer.current), []);
+  const reloadSoon = useGathered(reload, GATHER_MS);
   useServerEvents(({ event, data }) => {
     if (event !== 'conversations:updated' && event !== 'messages:updated') return;
     const { sessionId, taskId } = data as { sessionId?: string; taskId?: string };
-    if (only && only !== (sessionId ?? `thread:${taskId}`)) return;
-    timer.current ??= window.setTimeout(() => {
-      timer.current = undefined;
-      latest.current();
-    }, GATHER_MS);
+    if (!only || only === (sessionId ?? `thread:${taskId}`)) reloadSoon();
   });
 }

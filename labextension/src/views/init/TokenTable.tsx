@@ -115,7 +115,7 @@ export function TokenTable({ category, rows, themes, onChange }: TokenTableProps
   return (
     <Section title={title} aside={aside}>
       <div class="at-card at-tokens">
-        <table style={{ minWidth: `${400 + 170 * columns.length}px` }}>
+        <table style={{ '--columns': columns.length }}>
           <thead>
             <tr>
               <th>Role</th>

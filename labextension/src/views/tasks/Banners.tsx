@@ -1,6 +1,7 @@
 import { useView } from '../common/context';
 import { Callout, Failure } from '../common/controls';
 import { useRemote } from '../common/hooks';
+import { useSettled } from '../common/useSettled';
 import { LostStores } from './LostStores';
 import { RefusedEdits } from './RefusedEdits';
 import { RunGrantBanner } from './RunGrant';
@@ -8,8 +9,7 @@ import { RunGrantBanner } from './RunGrant';
 /** What is wrong with the project as a whole, or waits for the reviewer's answer. */
 export function Banners() {
   const { tasks } = useView().workspace;
-  // Asked any sooner, it would hold up the app, and be asked again on connecting.
-  return tasks.loaded.value || tasks.error.value ? <AllBanners /> : null;
+  return useSettled() || tasks.error.value ? <AllBanners /> : null;
 }
 
 function AllBanners() {

@@ -3,6 +3,7 @@ import type { Located } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Dialog, Failure, Form, Icon, Loading } from '../common/controls';
 import { useAction, useRemote } from '../common/hooks';
+import { useSettled } from '../common/useSettled';
 import type { ProjectHost } from '../host';
 
 function OtherFolder({ projects }: { projects: ProjectHost }) {
@@ -60,10 +61,9 @@ function Choices({ projects, current }: { projects: ProjectHost; current?: Locat
 
 /** Names the project, and leads to the others on this server. */
 export function ProjectSwitcher({ projects }: { projects: ProjectHost }) {
-  const { client, workspace } = useView();
+  const { client } = useView();
   const [open, setOpen] = useState(false);
-  // The name can wait for the tasks.
-  const isReady = workspace.tasks.loaded.value;
+  const isReady = useSettled();
   const current = useRemote(async () => (isReady ? client.call('projects.list', {}) : undefined), [isReady]).data
     ?.current;
   useEffect(() => current && projects.showName(current.name), [current?.name]);

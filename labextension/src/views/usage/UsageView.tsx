@@ -1,10 +1,11 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { TaskUsage, UsageBreakdown } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Callout, EmptyState, Failure, Loading } from '../common/controls';
 import { plural, titleOf } from '../common/format';
 import { useRemote, useServerEvents } from '../common/hooks';
 import { providerName } from '../common/providers';
+import { useGathered } from '../common/useGathered';
 import { addStyles } from '../styles';
 import css from '../styles/usage.css';
 import { DayChart } from './DayChart';
@@ -95,15 +96,8 @@ export function UsageView() {
     const timeZone = zone === 'Etc/Unknown' ? 'UTC' : zone;
     return { days, usage: await client.call('usage.breakdown', { days, timeZone, tasks }) };
   }, [days, tasks]);
-  const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
-  useServerEvents(({ event }) => {
-    if (event !== 'usage:updated') return;
-    timer.current ??= setTimeout(() => {
-      timer.current = undefined;
-      reload();
-    }, RELOAD_MS);
-  });
-  useEffect(() => () => clearTimeout(timer.current), []);
+  const reloadSoon = useGathered(reload, RELOAD_MS);
+  useServerEvents(({ event }) => event === 'usage:updated' && reloadSoon());
   if (!data && !error) return <Loading>Loading…</Loading>;
 
   const usage = data?.usage;

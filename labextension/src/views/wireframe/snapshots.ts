@@ -15,7 +15,9 @@ export class Snapshots {
     return this.entry(filename).address;
   }
 
+  /** One that failed is asked for again, so that a passing outage leaves no hole in what the agent sees. */
   load(filename: string): Promise<Address> {
+    if (this.known.get(filename)?.address.peek() === null) this.known.delete(filename);
     return this.entry(filename).loaded;
   }
 

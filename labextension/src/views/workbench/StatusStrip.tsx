@@ -4,6 +4,7 @@ import { Icon } from '../common/controls';
 import { plural } from '../common/format';
 import { useRemote } from '../common/hooks';
 import { onDemand } from '../common/onDemand';
+import { useSettled } from '../common/useSettled';
 import type { Place } from '../host';
 
 const CommitsChip = onDemand(async () => (await import('../github/CommitsChip')).CommitsChip);
@@ -82,8 +83,7 @@ function Posts() {
 export function StatusStrip() {
   const { go, workspace } = useView();
   const chosen = workspace.preferences.now.value;
-  // Asked before the socket is open, the monitor would be asked again once it is.
-  const hasPosts = chosen.isBottomTelemetryVisible && workspace.tasks.loaded.value;
+  const hasPosts = useSettled() && chosen.isBottomTelemetryVisible;
   if (!chosen.isRuntimeStatusStripVisible) return null;
   return (
     <section class="at-strip" aria-label="Status strip">
