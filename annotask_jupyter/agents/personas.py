@@ -185,7 +185,7 @@ def _present(configs: Json, args: GetConfigs) -> Json:
     "agents.configs",
     access="agent",
     route=Route("GET", "agent-configs"),
-    tool=Tool("annotask_get_agent_directions", present=_present),
+    tool=Tool("annotask_get_agent_directions", present=_present, in_runs=False),
     command=Command("agent-directions", positional=("persona_id",)),
 )
 def get_configs(call: Call, args: GetConfigs) -> Stored[AgentConfigs]:

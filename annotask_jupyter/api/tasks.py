@@ -30,8 +30,6 @@ class Tasks:
 
     def create(self, description: str, **fields: Any) -> TaskResult:
         """Make a pending task. `fields` are those of POST tasks, such as `file` and `line`."""
-        if isinstance(description, str) and not description.strip():
-            raise AnnotaskError("validation_failed", "description: must say what should change")
         return TaskResult.of(
             self._call("tasks.create", **{"type": "annotation", **fields}, description=description)
         )

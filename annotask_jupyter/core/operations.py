@@ -87,6 +87,10 @@ class Operation:
             return False
         return run.is_read_only and self.writes
 
+    def is_listed_for(self, run: RunRights) -> bool:
+        is_needless = run.keeps_claim and self.tool and not self.tool.in_runs
+        return not is_needless and not self.is_closed_to(run)
+
     def admit(self, caller: Caller) -> None:
         if self.access == "user" and caller.role != "user":
             raise AnnotaskError("forbidden", f"Only the reviewer may call {self.name}; an agent may not.")

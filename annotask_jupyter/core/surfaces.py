@@ -63,6 +63,8 @@ class Tool:
     present: Callable[[Any, Any], Any] | None = None
     defaults: Mapping[str, Any] = field(default_factory=dict)
     """By input field, where upstream's tool and route differ."""
+    in_runs: bool = True
+    """A run is handed its task and has a reading tool of its own, so some tools would only cost it tokens."""
 
     def show(self, result: Any, args: BaseModel) -> Any:
         """The plain result as an agent gets it."""

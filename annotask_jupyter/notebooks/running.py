@@ -37,6 +37,7 @@ START_SECONDS = 60
 BUSY_SECONDS = 10
 INTERRUPT_GRACE_SECONDS = 10
 _CAPPED = {"output_type": "stream", "name": "stderr", "text": "\n[Output past the limit was dropped.]\n"}
+_ERROR = ("ename", "evalue", "traceback")
 
 Ending = Literal["ok", "error", "timeout", "interrupted"]
 
@@ -80,7 +81,12 @@ class _Client(NotebookClient):
             self.capped |= text != content["text"]
             if not content["text"]:
                 return None
-        elif msg["msg_type"] != "error":
+        elif msg["msg_type"] == "error":
+            # An Output widget, as `interact` has, would keep it from both the result and the saved file.
+            if self.output_hook_stack[msg["parent_header"].get("msg_id")]:
+                outs.append(from_dict({"output_type": "error"} | {key: content[key] for key in _ERROR}))
+                return None
+        else:
             self._room -= len(jsonio.encode(content))
             if self._room < 0 or len(outs) >= MAX_OUTPUTS:
                 self.capped = True

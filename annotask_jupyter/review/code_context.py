@@ -231,7 +231,7 @@ def get_context(call: Call, args: GetContext) -> Stored[Excerpt]:
     "code.excerpt",
     access="agent",
     route=Route("GET", "source-excerpt"),
-    tool=Tool("annotask_get_source_excerpt"),
+    tool=Tool("annotask_get_source_excerpt", in_runs=False),
     command=Command("source-excerpt"),
 )
 def get_excerpt(call: Call, args: GetExcerpt) -> Stored[Excerpt]:

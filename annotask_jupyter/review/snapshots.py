@@ -6,6 +6,7 @@ import shutil
 import stat
 from collections.abc import Container, Set
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from pydantic import Field
@@ -53,10 +54,16 @@ class Snapshot(Model):
     folders: dict[str, Version] = Field(default_factory=dict)
     left_out: dict[str, tuple[Reason, Stamp | None]] = Field(default_factory=dict)
     repositories: list[str] = Field(default_factory=list)
+    missing: list[str] = Field(default_factory=list)
+    """Tracked files that were looked for in a folder that is left out, and were not there."""
+
+    @cached_property
+    def _missing(self) -> set[str]:
+        return set(self.missing)
 
     def knows(self, path: str) -> bool:
         """Whether it holds the path, or proves that there was nothing there."""
-        return path in self.files or not covers(self.left_out, path)
+        return path in self.files or not covers(self.left_out, path) or path in self._missing
 
 
 class _Latest(Model):
@@ -69,6 +76,14 @@ class _Latest(Model):
 
 def _stamp(found: os.stat_result) -> Stamp:
     return found.st_ctime_ns, found.st_mtime_ns, found.st_size
+
+
+def _is_missing(path: Path) -> bool:
+    try:
+        path.lstat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
 
 
 def size_limit(listing: Listing) -> int:
@@ -118,9 +133,15 @@ class Snapshots:
             return latest.snapshot
         began = self._file_system_time()
         listing = self.survey()
-        holds_ignored = keep_tracked and self._add_left_out(listing, latest.snapshot.files.keys())
+        tracked = {*latest.snapshot.files, *latest.snapshot.missing} if keep_tracked else set()
+        holds_ignored = self._add_left_out(listing, tracked)
+        unseen = tracked.union(self._forced[2]) - listing.files.keys()
+        missing = [
+            path for path in unseen if covers(listing.left_out, path) and _is_missing(self._root / path)
+        ]
         with self.objects.batch() as batch:
             snapshot = self._read_files(listing, latest, batch)
+            snapshot.missing = sorted(missing)
             manifest = snapshot.model_dump_json(exclude={"id"}).encode()
             snapshot.id = hashlib.sha256(manifest).hexdigest()[:20]
             if not self.objects.has(snapshot.id):
@@ -133,6 +154,7 @@ class Snapshots:
             for path, found in watched.items()
             if path not in listing.left_out or stat.S_ISREG(found.st_mode)
         }
+        holds_ignored |= not set(missing).issubset(self._forced[2])
         self._previous = latest.snapshot
         self._latest = _Latest.model_construct(snapshot=snapshot, stamps=stamps, holds_ignored=holds_ignored)
         documents.write_bytes(self._cache_file, jsonio.encode(self._latest))
@@ -165,6 +187,8 @@ class Snapshots:
     def _is_unchanged(self, latest: _Latest) -> bool:
         """A new or removed entry changes its folder's stamp, so this needs no walk."""
         prefix = f"{self._root}/"
+        if any(os.path.lexists(prefix + path) for path in latest.snapshot.missing):
+            return False
         try:
             return all(_stamp(os.lstat(prefix + path)) == stamp for path, stamp in latest.stamps.items())
         except OSError:

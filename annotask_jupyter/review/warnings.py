@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from annotask_jupyter.core import paths
-from annotask_jupyter.core.errors import AnnotaskError
+from annotask_jupyter.core.errors import AnnotaskError, some
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.project import Project
@@ -41,11 +41,6 @@ class ReviewWarning(Model):
         "outside_rounds",
     ]
     message: str
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-    return ", ".join(names[:5]) + more
 
 
 def _claims_done_without_change(rounds: list[StoredRound], cells: CellReview) -> bool:
@@ -130,7 +125,7 @@ def _mass_deletion(changes: list[Change], files: list[FileChange]) -> str | None
         if file.status != "deleted" or change.edits[0][0] not in added
     ]
     if len(deleted := [file.path for _, file in lost if file.status == "deleted"]) >= MASS_DELETION_FILES:
-        return f"{len(deleted)} files were deleted: {_listed(deleted)}."
+        return f"{len(deleted)} files were deleted: {some(deleted)}."
     for change, file in lost:
         if file.notebook:
             gone = sum(cell.status == "removed" for cell in file.notebook.cells)
@@ -151,9 +146,7 @@ def of_worktree(state: landing.WorktreeState | None) -> list[ReviewWarning]:
         message = f"Your folder has changed too: {landing.listed(state.conflicts)}."
         found.append(ReviewWarning(code="accept_conflict", message=message))
     if state and state.strays:
-        message = (
-            f"Changed in the worktree outside the rounds, so Accept leaves out: {_listed(state.strays)}."
-        )
+        message = f"Changed in the worktree outside the rounds, so Accept leaves out: {some(state.strays)}."
         found.append(ReviewWarning(code="outside_rounds", message=message))
     return found
 
@@ -175,13 +168,13 @@ def find(
         message = f"The agent says it is done, but it has changed no file{again}."
         found.append(ReviewWarning(code="no_changes", message=message))
     if unrelated := _unrelated(project, task, changes, files):
-        message = f"Changed with no clear tie to {task['file']}: {_listed(unrelated)}."
+        message = f"Changed with no clear tie to {task['file']}: {some(unrelated)}."
         found.append(ReviewWarning(code="unrelated_files", message=message))
     if deletion := _mass_deletion(changes, files):
         found.append(ReviewWarning(code="mass_deletion", message=deletion))
     for file in files:
         if file.notebook and file.notebook.stale:
-            numbers = _listed([str(index + 1) for _, index in file.notebook.stale])
+            numbers = some([str(index + 1) for _, index in file.notebook.stale])
             which = (
                 f"Cell {numbers} of {file.path} was"
                 if len(file.notebook.stale) == 1
@@ -191,11 +184,11 @@ def find(
                 ReviewWarning(code="stale_outputs", message=f"{which} not run again after the edit.")
             )
     if rivals := sorted({other for round_ in rounds for other in round_.overlaps}):
-        message = f"In progress at the same time as {_listed(rivals)}. Changes made then are unattributed."
+        message = f"In progress at the same time as {some(rivals)}. Changes made then are unattributed."
         found.append(ReviewWarning(code="overlapping_rounds", message=message))
     if unseen := sorted({path for round_ in rounds for path in round_.changed_unseen}):
         fate = "Accept will not bring it" if project.worktree_id else "not undone"
-        message = f"Changed, but left out of the snapshots, so not shown and {fate}: {_listed(unseen)}."
+        message = f"Changed, but left out of the snapshots, so not shown and {fate}: {some(unseen)}."
         if any(map(_DATABASE.search, unseen)):
             message += " A running app writes to its own database, so that may not be the agent's doing."
         found.append(ReviewWarning(code="left_out_changed", message=message))

@@ -18,7 +18,7 @@ from pydantic import BaseModel
 
 from annotask_jupyter import __version__
 from annotask_jupyter.core import jsonio
-from annotask_jupyter.core.callers import AGENT, Caller, RunRights
+from annotask_jupyter.core.callers import AGENT, Caller
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import Image, Stored
@@ -27,11 +27,6 @@ from annotask_jupyter.workflows.registry import OPERATIONS
 from annotask_jupyter.workflows.session import Session
 
 Context = ServerRequestContext[Any, Any]
-# A run is handed its task and has a reading tool of its own, so these would only cost it tokens.
-_NOT_LISTED_IN_RUNS = (
-    *("tasks.list", "tasks.create", "tasks.delete", "messages.wait", "messages.list", "messages.post"),
-    *("agents.playbook", "agents.configs", "code.excerpt", "channels.send"),
-)
 
 
 def _simplified(schema: Any, named: Json) -> Any:
@@ -122,13 +117,6 @@ def _client_name(context: Context) -> str:
     return client.client_info.name[:100] if client else ""
 
 
-def _is_listed(declared: Operation, run: RunRights | None) -> bool:
-    if run is None:
-        return True
-    is_needless = run.keeps_claim and declared.name in _NOT_LISTED_IN_RUNS
-    return not is_needless and not declared.is_closed_to(run)
-
-
 def _skill() -> str:
     skill = files("annotask_jupyter").joinpath("skills/annotask-apply/SKILL.md").read_text(encoding="utf-8")
     return skill.split("---", 2)[-1].strip()
@@ -145,7 +133,7 @@ def build_server(
         if run := call_of(context).caller.run:
             run.has_listed_tools = True
         return types.ListToolsResult(
-            tools=[tool for declared, tool in described if _is_listed(declared, run)]
+            tools=[tool for declared, tool in described if not run or declared.is_listed_for(run)]
         )
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:

@@ -143,7 +143,10 @@ def _report_usage(threads: Threads, task_id: str, before: Json, message: Json) -
     access="agent",
     route=Route("GET", "tasks/{task_id}/messages"),
     tool=Tool(
-        "annotask_conversation_read", renamed={"after": "after_id", "before": "before_id"}, present=_present
+        "annotask_conversation_read",
+        renamed={"after": "after_id", "before": "before_id"},
+        present=_present,
+        in_runs=False,
     ),
     command=Command("messages", positional=("task_id",)),
 )
@@ -164,6 +167,7 @@ def list_messages(call: Call, args: ListMessages) -> Stored[Messages]:
         "annotask_conversation_post",
         fields=("task_id", "role", "content", "providerId", "model"),
         renamed={"providerId": "provider_id"},
+        in_runs=False,
     ),
     command=Command(
         "post-message", positional=("task_id", "content"), fields=("role",), defaults={"role": "user"}
@@ -205,7 +209,9 @@ def patch_message(call: Call, args: PatchMessage) -> Stored[Message]:
 @operation(
     "messages.wait",
     access="agent",
-    tool=Tool("annotask_conversation_subscribe", renamed={"after": "after_id"}, present=_present),
+    tool=Tool(
+        "annotask_conversation_subscribe", renamed={"after": "after_id"}, present=_present, in_runs=False
+    ),
 )
 async def await_messages(call: Call, args: AwaitMessages) -> Stored[Messages]:
     """Return the messages after after_id at once, or wait for the next new or changed one."""

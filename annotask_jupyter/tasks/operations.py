@@ -21,7 +21,7 @@ _PLAN_UPDATES = frozenset({"task_id", *_AGENT_UPDATES}) - {"feedback"}
     "tasks.list",
     access="agent",
     route=Route("GET", "tasks"),
-    tool=Tool("annotask_get_tasks", present=presenters.task_list),
+    tool=Tool("annotask_get_tasks", present=presenters.task_list, in_runs=False),
     command=Command("tasks"),
 )
 def list_tasks(call: Call, args: ListTasks) -> Stored[TaskList]:
@@ -72,6 +72,7 @@ def fields_of(args: CreateTask) -> jsonio.Json:
         "annotask_create_task",
         fields=("type", "description", "file", "line", "cell", "component", "mfe", "context"),
         present=presenters.agent_task,
+        in_runs=False,
     ),
     command=Command(
         "create-task",
@@ -82,9 +83,11 @@ def fields_of(args: CreateTask) -> jsonio.Json:
 )
 def create_task(call: Call, args: CreateTask) -> Stored[Task]:
     """Make a pending task. With a file and a line, it follows that line as the code moves."""
-    if call.caller.role == "agent" and not args.description.strip():
+    fields = fields_of(args)
+    is_a_pin = call.caller.role == "user" and fields.keys() > {"type", "description"}
+    if not (args.description.strip() or is_a_pin):
         raise AnnotaskError("validation_failed", "description: must say what should change")
-    return Stored(call.project.service(TaskStore).create(call.cleaned(fields_of(args)), call.caller).data)
+    return Stored(call.project.service(TaskStore).create(call.cleaned(fields), call.caller).data)
 
 
 def _check_is_in_place(call: Call, task_id: str) -> None:

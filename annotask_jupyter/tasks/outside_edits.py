@@ -7,10 +7,9 @@ from pydantic import ValidationError
 from annotask_jupyter.core.callers import Caller
 from annotask_jupyter.core.errors import AnnotaskError, invalid_input
 from annotask_jupyter.core.jsonio import Json
-from annotask_jupyter.tasks import authors
+from annotask_jupyter.tasks import authors, importing
 from annotask_jupyter.tasks.checkpoint import TasksFile
 from annotask_jupyter.tasks.log import State
-from annotask_jupyter.tasks.model import Task
 
 if TYPE_CHECKING:
     from annotask_jupyter.tasks.store import TaskStore
@@ -36,6 +35,10 @@ def merge(store: "TaskStore", edited: TasksFile, base: State, current: State) ->
     refusals = []
     for task_id, task in edited.tasks.items():
         original = base.entries[task_id].task() if task_id in base.entries else None
+        if original and edited.log_seq is None:
+            # The file that was imported has been saved again: what we changed then is no edit now.
+            fit = importing.fitted(task)
+            task = fit if fit.get(importing.ORIGINALS) == original.get(importing.ORIGINALS) else task
         if task == original:
             continue
         try:
@@ -63,8 +66,7 @@ def _add(store: "TaskStore", task: Json) -> list[str]:
     fields = {"type": "annotation", "description": ""} | {
         name: value for name, value in task.items() if name not in (*_GUARDED_FIELDS, *authors.FIELDS)
     }
-    Task.model_validate({"createdAt": 0, "updatedAt": 0, **fields, "status": "pending"})
-    created = store.create(fields, EDITOR).task()
+    created = store.create(importing.typed(fields), EDITOR).task()
     guarded = {name: task[name] for name in _GUARDED_FIELDS if name in task}
     return _edit(store, created | guarded, created, created)
 
@@ -81,9 +83,7 @@ def _edit(store: "TaskStore", task: Json, original: Json | None, current: Json) 
         return []
     if original is None and task.get("updatedAt") != current.get("updatedAt"):
         return ["it has changed since this copy, which is too old to tell an edit from a stale value"]
-    required = {"id": "", "type": "", "description": "", "status": "", "createdAt": 0, "updatedAt": 0}
-    Task.model_validate(required | changes)
-    problems = []
+    changes, problems = importing.typed(changes), []
     for name in changes.keys() & _GUARDED_FIELDS:
         try:
             store.check(current, {name: changes[name]}, EDITOR)

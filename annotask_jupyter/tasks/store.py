@@ -15,7 +15,7 @@ from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
 from annotask_jupyter.core.models import new_id, now_ms
 from annotask_jupyter.core.project import Project
-from annotask_jupyter.tasks import authors, checkpoint, lifecycle, outside_edits
+from annotask_jupyter.tasks import authors, checkpoint, importing, lifecycle, outside_edits
 from annotask_jupyter.tasks.archive import Archive
 from annotask_jupyter.tasks.log import Entry, State, TaskLog
 from annotask_jupyter.tasks.model import Action
@@ -297,10 +297,12 @@ class TaskStore:
             way_out = " Or delete it, and it is written again from tasks.log." if self._log.exists else ""
             raise AnnotaskError(error.code, error.message + way_out) from None
         if not self._log.exists:
-            # A folder from upstream, or one copied without its log, is taken exactly as it is.
+            # A folder from upstream, or one copied without its log, is taken whole, in any status.
             seq = edited.log_seq or 1
             imported = seq if edited.tasks else None
-            tasks = ({"seq": seq, "task": edited.tasks.pop(key)} for key in list(edited.tasks))
+            tasks = (
+                {"seq": seq, "task": importing.fitted(edited.tasks.pop(key))} for key in list(edited.tasks)
+            )
             rest: list[Json] = [{"seq": seq, "document": edited.document}, {"merged": digest, "at": seq}]
             self._log.create(chain(tasks, rest), imported)
             self._announce(None)

@@ -7,8 +7,9 @@ line on. What stood there is saved first, and put back if the writer does not fi
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from annotask_jupyter.core import documents, jsonio
 from annotask_jupyter.core.jsonio import Json
@@ -46,11 +47,12 @@ class ThreadFile:
             if not self._undo.exists() and documents.signature(self.path) == before:
                 return result
         with self._project.lock():
-            self.mend()
+            with suppress(OSError):  # on a full disk it is read as it will be once mended
+                self.mend()
             return read()
 
     def backwards(self) -> Iterator[Line]:
-        with suppress(FileNotFoundError, NotADirectoryError), self.path.open("rb", buffering=0) as file:
+        with suppress(FileNotFoundError, NotADirectoryError), self._open() as file:
             start, rest, size = file.seek(0, os.SEEK_END), b"", _BLOCK_BYTES
             while start:
                 count = min(start, size)
@@ -63,7 +65,7 @@ class ThreadFile:
                 rest = rest[:end]
 
     def number_of(self, line: Line) -> int:
-        with self.path.open("rb") as file:
+        with self._open() as file:
             return file.read(line.at).count(b"\n") + 1
 
     def append(self, message: Json) -> None:
@@ -94,11 +96,21 @@ class ThreadFile:
 
     def mend(self) -> None:
         """Take back a change that was never acknowledged."""
-        if (saved := documents.read_bytes(self._undo)) is not None:
-            at, _, tail = saved.partition(b"\n")
-            if at.isdigit() and self.path.exists() and self.path.stat().st_size >= int(at):
-                self._write(tail, int(at))
+        if self._undo.exists():
+            if saved := self._saved():
+                self._write(saved.data, saved.at)
             self._forget_undo()
+
+    def _saved(self) -> Line | None:
+        """What stood at the end of the file before a change that is not finished."""
+        at, _, tail = (documents.read_bytes(self._undo) or b"").partition(b"\n")
+        fits = at.isdigit() and self.path.exists() and self.path.stat().st_size >= int(at)
+        return Line(int(at), tail) if fits else None
+
+    def _open(self) -> BinaryIO:
+        if saved := self._saved():
+            return BytesIO(self.path.read_bytes()[: saved.at] + saved.data)
+        return self.path.open("rb", buffering=0)
 
     def _write(self, data: bytes, at: int) -> None:
         with self._project.changing(self.path, at):

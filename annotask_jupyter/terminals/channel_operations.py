@@ -41,7 +41,12 @@ async def list_messages(call: Call, args: TerminalRef) -> Channel:
     live=True,
     own_origin=True,
     route=octogent_route("POST", _MESSAGES, 201),
-    tool=Tool("annotask_send_to_channel", fields=("terminal_id", "content"), renamed={"terminal_id": "to"}),
+    tool=Tool(
+        "annotask_send_to_channel",
+        fields=("terminal_id", "content"),
+        renamed={"terminal_id": "to"},
+        in_runs=False,
+    ),
 )
 async def send(call: Call, args: SendToChannel) -> ChannelMessage:
     """Send a message to the agent in another terminal, or to a swarm. An agent gets it when it is idle."""

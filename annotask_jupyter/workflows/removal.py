@@ -81,7 +81,7 @@ def _clear_drafts(project: Project) -> None:
     "tasks.delete",
     access="agent",
     route=Route("DELETE", "tasks/{task_id}"),
-    tool=Tool("annotask_delete_task"),
+    tool=Tool("annotask_delete_task", in_runs=False),
     command=Command("delete-task", positional=("task_id",)),
 )
 def delete_task(call: Call, args: TaskRef) -> Deleted:

@@ -53,6 +53,16 @@ def test_a_run_stops_at_an_error_and_says_where(desk):
     assert [len(cell["outputs"]) for cell in load(desk)["cells"]] == [1, 1, 0]
 
 
+def test_an_error_inside_a_widget_is_the_cells_error(desk):
+    caught = code("import ipywidgets\nwith ipywidgets.Output():\n    [][0]", tags=["raises-exception"])
+    save(desk, caught, "_ = ipywidgets.interact(lambda n=0: 1 / n)", "print('never')")
+    result = run(desk)
+    assert (result["status"], result["stopped_at"]) == ("error", "b")
+    assert "ZeroDivisionError" in json.dumps(result["cells"][-1])
+    errors = [[one["ename"] for one in cell["outputs"] if "ename" in one] for cell in load(desk)["cells"]]
+    assert errors == [["IndexError"], ["ZeroDivisionError"], []]
+
+
 def test_an_endless_stream_is_capped_and_interrupted(desk):
     save(desk, "import time\nwhile True:\n    print('x' * 100_000)\n    time.sleep(0.001)")
     result = run(desk, timeout_seconds=3)

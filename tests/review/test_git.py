@@ -272,6 +272,24 @@ def test_a_file_that_git_tracks_is_undone_though_a_rule_ignores_it(desk):
     assert [*map(desk.read, names)] == ["mine", "mine"]
 
 
+@pytest.mark.parametrize("by_git", [False, True])
+def test_deleting_a_tracked_file_in_an_ignored_folder_is_seen_and_undone(desk, by_git):
+    for name in ("data/kept.csv", "data/back.csv", "data/ignored.csv"):
+        desk.write(name, "mine")
+    desk.commit_all()
+    desk.git("rm", "--cached", "data/ignored.csv")
+    desk.write(".gitignore", "data/\n")
+    before = tree(desk.root / "data")
+    with desk.round(task := desk.create()):
+        for name in ("data/kept.csv", "data/back.csv"):
+            desk.git("rm", name) if by_git else (desk.root / name).unlink()
+        assert paths(desk.review(task)) == ["data/back.csv", "data/kept.csv"]
+        desk.write("data/back.csv", "mine")
+    assert paths(desk.review(task)) == ["data/kept.csv"]
+    desk.undo(task)
+    assert tree(desk.root / "data") == before
+
+
 def test_a_pull_through_a_filter_such_as_lfs_is_not_undone(desk, remote):
     desk.write(".git/info/attributes", "*.txt filter=big\n")
     for step in ("clean", "smudge"):

@@ -168,6 +168,14 @@ UPSTREAM = [
     },
     {"id": "odd/../id", "description": "é", "status": "someday", "screenshot": "shot.png", "line": "7"},
 ]
+DEFAULTS = {"type": "annotation", "createdAt": 0, "updatedAt": 0}
+IMPORTED = [
+    DEFAULTS | UPSTREAM[0],
+    DEFAULTS
+    | {key: UPSTREAM[1][key] for key in ("id", "description", "status")}
+    | {"asImported": {"context": "odd"}},
+    DEFAULTS | UPSTREAM[2] | {"line": 7, "asImported": {"line": "7"}},
+]
 
 
 @pytest.mark.parametrize(
@@ -189,12 +197,12 @@ def test_a_folder_from_upstream_opens_whole(desk, text):
         ".annotask/conversations/task-1-aaaaa.jsonl", '{"id":"m1","ts":1,"role":"user","content":"hi"}\r\n'
     )
     desk.write(".annotask/rendered-html/task-1-aaaaa.json", '{"html": "<i>", "captured_at": 1}')
-    assert list(desk.tasks().values()) == UPSTREAM
+    assert list(desk.tasks().values()) == IMPORTED
     assert desk.user("messages.list", task_id="task-1-aaaaa")["messages"][0]["content"] == "hi"
     assert desk.user("sidecars.read_html", task_id="task-1-aaaaa")["rendered"] == "<i>"
     assert desk.user("screenshots.of_task", task_id="odd/../id")["mimeType"] == "image/png"
     document = checkpoint(desk)
-    assert (document["tasks"], document.get("theme")) == (UPSTREAM, "dark" if "dark" in text else None)
+    assert (document["tasks"], document.get("theme")) == (IMPORTED, "dark" if "dark" in text else None)
     desk.submit("task-2-bbbbb")
     assert codes(desk.review("task-2-bbbbb")) == ["not_snapshotted"]
     desk.accept("odd/../id")
@@ -208,6 +216,24 @@ def test_upstreams_copy_saved_after_our_first_write_loses_nothing(desk):
     save(desk, {"version": "1.0", "tasks": [UPSTREAM[0] | {"description": "edited"}, *UPSTREAM[1:]]})
     tasks = desk.tasks()
     assert (tasks["task-1-aaaaa"]["description"], new in tasks) == ("edited", True)
+    assert list(tasks.values())[1:3] == IMPORTED[1:]
+    assert not (desk.project.store / "set-aside").exists()
+
+
+def test_an_edit_is_stored_with_the_type_of_its_field(desk):
+    desk.create()
+    edited = checkpoint(desk)
+    edited["tasks"] = [edited["tasks"][0] | {"line": "3"}, {"description": "new", "line": "4"}]
+    save(desk, edited)
+    assert [task["line"] for task in desk.tasks().values()] == [3, 4]
+
+
+def test_a_task_needs_words_unless_the_reviewer_points_at_something(desk):
+    with refused("validation_failed", "description: must say"):
+        desk.create(" ")
+    with refused("validation_failed", "description: must say"):
+        desk.agent("tasks.create", type="annotation", description="", file="a.py")
+    assert desk.task(desk.create("", file="a.py"))["description"] == ""
 
 
 def test_half_an_emoji_from_javascript_does_not_damage_the_store(desk):

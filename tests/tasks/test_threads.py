@@ -1,6 +1,7 @@
 """Conversations: paging, streaming, crashes, and what an agent may write."""
 
 import asyncio
+import errno
 import json
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from annotask_jupyter.core import documents
 from annotask_jupyter.tasks.following import follow
 from annotask_jupyter.tasks.threads import Threads, new_message
 from tests.support.projects import refused
@@ -181,3 +183,20 @@ def test_a_saved_token_stays_out_of_an_outside_agents_resolution(desk):
     desk.agent("tasks.update", task_id=task_id, status="in_progress")
     desk.agent("tasks.update", task_id=task_id, status="review", resolution="Used battery-staple")
     assert desk.task(task_id)["resolution"] == "Used REDACTED"
+
+
+def test_a_thread_is_read_whole_while_the_disk_that_filled_during_a_patch_stays_full(desk, monkeypatch):
+    def no_room(path, data, at, append=documents.append_bytes):
+        append(path, b"", at)
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    task = desk.create()
+    posted = [desk.user("messages.post", task_id=task, role="user", content=text) for text in "abc"]
+    desk.close()
+    with monkeypatch.context() as patch:
+        patch.setattr(documents, "append_bytes", no_room)
+        with refused("storage_failed", "disk is full"):
+            desk.user("messages.patch", task_id=task, message_id=posted[1]["id"], content="new")
+        assert desk.user("messages.list", task_id=task)["messages"] == posted
+    assert desk.user("messages.list", task_id=task)["messages"] == posted
+    assert desk.read(f".annotask/conversations/{task}.jsonl").count("\n") == 3

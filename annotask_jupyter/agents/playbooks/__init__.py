@@ -57,7 +57,7 @@ def playbook(topic: object) -> str:
     "agents.playbook",
     access="agent",
     route=Route("GET", "playbook"),
-    tool=Tool("annotask_get_playbook"),
+    tool=Tool("annotask_get_playbook", in_runs=False),
     command=Command("playbook", positional=("task_type",)),
 )
 def get_playbook(call: Call, args: GetPlaybook) -> Playbook:
