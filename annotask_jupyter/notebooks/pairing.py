@@ -39,8 +39,10 @@ class Twin:
         if self.matches(notebook):
             self.file.touch()  # Jupytext distrusts a text that is older than its notebook.
         else:
-            mode = stat.S_IMODE(self.file.stat().st_mode)
-            documents.write_bytes(self.file, self._text(notebook).encode(), mode)
+            text = self._text(notebook).encode()
+            if b"\r\n" in self.file.read_bytes():
+                text = text.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
+            documents.write_bytes(self.file, text, stat.S_IMODE(self.file.stat().st_mode))
 
     def _text(self, notebook: Notebook) -> str:
         import jupytext

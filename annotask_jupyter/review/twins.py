@@ -25,10 +25,10 @@ def among(project: Project, paths: Iterable[str]) -> list[tuple[View, Twin]]:
 @contextmanager
 def following(project: Project, paths: Collection[str]) -> Iterator[None]:
     """Around a write to `paths`. A text with edits of its own is never overwritten, nor made to look old."""
-    in_step = []
+    in_step = set()
     for view, twin in among(project, paths):
         if twin.matches(view.notebook):
-            in_step.append((view.path, twin))
+            in_step.add((view.path, twin.path))
         elif twin.file.stat().st_mtime >= view.file.stat().st_mtime and twin.path not in paths:
             raise AnnotaskError(
                 "conflict",
@@ -36,10 +36,10 @@ def following(project: Project, paths: Collection[str]) -> Iterator[None]:
                 " Open and save the notebook in Jupyter, or run `jupytext --sync` on it.",
             )
     yield
-    for path, twin in in_step:
-        # An undo can remove the notebook.
-        with suppress(AnnotaskError):
-            _update(project, project.service(Notebooks).open(path), twin)
+    # Found again: an undo can remove either file, or end their pairing.
+    for view, twin in among(project, {path for path, _ in in_step}):
+        if (view.path, twin.path) in in_step:
+            _update(project, view, twin)
 
 
 def _update(project: Project, view: View, twin: Twin) -> None:
