@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import stat
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
@@ -98,7 +99,9 @@ class Project:
         documents.write_bytes(self._ignore_file, b"*\n")
         # It will hold pictures of logged-in pages, and conversations. Some mounts have no modes.
         with suppress(OSError):
-            self.store.chmod(0o700)
+            folder = self.root.stat().st_mode
+            is_a_teams = folder & stat.S_IWGRP
+            self.store.chmod(0o700 | (folder & (stat.S_ISGID | stat.S_IRWXG) if is_a_teams else 0))
         self.events.emit("store:created")
 
     @contextmanager

@@ -2,6 +2,8 @@
 
 from contextlib import closing
 
+import pytest
+
 from annotask_jupyter.workflows.session import Session
 from tests.support.server import failure
 
@@ -45,6 +47,8 @@ def test_the_address_for_a_person_is_the_one_that_their_browser_used(site):
         )
 
 
-def test_a_new_store_is_closed_to_other_accounts(desk):
+@pytest.mark.parametrize(("folder", "store"), [(0o755, 0o700), (0o2775, 0o2770)])
+def test_a_new_store_is_closed_to_all_but_a_group_that_can_write_the_project(desk, folder, store):
+    desk.root.chmod(folder)
     desk.create()
-    assert desk.project.store.stat().st_mode & 0o077 == 0
+    assert desk.project.store.stat().st_mode & 0o7777 == store
