@@ -70,6 +70,7 @@ _CUES = (
     *("aiza", "akia", "asia", "eyj", "://", "authorization", "key", "token", "secret", "passw"),
 )
 _TAIL = 400
+_PLACEHOLDER = re.compile(r"\$?\{\{? ?[A-Za-z_][\w.]* ?\}\}?")
 
 
 def secrets_in(environment: Mapping[str, str]) -> tuple[str, ...]:
@@ -79,6 +80,9 @@ def secrets_in(environment: Mapping[str, str]) -> tuple[str, ...]:
 
 def _masked(found: re.Match[str]) -> str:
     start, end = found.span(found.lastindex or 0)
+    # After a semicolon, braces are ODBC's quotes.
+    if _PLACEHOLDER.fullmatch(found.string, start, end) and not found[0].startswith(";"):
+        return found[0]
     return found.string[found.start() : start] + REDACTED + found.string[end : found.end()]
 
 

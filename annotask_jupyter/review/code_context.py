@@ -80,7 +80,7 @@ class Excerpt(Model):
     imports: list[str] = Field(default_factory=list)
     excerpt_hash: str = ""
     redaction_note: str | None = None
-    """Set if a secret was taken out of the excerpt."""
+    """Set if a secret was taken out of the excerpt, or of a cell in `depends_on`."""
     cell: ContextCell | None = None
     """For a notebook: the pinned cell, which the excerpt is from."""
     depends_on: list[ContextCell] | None = None
@@ -197,6 +197,8 @@ def _excerpt(call: Call, file: str, task: jsonio.Json, radius: int, *, follow: b
         if cell_id := anchors.cell_id_of(task):
             view = call.project.service(Notebooks).open(file)
             result.cell, result.depends_on = _cells(view, cell_id)
+            if any(REDACTED in (cell.source or "") for cell in result.depends_on or []):
+                result.redaction_note = _REDACTION
             result.modules = _modules(view, [result.cell, *(result.depends_on or [])]) or None
     if follow:
         _add_precision(result, task)

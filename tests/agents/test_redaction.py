@@ -1,6 +1,6 @@
 import pytest
 
-from annotask_jupyter.core.redaction import held_back, redact_text, secrets_in
+from annotask_jupyter.core.redaction import held_back, redact_source, redact_text, secrets_in
 
 BODY = "a1B2c3D4" * 4
 SECRETS = [
@@ -46,3 +46,18 @@ def test_ordinary_text_and_code_stay_as_they_are(text):
 
 def test_variables_named_like_secrets_give_their_values():
     assert secrets_in({"OPENAI_API_KEY": "a", "gh_token": "b", "PATH": "c", "KEYBOARD": "d"}) == ("a", "b")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'url = f"postgresql://{user}:{password}@{host}/db"',
+        "url: postgres://app:${DB_PASSWORD}@db/app",
+        '<input type="password" value="{{ form.password }}">',
+        'password: "${DB_PASSWORD}"',
+        "token = next(tokens)",
+    ],
+)
+def test_a_placeholder_in_source_is_no_secret(code):
+    assert redact_source(code) == code
+    assert "hunter" not in redact_source('password = "{hunter}2"; url = "x://a:{hunter}2@b"')

@@ -173,3 +173,9 @@ def test_a_redacted_cell_is_not_written_back(desk):
     with refused("validation_failed", "would replace a secret"):
         desk.agent("notebooks.edit", path="a.ipynb", cell_id="b", source=context["excerpt"] + " + 1")
     assert "hunter" not in str(desk.task(task))
+
+
+def test_a_redacted_earlier_cell_comes_with_the_note(desk):
+    desk.write("a.ipynb", as_lab(notebook("password = 'hunter'", "connect(password)")))
+    context = desk.agent("code.context", task_id=desk.create(file="a.ipynb", cell={"id": "b"}))
+    assert (context["excerpt"], "Read the file" in context["redaction_note"]) == ("connect(password)", True)

@@ -1630,7 +1630,7 @@ export interface Excerpt {
   excerpt?: string;
   imports?: string[];
   excerpt_hash?: string;
-  /** Set if a secret was taken out of the excerpt. */
+  /** Set if a secret was taken out of the excerpt, or of a cell in `depends_on`. */
   redaction_note?: string | null;
   /** For a notebook: the pinned cell, which the excerpt is from. */
   cell?: ContextCell | null;
