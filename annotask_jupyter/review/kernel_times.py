@@ -34,12 +34,19 @@ class _Times(Model):
     """By the process id of each server that has a cell running."""
 
 
-def _read(project: Project) -> _Times:
+def _was_running(pid: int, at_ms: int) -> bool:
+    """In a container, the next server has the same process id."""
     import psutil
 
+    with suppress(psutil.Error):
+        return bool(psutil.Process(pid).create_time() * 1000 <= at_ms + _HEARD_WITHIN_MS)
+    return False
+
+
+def _read(project: Project) -> _Times:
     with suppress(AnnotaskError):
         times = documents.read_model(project.private / _FILE, _Times)
-        times.busy_since = {pid: at for pid, at in times.busy_since.items() if psutil.pid_exists(pid)}
+        times.busy_since = {pid: at for pid, at in times.busy_since.items() if _was_running(pid, at)}
         return times
     return _Times()
 

@@ -121,8 +121,8 @@ class Objects:
         # A cloned repository can bring this folder along: as a link, or with settings that run programs.
         if self.folder.is_symlink():
             raise documents.damaged(self.folder, "it is a link, and must be a folder")
-        for name in ("config", "commondir"):
-            (self.folder / name).unlink(missing_ok=True)
+        for brought in filter(os.path.lexists, (self.folder / "config", self.folder / "commondir")):
+            brought.unlink(missing_ok=True)
         env = {**git.ISOLATED, "GIT_DIR": str(self.folder)}
         settings = (part for setting in _SETTINGS for part in ("-c", setting))
         return git.output("--bare", *settings, *args, cwd=self.folder, stdin=stdin, env=env)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.folders import STORE_NAME
 from annotask_jupyter.review import twins
 from annotask_jupyter.review.rounds import Rounds
@@ -60,5 +59,5 @@ def _reporting() -> Iterator[None]:
     """The user's save goes ahead whatever is wrong with our store."""
     try:
         yield
-    except (AnnotaskError, OSError) as error:
+    except Exception as error:
         logging.getLogger(__name__).warning("A save could not be told apart from the agent's work: %s", error)

@@ -1,5 +1,7 @@
 """What is written while the user's cells run."""
 
+import os
+
 from annotask_jupyter.core.models import now_ms
 from annotask_jupyter.review.kernel_times import KernelClock
 from tests.support.projects import paths
@@ -20,3 +22,11 @@ def test_only_results_written_while_a_cell_ran_are_in_doubt(desk):
     review = desk.review(task)
     assert paths(review) == ["app.py", "later.json", "page.html", "templates/base.html"]
     assert paths(review, "unattributed") == ["plot.png"]
+
+
+def test_a_cell_ends_with_its_server_though_the_next_has_the_same_process_id(desk):
+    task = desk.create()
+    desk.project.write_private("kernel-times.json", {"busy_since": {str(os.getpid()): now_ms() - 10**9}})
+    with desk.round(task):
+        desk.write("notes.md", "new")
+    assert paths(desk.review(task)) == ["notes.md"]

@@ -1,6 +1,7 @@
 """A disk that is really full, and a folder that is really read-only. Each test runs in a forked child."""
 
 import ctypes
+import errno
 import json
 import os
 import shutil
@@ -150,3 +151,14 @@ def test_on_a_full_disk_each_write_says_so_until_there_is_room_for_all_of_it(tmp
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setattr(deferred, "RETRY_SECONDS", 0.2)
     assert in_child(full) == 0
+
+
+def test_a_diff_is_read_from_a_read_only_mount(desk, monkeypatch):
+    def unlink(path, **options):
+        """Linux says this even of a file that is not there."""
+        raise OSError(errno.EROFS, "Read-only file system", path)
+
+    with desk.round(task := desk.create()):
+        desk.write("a.txt", "new")
+    monkeypatch.setattr(Path, "unlink", unlink)
+    assert "+new" in desk.review(task)["files"][0]["diff"]
