@@ -142,7 +142,8 @@ class Snapshots:
         with self.objects.batch() as batch:
             snapshot = self._read_files(listing, latest, batch)
             snapshot.missing = sorted(missing)
-            manifest = snapshot.model_dump_json(exclude={"id"}).encode()
+            # The same files keep the id that stores already have for them.
+            manifest = snapshot.model_dump_json(exclude={"id"} if missing else {"id", "missing"}).encode()
             snapshot.id = hashlib.sha256(manifest).hexdigest()[:20]
             if not self.objects.has(snapshot.id):
                 batch.hold(snapshot.id, manifest, {blob for blob, _ in snapshot.files.values()})
