@@ -22,6 +22,7 @@ from unittest.mock import patch
 import psutil
 
 from annotask_jupyter.core import jsonio
+from annotask_jupyter.core.folders import private_folders
 from annotask_jupyter.insights.model import COUNTS
 from bench.servers import Server, serving
 from bench.timing import report
@@ -115,14 +116,21 @@ def run(megabytes: int = 1000) -> None:
         log, noise = write_logs(Path(home), megabytes * 1_000_000), random.Random(2)
         cold: list[list[float]] = [[], []]
         warm: list[list[float]] = [[], []]
-        for _ in range(TURNS):
+        restarted: list[list[float]] = [[], []]
+        for turns in [(cold, warm, warm, warm), (restarted,)] * TURNS:
             with serving(Path(home)) as server:
-                for ours, theirs in (cold, warm, warm, warm):
+                for ours, theirs in turns:
                     spent, totals = _ours(server)
                     ours.append(spent)
                     theirs += [_theirs(peer, totals)] if peer else []
                     _append(log, noise, 0, datetime.now(UTC), 1)
-        for name, (ours, theirs), goal in (("cold", cold, "2x"), ("after one more message", warm, "50x")):
+            if turns[0] is restarted:
+                (private_folders() / "agent-logs.cache").unlink(missing_ok=True)
+        for name, (ours, theirs), goal in (
+            ("cold", cold, "2x"),
+            ("after a restart", restarted, "2x"),
+            ("after one more message", warm, "50x"),
+        ):
             work = f"The heatmap of {megabytes:,} MB of logs, {name}, beside ccusage"
             report(work, median(ours), median(theirs) if theirs else None, goal)
         with serving(Path(home)) as server:

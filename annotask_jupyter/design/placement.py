@@ -51,6 +51,10 @@ def _is_near(found: float, wanted: float, was: float) -> bool:
     return abs(found - wanted) <= slack and abs(found - wanted) < abs(found - was)
 
 
+def _span(was: Box, now: Box) -> tuple[float, float]:
+    return min(was.y, now.y), max(was.y + was.height, now.y + now.height)
+
+
 class _Page:
     def __init__(self, canvas: Json, seen: dict[str, BlockSeen]) -> None:
         self.shapes = {block["id"]: Shape.of(block) for block in canvas["blocks"]}
@@ -61,6 +65,8 @@ class _Page:
             if key in seen and (rect := seen[key].rect)
         }
         self._landmarks = [one for one in self._boxes if one.was and not one.block.get("deleted")]
+        standing = (one for one in self.shapes.values() if not one.block.get("deleted"))
+        self._spans = [(*_span(one.was, one.now), one, one.was) for one in standing if one.was]
 
     def judge(self, direction: Json) -> Judgement:
         shape, op = self.shapes[direction["blockId"]], direction["op"]
@@ -122,10 +128,11 @@ class _Page:
 
     def _passed(self, shape: Shape, was: Box) -> dict[Shape, str]:
         """The blocks of which the sketch has it on another side, and that side."""
+        top, bottom = _span(was, shape.now)
         sides = (
-            (one, was.side_of(one.was), shape.now.side_of(one.now))
-            for one in self.shapes.values()
-            if one.was and not one.block.get("deleted")
+            (one, was.side_of(old), shape.now.side_of(one.now))
+            for start, end, one, old in self._spans
+            if start <= bottom and end >= top  # on a long page, most stay wholly above or below
         )
         return {one: new for one, old, new in sides if old != new and "over" not in (old, new)}
 

@@ -3,6 +3,7 @@
 import os
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import BinaryIO
 
 from annotask_jupyter.core import jsonio
@@ -28,9 +29,11 @@ class Place(Model):
 
 def parse(line: bytes) -> UsageEntry | None:
     try:
-        return UsageEntry.model_validate(jsonio.decode(line))
+        return UsageEntry.model_validate_json(line)
     except ValueError:
-        return None
+        with suppress(ValueError):  # slower, but it takes a BOM and half an emoji
+            return UsageEntry.model_validate(jsonio.decode(line))
+    return None
 
 
 def _leads_to(file: BinaryIO, start: Place, end: Place) -> bool:

@@ -6,10 +6,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from annotask_jupyter import Workbench
-from annotask_jupyter.insights.logs import readers
+from annotask_jupyter.insights.logs import index, readers
+from annotask_jupyter.insights.logs.folders import log_folders
 from annotask_jupyter.widgets import UsagePanel
 from tests.insights.agent_logs import append, codex_row, codex_usage, counted, encoded, said
 from tests.support.projects import Desk, refused
+from tests.support.server import wait_for
 
 
 @pytest.fixture(autouse=True)
@@ -192,3 +194,29 @@ def test_projects_with_one_host_read_the_logs_once(desk, log, tmp_path, monkeypa
         assert output(desk, scope="all") == 5
         monkeypatch.delattr(readers, "read")
         assert output(other, scope="all") == 5
+
+
+def test_a_new_process_reads_only_what_the_cache_lacks(desk, log, home, monkeypatch):
+    def restarted():
+        read.clear()
+        found = index.LogIndex(log_folders())
+        found.refresh()
+        return sum(tally[1] for slot in found.slots.values() for tally in slot.values())
+
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(home / "data"))
+    monkeypatch.setattr(index, "UNSAVED_BYTES", 1)
+    append(log, {"type": "user", "message": {"content": "private words"}}, said("a", 1))
+    append(gone := log.with_name("gone.jsonl"), said("b", 20))
+    append(log.with_name("same.jsonl"), said("c", 300))
+    assert output(desk) == 321
+    wait_for((cache := home / "data/annotask/agent-logs.cache").exists)
+    assert b"private words" not in cache.read_bytes()
+
+    read, plain = [], readers.read
+    monkeypatch.setattr(readers, "read", lambda path, mark: read.append(path) or plain(path, mark))
+    assert (restarted(), read) == (321, [])
+    gone.unlink()
+    append(log, said("d", 4000))
+    assert (restarted(), read) == (4301, [str(log)])
+    cache.write_bytes(cache.read_bytes()[:100])
+    assert (restarted(), len(read)) == (4301, 2)

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
+from annotask_jupyter.insights.logs.cache import Cache, Log, Signature
 from annotask_jupyter.insights.logs.folders import Folders, logs_under
 from annotask_jupyter.insights.logs.readers import read_all
 from annotask_jupyter.insights.logs.reading import DIALECTS, Bookmark
@@ -11,19 +11,11 @@ from annotask_jupyter.insights.logs.rows import Message, Source, combined
 
 # Midnight falls on a quarter of an hour in every time zone.
 SLOT_SECONDS = 15 * 60
+UNSAVED_BYTES = 16 * 1024 * 1024
+"""Less than this is read again sooner than the cache is written."""
 
 Slot = dict[Source, list[int]]
 """The four kinds of token, and the number of messages."""
-_Signature = tuple[int, int, int]
-"""Inode, size and time of change."""
-
-
-@dataclass(slots=True)
-class _Log:
-    mark: Bookmark
-    signature: _Signature = (0, 0, 0)
-    messages: list[Message] = field(default_factory=list)
-    """Kept so that when another log goes, this one need not be read again."""
 
 
 class LogIndex:
@@ -32,10 +24,17 @@ class LogIndex:
     def __init__(self, folders: Folders) -> None:
         self.folders = folders
         self.slots: defaultdict[int, Slot] = defaultdict(dict)
-        self.logs: dict[str, _Log] = {}
+        self._cache, self._unsaved = Cache(), 0
+        self.logs = self._cache.load()
         self.skipped: dict[str, int] = {}
         self._messages: dict[str, Message] = {}
         self._changed: set[int] = set()
+        self._count_again()
+
+    def save_if_due(self) -> None:
+        if self._unsaved >= UNSAVED_BYTES:
+            self._unsaved = 0
+            self._cache.save(self.logs)
 
     def refresh(self) -> set[int]:
         """Read what is new, and give the slots that changed."""
@@ -43,7 +42,7 @@ class LogIndex:
         before, self.logs, stale = self.logs, {}, []
         for provider, folder in self.folders:
             for path, stat in logs_under(folder, unlisted):
-                log = before.pop(path) if path in before else _Log(Bookmark(DIALECTS[provider]()))
+                log = before.pop(path) if path in before else Log(Bookmark(DIALECTS[provider]()))
                 self.logs[path] = log
                 signature = stat.st_ino, stat.st_size, stat.st_ctime_ns
                 if signature != log.signature or log.mark.unreadable:
@@ -63,11 +62,12 @@ class LogIndex:
         changed, self._changed = self._changed, set()
         return changed
 
-    def _read(self, stale: list[tuple[int, str, _Signature]]) -> bool:
+    def _read(self, stale: list[tuple[int, str, Signature]]) -> bool:
         """Whether messages that were counted may have gone."""
         stale.sort(reverse=True)  # neighbours of like size keep the processes in step
         jobs = [(path, self.logs[path].mark) for _, path, _ in stale]
-        readings = read_all(jobs, sum(size for size, _, _ in stale))
+        readings = read_all(jobs, unread := sum(size for size, _, _ in stale))
+        self._unsaved += unread
         has_lost = False
         for (_, path, signature), (mark, messages, is_anew) in zip(stale, readings, strict=True):
             log = self.logs[path]

@@ -20,14 +20,17 @@ class AgentLogs:
 
     def __init__(self, host: Project) -> None:
         self._thread = ThreadPoolExecutor(1, "annotask-logs")
-        self._index = LogIndex(log_folders())
+        self._index: LogIndex | None = None
         self._calendars: dict[tuple[Places, HeatmapScope, tzinfo], Calendar] = {}
 
     def heatmap(self, project: Project, args: GetHeatmap, zone: tzinfo) -> Future[bytes]:
-        return self._thread.submit(self._answer, project.service(Places), args, zone)
+        answer = self._thread.submit(self._answer, project.service(Places), args, zone)
+        self._thread.submit(lambda: self._index and self._index.save_if_due())
+        return answer
 
     def _answer(self, places: Places, args: GetHeatmap, zone: tzinfo) -> bytes:
-        if (wanted := log_folders()) != self._index.folders:
+        wanted = log_folders()
+        if not self._index or self._index.folders != wanted:
             self._index, self._calendars = LogIndex(wanted), {}
         index, calendars, key = self._index, self._calendars, (places, args.scope, zone)
         changed = index.refresh()
