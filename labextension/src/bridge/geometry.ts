@@ -76,7 +76,7 @@ export function between(a: Point, b: Point): Rect {
   return { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), w: Math.abs(a.x - b.x), h: Math.abs(a.y - b.y) };
 }
 
-export function holds(outer: Rect, { x, y, w = 0, h = 0 }: Point & Partial<Rect>): boolean {
+function holds(outer: Rect, { x, y, w = 0, h = 0 }: Point & Partial<Rect>): boolean {
   return x >= outer.x - 1 && y >= outer.y - 1 && x + w <= outer.x + outer.w + 1 && y + h <= outer.y + outer.h + 1;
 }
 
