@@ -7,7 +7,7 @@ user, an undo. So each stretch between two snapshots has one answer to "who coul
 import secrets
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from pydantic import Field
 
@@ -57,15 +57,6 @@ def _differences(old: dict[str, Version], new: dict[str, Version]) -> list[Step]
 def _are_paired(*paths: str) -> bool:
     """Jupytext, or a save hook, writes a notebook's script as part of saving it, and the other way round."""
     return any(map(is_notebook, paths)) and len({PurePosixPath(path).stem for path in paths}) == 1
-
-
-def _is_gone(file: Path) -> bool:
-    """One that cannot be reached may still be there."""
-    try:
-        file.lstat()
-    except OSError as error:
-        return isinstance(error, FileNotFoundError)
-    return False
 
 
 def _changed_unseen(old: Snapshot, new: Snapshot) -> set[str]:
@@ -272,9 +263,7 @@ class Rounds:
 
         def counts(step: Step) -> bool:
             is_others = covers(others, step.path) or any(_are_paired(step.path, path) for path in others)
-            # A snapshot cannot prove that a file which git tracks has left an ignored folder.
-            is_known = new.knows(step.path) or _is_gone(self._project.root / step.path)
-            return old.knows(step.path) and is_known and not is_others
+            return old.knows(step.path) and new.knows(step.path) and not is_others
 
         by_cells = CellWrites(self._project, task_id)
 

@@ -211,15 +211,3 @@ def test_a_file_whose_name_is_not_utf8_is_left_out(desk):
         ["a.txt"],
         [{"path": "caf\ufffd.txt", "reason": "unreadable"}],
     )
-
-
-def test_a_tracked_file_that_is_deleted_from_an_ignored_folder_comes_back(desk):
-    desk.write("data/lookup.csv", "mine")
-    desk.write("data/raw.csv", "ignored")
-    desk.write(".gitignore", "data/\n")
-    desk.commit_all()
-    desk.git("add", "--force", "data/lookup.csv")
-    with desk.round(task := desk.create()):
-        (desk.root / "data/lookup.csv").unlink()
-    assert desk.undo(task)["reverted"] == ["data/lookup.csv"]
-    assert desk.read("data/lookup.csv") == "mine"
