@@ -20,7 +20,7 @@ _ELEMENT = (
     *("from_element_tag", "from_element_classes", "from_element_text"),
 )
 _PLACE = ("tag", "text", "file", "line", "precision")
-_SUMMARY_ELEMENTS = 20
+_SUMMARY_ELEMENTS, _SUMMARY_USES = 20, 2
 _BY_TYPE = {
     "perf_fix": ("metric", "value", "unit", "severity", "category", "findingId"),
     "a11y_fix": ("rule", "impact", "helpUrl"),
@@ -93,6 +93,7 @@ def summary(task: Json) -> Json:
         "data_context_summary": f"{source.get('kind')}:{source.get('name')}" if source else None,
         "response_schema_ref": source.get("response_schema_ref"),
         "response_schema_in_repo": source.get("schema_in_repo"),
+        "used_at": [_place(use) for use in _items(context.get("used_at"))[:_SUMMARY_USES]] or None,
         "to_element": _place(as_object(context.get("to_element"))) or None,
         "elements": [_place(element) for element in selected[:_SUMMARY_ELEMENTS]] or None,
         "element_count": len(selected) or None,

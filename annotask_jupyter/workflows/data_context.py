@@ -1,10 +1,13 @@
 """Where the data at a task's line comes from."""
 
+from contextlib import suppress
+
 from annotask_jupyter.codebase.data import context
 from annotask_jupyter.codebase.data.model import DataContext
 from annotask_jupyter.codebase.data.operations import indexed_path
 from annotask_jupyter.codebase.data.queries import GetTaskContext
 from annotask_jupyter.codebase.index.service import code_of
+from annotask_jupyter.codebase.index.view import Code
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
@@ -14,15 +17,32 @@ from annotask_jupyter.core.project import Project
 from annotask_jupyter.review import anchors
 from annotask_jupyter.tasks.store import TaskStore
 
+_MOST_USES = 10
+
+
+def _at_uses(project: Project, code: Code, task: Json) -> list[Json]:
+    """The sources at the innermost of the tags that led to the element, of those that have any."""
+    uses = jsonio.as_object(task.get("context")).get("used_at")
+    for use in map(jsonio.as_object, uses[:_MOST_USES] if isinstance(uses, list) else ()):
+        with suppress(AnnotaskError):
+            file = indexed_path(project, code, str(use.get("file")))
+            found = context.at_line(project, code, file, anchors.line_of(use), None)["sources"]
+            if own := [{"file": file} | source for source in found if "prop" not in source]:
+                return own
+    return []
+
 
 def resolved(project: Project, task: Json) -> Json:
     """From the code as it is now. The task must have a file."""
     code, place = code_of(project), anchors.locate_in(project, task)
     file = indexed_path(project, code, str(task["file"]))
     line = place.line if place else anchors.line_of(task)
-    return context.at_line(
+    found = context.at_line(
         project, code, file, line, anchors.cell_id_of(task), route=str(task.get("route") or "")
     )
+    # A shared component has no data of its own, and most of its parents did not make this element.
+    is_passed = all("prop" in source for source in found["sources"])
+    return found | {"sources": _at_uses(project, code, task) or found["sources"]} if is_passed else found
 
 
 @operation(

@@ -4,7 +4,7 @@
  */
 import { domToForeignObjectSvg } from 'modern-screenshot';
 import { isElement, isForeignFrame, OVERLAY_TAG } from './nodes';
-import { canBeEmptied, spareRowHeight, type Band } from './offscreen';
+import { canBeEmptied, CROWD_STYLE, isCrowd, sideOf, spareRowHeight, styleInCrowd, type Band } from './offscreen';
 import { backdrop, pageBackground } from './page';
 import type { Capture } from './protocol';
 
@@ -141,6 +141,7 @@ export async function capture(
   const lifted: [original: HTMLElement, copy: HTMLElement][] = [];
   const nested = new WeakSet<Node>();
   const latestCopies = new Map<Element | null, HTMLElement>();
+  const crowds = new Set<Element | null>();
   const svg = await domToForeignObjectSvg(document.documentElement, {
     // Without the scroll bar, as the page is laid out.
     width: document.documentElement.clientWidth,
@@ -153,12 +154,14 @@ export async function capture(
       if (parent && canBeEmptied(parent, band) && !kept.has(parent)) return false;
       if (!isHtml(node)) return true;
       if (node.localName === OVERLAY_TAG || node.localName === 'noscript') return false;
+      if (crowds.has(parent) && !kept.has(node) && sideOf(node, band)) return false;
       const rowBefore = parent && latestCopies.get(parent);
       const spare = rowBefore && !kept.has(node) ? spareRowHeight(node, band) : 0;
       if (rowBefore && spare) {
         rowBefore.style.height = rowBefore.style.blockSize = `${parseFloat(rowBefore.style.height) + spare}px`;
         return false;
       }
+      if (isCrowd(node)) crowds.add(node);
       if (!REPLACED.includes(node.localName)) originals.push(node);
       return true;
     },
@@ -177,6 +180,8 @@ export async function capture(
       latestCopies.set(original.parentElement, copy);
       keepLayout(original, copy);
       keepState(original, copy);
+      if (crowds.has(original)) copy.style.cssText += CROWD_STYLE;
+      if (crowds.has(original.parentElement)) copy.style.cssText += styleInCrowd(original, original.parentElement as HTMLElement);
       if (original.ownerDocument === document && original.matches(TOP_LAYER)) lifted.unshift([original, copy]);
       if (isFrame) actAsFrame(original as HTMLIFrameElement, copy);
     },

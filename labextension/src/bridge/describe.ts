@@ -10,6 +10,7 @@ import { findSecrets, redact } from './secrets';
 import { resolveSource, sourceOf } from './source';
 import { fragmentUrlOf } from './source/fragments';
 import type { Source } from './source/model';
+import { withUses } from './source/uses';
 import { clip, quoteOf, shortened } from './text';
 
 const QUOTE_LIMIT = 5000;
@@ -80,7 +81,8 @@ export function describe(id: number, placed: Placed, point: Point, hovered: Elem
   };
 }
 
-export function resolveSources({ elements }: Placed): Promise<(ElementSource | undefined)[]> {
+export async function resolveSources({ elements }: Placed): Promise<(ElementSource | undefined)[]> {
   const present = elements.filter((element) => element !== null);
-  return Promise.all(present.map(async (element) => portable(await resolveSource(element), element)));
+  const sources = await withUses(await Promise.all(present.map(resolveSource)));
+  return present.map((element, index) => portable(sources[index], element));
 }

@@ -1,4 +1,5 @@
 /** Catches what goes wrong in the page, from its first script on. Repeats are counted, so a storm is a few messages. */
+import { meetReact, reactStack } from './errors/reactStack';
 import { currentRoute, pageStatus } from './page';
 import { wrapMethod } from './patching';
 import { patternOf, type Fault, type FaultBatch } from './protocol';
@@ -40,6 +41,7 @@ export function watchFaults(report: (batch: FaultBatch) => void): NoteFault {
   const waiting = new Map<string, Fault>();
   let dropped = 0;
   let isTouched = false;
+  meetReact();
   for (const type of ['pointerdown', 'keydown']) addEventListener(type, () => (isTouched = true), true);
   const flush = (): void => {
     if (waiting.size) report({ faults: [...waiting.values()], dropped });
@@ -79,9 +81,11 @@ export function watchFaults(report: (batch: FaultBatch) => void): NoteFault {
     ['warn', 'warning'],
   ] as const) {
     wrapMethod(console, method, (proceed, _, args) => {
-      safely(() =>
-        note(kind, formatted(args), () => ({ stack: args.map(stackOf).find(Boolean) ?? new Error().stack })),
-      );
+      // React 18 gives the components as a last argument, which belongs with the calls and not in the message.
+      const last = args.at(-1);
+      const components = args.length > 1 && typeof last === 'string' && last.startsWith('\n    at ') ? last : '';
+      const stack = (): string => args.map(stackOf).find(Boolean) ?? new Error().stack + components + reactStack();
+      safely(() => note(kind, formatted(args).replace(components, ''), () => ({ stack: stack() })));
       return proceed(...args);
     });
   }

@@ -21,11 +21,14 @@ type Finish = (status?: number) => void;
 const BATCH_MS = 1000;
 const BATCH_LIMIT = 500;
 const URL_LIMIT = 2000;
+/** A request that has taken this long may be a long poll, which never ends. */
+const PATIENCE_MS = 3000;
 
-const unanswered = new Set<Finish>();
+/** With the time at which each began. */
+const unanswered = new Map<Finish, number>();
 
 export function isRequesting(): boolean {
-  return unanswered.size > 0;
+  return [...unanswered.values()].some((start) => performance.now() - start < PATIENCE_MS);
 }
 
 export function observeNetwork(report: (calls: ObservedCall[]) => void, noteFault: NoteFault): void {
@@ -34,12 +37,12 @@ export function observeNetwork(report: (calls: ObservedCall[]) => void, noteFaul
   const flush = (): void => void (waiting.length && report(waiting.splice(0)));
   // A message sent from `pagehide` may arrive with no sender, and be dropped.
   addEventListener('beforeunload', () => {
-    for (const finish of unanswered) finish();
+    for (const finish of unanswered.keys()) finish();
     flush();
   });
   addEventListener('pageshow', () => (isLeaving = false));
   addEventListener('pagehide', () => {
-    for (const finish of unanswered) finish();
+    for (const finish of unanswered.keys()) finish();
     isLeaving = true;
     flush();
   });
@@ -71,7 +74,7 @@ export function observeNetwork(report: (calls: ObservedCall[]) => void, noteFaul
       if (isLeaving || count >= BATCH_LIMIT) flush();
       else if (count === 1) setTimeout(flush, BATCH_MS);
     };
-    unanswered.add(finish);
+    unanswered.set(finish, start);
     return finish;
   }
 

@@ -1,4 +1,5 @@
 /** What a picture can do without. Copying an element costs about a millisecond, so a long page must be cut down. */
+import { isElement } from './nodes';
 
 type Side = 'above' | 'below' | null;
 
@@ -8,7 +9,9 @@ export interface Band {
   bottom: number;
 }
 
-function sideOf(element: Element, band: Band): Side {
+const CROWD = 100;
+
+export function sideOf(element: Element, band: Band): Side {
   const { top, bottom } = element.getBoundingClientRect();
   const view = element.ownerDocument.defaultView ?? window;
   const seen = view === window ? band : { top: 0, bottom: view.innerHeight };
@@ -43,4 +46,31 @@ export function spareRowHeight(element: Element, band: Band): number {
   ];
   const stacked = before.bottom <= own.top + 1 && own.bottom <= after.top + 1;
   return stacked ? after.top - own.top : 0;
+}
+
+/** The copier swaps some elements for others, and those that have no box of their own have no place. */
+function canBePlaced(element: Element): boolean {
+  const { display, position } = getComputedStyle(element);
+  return !element.matches('canvas, video, svg, iframe') && display !== 'contents' && /static|relative/.test(position);
+}
+
+/** A grid or flex box whose unseen children are worth leaving out. The others must then be placed by hand. */
+export function isCrowd(element: Element): boolean {
+  const { children } = element;
+  if (children.length < CROWD || element.shadowRoot || !/^(grid|flex)$/.test(getComputedStyle(element).display)) return false;
+  return [...element.childNodes].every((node) =>
+    isElement(node) ? canBePlaced(node) : node.nodeType !== Node.TEXT_NODE || !node.nodeValue?.trim(),
+  );
+}
+
+/** The copy of a crowd is a grid of one cell. */
+export const CROWD_STYLE = ';display:grid;grid-template:100%/100%;grid-auto-flow:row';
+
+/** Puts the copy of a crowd's child where the child stands, by its margins. */
+export function styleInCrowd(child: HTMLElement, crowd: HTMLElement): string {
+  const [own, outer] = [child.getBoundingClientRect(), crowd.getBoundingClientRect()];
+  const { paddingLeft, paddingTop } = getComputedStyle(crowd);
+  const left = own.left - outer.left - crowd.clientLeft + crowd.scrollLeft - parseFloat(paddingLeft);
+  const top = own.top - outer.top - crowd.clientTop + crowd.scrollTop - parseFloat(paddingTop);
+  return `;grid-area:1/1;place-self:start left;margin:${top}px 0 0 ${left}px!important`;
 }

@@ -38,6 +38,24 @@ export class Previewing {
     this.redraw();
   }
 
+  /** Whether the page shows any edit of this kind. */
+  shows(noun: string): boolean {
+    return this.previewers.some((previewer) => previewer.noun === noun && previewer.count > 0);
+  }
+
+  /** Runs `work` on the page with no edit, in the chosen theme. Nothing is painted meanwhile. */
+  withoutEdits<Result>(work: () => Result): Result {
+    const { isComparing } = this;
+    this.compare(true);
+    finishAnimations();
+    try {
+      return work();
+    } finally {
+      this.compare(isComparing);
+      finishAnimations();
+    }
+  }
+
   /** Takes the previews off. Returns the way back. */
   lift(): () => void {
     const hadEdits = !this.label.hidden;

@@ -3,6 +3,7 @@ import { boundsOf } from './figure';
 import { hover } from './freeze';
 import { panesAround } from './geometry';
 import { locate } from './locate';
+import { isRequesting } from './network';
 import { figureOf, place, type Placed } from './placing';
 import type { Stage } from './protocol';
 import { allRoots, lineageOf } from './roots';
@@ -10,6 +11,10 @@ import { allRoots, lineageOf } from './roots';
 const QUIET_MS = 150;
 /** How long a page that renders itself with scripts gets to show the element. */
 const RENDER_LIMIT_MS = 3000;
+/** The same, while it keeps fetching. */
+const LOADING_LIMIT_MS = 10_000;
+/** An endless animation may be a spinner, so its page must be quiet for this much longer. */
+const SPINNER_MS = 750;
 
 async function loaded(): Promise<void> {
   if (document.readyState !== 'complete')
@@ -17,20 +22,34 @@ async function loaded(): Promise<void> {
   await document.fonts.ready;
 }
 
-/** What `find` gives, once that is complete and the page has stopped changing. */
+function isEndless({ effect }: Animation): boolean {
+  return effect?.getComputedTiming().endTime === Infinity;
+}
+
+/** What `find` gives, once that is complete and the page has stopped loading and changing. */
 async function settled<Found>(find: () => Found, isComplete: (found: Found) => boolean): Promise<Found> {
-  const deadline = performance.now() + RENDER_LIMIT_MS;
-  let changed: boolean;
-  const changes = new MutationObserver(() => (changed = true));
-  let found: Found;
-  do {
-    changed = false;
+  const start = performance.now();
+  let [changedAt, deadline] = [start, start + RENDER_LIMIT_MS];
+  const noteLoading = (): void => {
+    changedAt = performance.now();
+    deadline = Math.min(Math.max(deadline, changedAt + SPINNER_MS), start + LOADING_LIMIT_MS);
+  };
+  const changes = new MutationObserver(() => (changedAt = performance.now()));
+  const arrivals = new PerformanceObserver(noteLoading);
+  arrivals.observe({ type: 'resource' });
+  for (;;) {
     for (const root of allRoots()) changes.observe(root, { subtree: true, childList: true, characterData: true });
+    const round = performance.now();
     await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
-    found = find();
-  } while ((changed || !isComplete(found)) && performance.now() < deadline);
-  changes.disconnect();
-  return found;
+    if (isRequesting()) noteLoading();
+    const found = find();
+    const isQuiet = changedAt <= round - (document.getAnimations().some(isEndless) ? SPINNER_MS : 0);
+    if ((isQuiet && isComplete(found)) || performance.now() > deadline) {
+      changes.disconnect();
+      arrivals.disconnect();
+      return found;
+    }
+  }
 }
 
 /** Waits until the page has loaded, is `ready` and has stopped changing, or has had long enough. */
@@ -42,7 +61,7 @@ export async function quiet(ready: () => boolean): Promise<void> {
 
 export function finishAnimations(): void {
   for (const animation of allRoots().flatMap((root) => root.getAnimations())) {
-    if (animation.playbackRate && animation.effect?.getComputedTiming().endTime !== Infinity) animation.finish();
+    if (animation.playbackRate && !isEndless(animation)) animation.finish();
   }
 }
 

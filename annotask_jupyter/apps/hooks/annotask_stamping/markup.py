@@ -16,7 +16,7 @@ STATEMENT = "\0"
 EXPRESSION = "\1"
 RAW_TEXT = "script|style|textarea|title|xmp|iframe|noembed|noframes"
 
-UNSEEN = frozenset(("html", "head", "meta", "link", "base", "script", "style", "title"))
+UNSEEN = frozenset(("head", "meta", "link", "base", "script", "style", "title"))
 _TOKEN = re.compile(
     r"""
       <!--(?:-?>|.*?(?:-->|\Z))

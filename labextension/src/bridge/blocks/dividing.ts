@@ -28,13 +28,16 @@ function isPainted(element: Element): boolean {
 
 /** The element if it shows something, or what shows through it if it has no box of its own. */
 function shown(element: Element): Element[] {
-  const { display, opacity, visibility, overflow } = getComputedStyle(element);
+  const { display, opacity, visibility, overflow, position } = getComputedStyle(element);
   if (element.localName === OVERLAY_TAG || display === 'none' || opacity === '0') return [];
   const { width, height, right, bottom, left } = element.getBoundingClientRect();
   if (display === 'contents' || visibility !== 'visible') return childrenOf(element);
   if (Math.min(width, height) < SMALLEST_SIDE && element.localName !== 'hr') {
     return overflow === 'visible' ? childrenOf(element) : [];
   }
+  // An empty layer, such as one that waits for toasts, would be pictured as all that is under it.
+  const isLayer = /fixed|absolute/.test(position) && element.localName === 'div';
+  if (isLayer && !hasText(element) && !isPainted(element) && !childrenOf(element).length) return [];
   const isOnPage = right > 0 && bottom > 0 && left < document.documentElement.clientWidth;
   return isOnPage && element.checkVisibility() ? [element] : [];
 }

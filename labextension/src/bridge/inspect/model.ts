@@ -37,6 +37,8 @@ export type Outcome = 'shown' | 'in-source' | 'lost';
 /** The selected element as it is drawn now, previews included. */
 export interface Reading {
   styles: Record<string, string>;
+  /** The source's own values, for the styles that a token's preview has changed. */
+  inSource?: Record<string, string>;
   parentDisplay: string;
   /** The background colours behind its text, nearest first. Missing where an image is among them. */
   backdrop?: string[];

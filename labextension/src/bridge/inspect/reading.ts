@@ -40,13 +40,16 @@ function backdropOf(element: Element): string[] | undefined {
   return colours;
 }
 
-export function read(kit: Kit<InspectEvent>, element: Element): Omit<Reading, 'instances' | 'editedInstances'> {
+export function stylesOf(element: Element): Reading['styles'] {
   const computed = getComputedStyle(element);
+  return Object.fromEntries(PROPERTIES.map((name) => [name, computed.getPropertyValue(name).slice(0, TEXT_LIMIT)]));
+}
+
+export function read(kit: Kit<InspectEvent>, element: Element): Omit<Reading, 'instances' | 'editedInstances'> {
   const parent = parentOf(element);
   const text = element.matches(HOLDS_NO_TEXT) ? '' : ownTextOf(element);
-  const valueOf = (property: string): string => computed.getPropertyValue(property).slice(0, TEXT_LIMIT);
   return {
-    styles: Object.fromEntries(PROPERTIES.map((property) => [property, valueOf(property)])),
+    styles: stylesOf(element),
     parentDisplay: parent ? getComputedStyle(parent).display : '',
     backdrop: backdropOf(element),
     classes: classesOf(element).join(' ').slice(0, TEXT_LIMIT),

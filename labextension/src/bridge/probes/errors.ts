@@ -3,7 +3,7 @@ import { Stacks } from '../errors/stacks';
 import type { Kit } from '../kit';
 
 const POLL_MS = 50;
-/** A long poll never ends. */
+/** A page may never stop asking. */
 const REQUEST_LIMIT_MS = 3000;
 
 export function start(kit: Kit) {

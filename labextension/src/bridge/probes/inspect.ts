@@ -2,7 +2,7 @@
 import { Guides, type Drawn } from '../inspect/guides';
 import type { InspectEvent, Preview, Reading } from '../inspect/model';
 import { Previews } from '../inspect/previews';
-import { childrenOf, pathTo, read } from '../inspect/reading';
+import { childrenOf, pathTo, read, stylesOf } from '../inspect/reading';
 import type { Kit } from '../kit';
 import type { Placed } from '../placing';
 import type { Locator } from '../protocol';
@@ -24,6 +24,8 @@ export function start(kit: Kit<InspectEvent>) {
   let instances: Element[] = [];
   let wanted: Preview[] = [];
   let selections = 0;
+  /** The selected element's styles that a token's preview has changed. */
+  let tinted: { name: string; shown: string; written: string }[] = [];
   const told = new Map<string, string>();
 
   function tellOnce(event: InspectEvent): void {
@@ -54,7 +56,18 @@ export function start(kit: Kit<InspectEvent>) {
   const pageChanges = new MutationObserver(redraw);
 
   function readingOf(element: Element): Reading {
-    return { ...read(kit, element), instances: instances.length, editedInstances: previews.keysAmong(instances) };
+    const reading = read(kit, element);
+    const current = tinted.filter(({ name, shown }) => reading.styles[name] === shown);
+    const inSource = Object.fromEntries(current.map(({ name, written }) => [name, written]));
+    return { ...reading, inSource, instances: instances.length, editedInstances: previews.keysAmong(instances) };
+  }
+
+  function findTinted(element: Element | undefined): void {
+    tinted = [];
+    if (!element || !previewing.shows('token edit')) return;
+    const written = previewing.withoutEdits(() => stylesOf(element));
+    const styles = Object.entries(previews.without(() => stylesOf(element)));
+    tinted = styles.flatMap(([name, shown]) => (written[name] === shown ? [] : { name, shown, written: written[name] ?? '' }));
   }
 
   /** The app has drawn the element anew. */
@@ -77,6 +90,7 @@ export function start(kit: Kit<InspectEvent>) {
     picked.elements[0].html = '';
     const key = previews.keyOf(element, earlierKey);
     selected = { element, key, locator: picked.elements[0].locator };
+    findTinted(element);
     told.delete('read');
     kit.emit({ type: 'selected', selection: { key, picked, source }, reading: readingOf(element) });
   }
@@ -101,6 +115,8 @@ export function start(kit: Kit<InspectEvent>) {
       names.map((name) => kit.redact(variableIn(selected?.element ?? document.body, name))),
 
     setMode(next: Mode): void {
+      // Tokens are edited while the inspector is not in front.
+      if (next.isOpen && !mode.isOpen) findTinted(selected?.element);
       mode = next;
       previewing.compare(Boolean(mode.isComparing));
       picker.setTool(mode.isSelecting ? 'pin' : null);

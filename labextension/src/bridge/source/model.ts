@@ -20,6 +20,13 @@ export interface Source {
   isAround?: boolean;
   /** The position is not the tag's own: it opens before this column of the line, or above. */
   beforeColumn?: number;
+  /** The tags of the components that led to this very element, innermost first. Only a resolved pick has them. */
+  uses?: Use[];
+}
+
+/** Where the tag of a component is written. */
+export interface Use extends Pick<Source, 'file' | 'line' | 'unsettled'> {
+  name?: string;
 }
 
 /** One way of learning where elements were written. */

@@ -2,16 +2,22 @@
 import { originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
 import { parentOf } from '../nodes';
 import { fileOf, LIBRARY, mapIn } from './maps';
-import type { Maker, Reader, Source } from './model';
+import type { Maker, Reader, Source, Use } from './model';
 
 interface Fiber {
   type?: { name?: string; displayName?: string; render?: { name?: string } } | string | null;
   return?: Fiber | null;
   _debugOwner?: Fiber | null;
-  _debugSource?: { fileName: string; lineNumber: number };
+  _debugSource?: { fileName: string; lineNumber: number; columnNumber?: number };
   _debugStack?: Error | null;
 }
 
+interface Script {
+  text: string;
+  map: TraceMap;
+}
+
+type ReadScript = (url: string) => Promise<Script>;
 type Found = Omit<Source, 'element'>;
 
 const SHIFTED = "From React's development data, whose lines some build tools shift.";
@@ -44,20 +50,31 @@ function callOf({ _debugStack }: Fiber): { url: string; line: number; column: nu
   return url && !LIBRARY.test(url) ? { url, line: Number(line), column: Number(column) - 1 } : undefined;
 }
 
-async function mapOf(url: string): Promise<TraceMap> {
+async function readScript(url: string): Promise<Script> {
   const read = async (address: string | URL): Promise<string> => (await plainFetch(address)).text();
-  const map = await mapIn(await read(url), url, read);
+  const text = await read(url);
+  const map = await mapIn(text, url, read);
   if (!map) throw new Error('The script has no source map.');
-  return map;
+  return { text, map };
+}
+
+/** For one piece of work, in which each script is read once. */
+export function scriptReader(): ReadScript {
+  const known = new Map<string, Promise<Script>>();
+  return (url) => {
+    const script = known.get(url) ?? readScript(url);
+    known.set(url, script);
+    return script;
+  };
 }
 
 // Taken before the page's requests are observed, so that these are not counted as the app's.
 const plainFetch = fetch.bind(window);
 
-async function place(fiber: Fiber, readMap = mapOf): Promise<boolean> {
+async function place(fiber: Fiber, read = readScript): Promise<boolean> {
   const call = callOf(fiber);
   if (!call || new URL(call.url).origin !== location.origin) return false;
-  const { source, line } = originalPositionFor(await readMap(call.url), call);
+  const { source, line } = originalPositionFor((await read(call.url)).map, call);
   if (!source || LIBRARY.test(source)) return false;
   const isCurrent = (reloaded.get(new URL(call.url).pathname) ?? call.url) === call.url;
   mapped.set(fiber, { file: fileOf(source), line, doubt: isCurrent ? undefined : OUTDATED });
@@ -69,11 +86,45 @@ function* wrappersOf(element: Element): Generator<Fiber> {
   for (let fiber = fiberOf(element)?.return; fiber && typeof fiber.type !== 'string'; fiber = fiber.return) yield fiber;
 }
 
+function nameOf({ type }: Fiber): string | undefined {
+  const { displayName, name, render } = typeof type === 'string' ? {} : (type ?? {});
+  return displayName ?? name ?? render?.name;
+}
+
+/** React 18's line is that of the code as a plugin left it. The script's map leads from its record to the real one. */
+async function unshifted(written: NonNullable<Fiber['_debugSource']>, read: ReadScript): Promise<number | null> {
+  const { fileName, lineNumber, columnNumber } = written;
+  const isThatFile = ({ name }: PerformanceEntry): boolean =>
+    name.startsWith(`${location.origin}/`) && /\.\w+$/.test(fileOf(name)) && fileName.endsWith(fileOf(name));
+  const url = performance.getEntriesByType('resource').findLast(isThatFile)?.name;
+  if (!url) return null;
+  const { text, map } = await read(url);
+  const at = text.search(new RegExp(`lineNumber: ${lineNumber},\\s*columnNumber: ${columnNumber}\\b`));
+  if (at < 0) return null;
+  const lines = text.slice(0, at).split('\n');
+  return originalPositionFor(map, { line: lines.length, column: lines.at(-1)?.length ?? 0 }).line;
+}
+
+async function useOf(fiber: Fiber, read: ReadScript): Promise<Use | undefined> {
+  const [written, common] = [fiber._debugSource, { name: nameOf(fiber), unsettled: true }];
+  if (written && !LIBRARY.test(written.fileName)) {
+    const line = await unshifted(written, read).catch(() => null);
+    return { ...common, file: written.fileName, line: line ?? written.lineNumber };
+  }
+  const found = (await place(fiber, read).catch(() => false)) && mapped.get(fiber);
+  return found ? { ...common, file: found.file, line: found.line } : undefined;
+}
+
+export async function reactUses(element: Element, read: ReadScript): Promise<Use[]> {
+  const [, ...authors] = authorsOf(element);
+  const uses = await Promise.all(authors.map((fiber) => useOf(fiber, read)));
+  return uses.filter((use) => use !== undefined);
+}
+
 export function* reactMakers(element: Element): Generator<Maker> {
   for (const fiber of wrappersOf(element)) {
-    const { displayName, name, render } = typeof fiber.type === 'string' ? {} : (fiber.type ?? {});
     const found = mapped.get(fiber);
-    yield { name: displayName ?? name ?? render?.name, use: found && { ...found, unsettled: true } };
+    yield { name: nameOf(fiber), use: found && { ...found, unsettled: true } };
   }
 }
 
@@ -82,12 +133,7 @@ const tried = new WeakSet<Fiber>();
 
 /** Learns the lines of these elements and their makers, where a wanted file wrote them. */
 export async function prepareReactMakers(elements: Element[], isWanted: (file: string) => boolean): Promise<void> {
-  const maps = new Map<string, Promise<TraceMap>>();
-  const readMap = (url: string): Promise<TraceMap> => {
-    const map = maps.get(url) ?? mapOf(url);
-    maps.set(url, map);
-    return map;
-  };
+  const read = scriptReader();
   const placing: Promise<boolean>[] = [];
   for (const element of elements) {
     const own = element.hasAttribute('data-annotask-line') ? undefined : fiberOf(element);
@@ -97,7 +143,7 @@ export async function prepareReactMakers(elements: Element[], isWanted: (file: s
       const url = scripts.get(fiber);
       if (!url || !isWanted(fileOf(url))) continue;
       tried.add(fiber);
-      placing.push(place(fiber, readMap));
+      placing.push(place(fiber, read));
     }
   }
   await Promise.allSettled(placing);

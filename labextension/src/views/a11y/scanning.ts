@@ -3,7 +3,7 @@ import type { Client } from '../../api/client';
 import type { Locator } from '../../bridge/protocol';
 import type { AppFrame } from '../app/frame';
 import { Probe } from '../app/probe';
-import { settleSource, type Clues, type SourceFields } from '../app/source';
+import { settleSource, taskFieldsOf, type Clues, type SourceFields } from '../app/source';
 import { withUnseenCopy } from '../app/unseen';
 import { plural } from '../common/format';
 import type { Fix } from '../findings/fixing';
@@ -58,7 +58,7 @@ export async function fixOf(client: Client, probe: A11yProbe, scan: Scan, findin
     : await scanAfresh(client, probe.frame, first.locator).catch(() => undefined);
   return {
     description: `Fix accessibility: ${help.replaceAll(/<\w+>/g, '`$&`')} (${plural(count, 'element')})`,
-    ...first.place,
+    ...taskFieldsOf(first.place),
     locator: first.locator,
     known: fresh && [...sightingsOf(scan), ...sightingsOf(fresh)].map(({ key }) => key),
     context: {
@@ -66,8 +66,8 @@ export async function fixOf(client: Client, probe: A11yProbe, scan: Scan, findin
       affected_elements: count,
       needs_steps: !fresh?.findings.some((found) => found.rule === rule) || undefined,
       tab_order: first.tab_order,
-      elements: elements.map(({ html, locator, fix, place: { file, line, component }, a11y }) => {
-        return { html, selector: locator?.selector, fix, file, line, component, a11y };
+      elements: elements.map(({ html, locator, fix, place: { file, line, component, used_at }, a11y }) => {
+        return { html, selector: locator?.selector, fix, file, line, component, used_at, a11y };
       }),
     },
     visual: { elements: elements.map(({ locator, place: { file, line } }) => ({ ...locator, file, line })) },

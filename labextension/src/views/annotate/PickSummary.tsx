@@ -38,6 +38,7 @@ export function PickSummary({ pin }: { pin: Pin }) {
   const sources = settled?.pin === pin ? settled.sources : [];
   const { shape, elements } = pin.picked;
   const heading = headingOf(pin.picked);
+  const use = elements.length === 1 && sources[0]?.used_at?.find(({ file }) => file !== sources[0]?.file);
   const roles = { arrow: ['From', 'To'], region: ['Region on'] }[shape.tool as string];
   const reasons = sources.map(({ file, precision_note }) => (file ? precision_note : NO_SOURCE));
   if (shape.tool === 'region' && elements[0].isForeignFrame) reasons.unshift(FOREIGN_FRAME_NOTE);
@@ -52,6 +53,14 @@ export function PickSummary({ pin }: { pin: Pin }) {
             <Source source={sources[index]} />
           </li>
         ))}
+        {use && (
+          <li>
+            <span>used at</span>
+            <span class="at-path at-grow" title={use.file}>
+              <bdi>{fileAndLine(use.file, use.line)}</bdi>
+            </span>
+          </li>
+        )}
       </ul>
       {[...new Set(reasons)].map((reason) => reason && <p key={reason}>{reason}</p>)}
     </div>

@@ -4,7 +4,7 @@ import type { App } from '../../api/generated';
 import { boundsOf, MARK_COLOUR } from '../../bridge/figure';
 import type { Locator, Picked, PickedElement, Point, Rect } from '../../bridge/protocol';
 import { fingerprintOf, type StoredTarget } from './scene';
-import type { SourceFields } from './source';
+import { taskFieldsOf, type SourceFields } from './source';
 
 type Fields = Record<string, unknown>;
 
@@ -22,7 +22,8 @@ function summaryOf({ locator }: PickedElement, source: SourceFields = {}): Field
 function contextOf({ shape, elements }: Picked, sources: SourceFields[]): Fields {
   const [first, second] = elements;
   const { tag, classes, text } = first.locator;
-  const common = { element_source_tag: first.source?.sourceTag, fragment_url: first.fragmentUrl };
+  const origin = { fragment_url: first.fragmentUrl, used_at: sources[0]?.used_at };
+  const common = { element_source_tag: first.source?.sourceTag, ...origin };
   const element = { element_tag: tag, element_classes: classes, element_text: text || undefined, ...common };
   switch (shape.tool) {
     case 'pin':
@@ -32,13 +33,13 @@ function contextOf({ shape, elements }: Picked, sources: SourceFields[]): Fields
     case 'region':
       return { ...element, region_note: first.isForeignFrame ? FOREIGN_FRAME_NOTE : undefined };
     case 'highlight':
-      return { element_tag: tag, selected_text: squeezed(shape.quote?.text), ...common };
+      return { element_tag: tag, element_text: text, selected_text: squeezed(shape.quote?.text), ...common };
     case 'arrow':
       return {
         from_element_tag: tag,
         from_element_classes: classes,
         from_element_text: text || undefined,
-        fragment_url: first.fragmentUrl,
+        ...origin,
         to_element: second && summaryOf(second, sources[1]),
         to_component: sources[1]?.component
           ? { name: sources[1].component, file: sources[1].file, line: sources[1].line }
@@ -103,7 +104,7 @@ export function taskFromPick(
   return {
     type: 'annotation',
     description,
-    ...sources[0],
+    ...taskFieldsOf(sources[0]),
     action: picked.shape.tool === 'highlight' ? 'text_edit' : undefined,
     route: picked.route,
     viewport: picked.viewport,

@@ -1,13 +1,22 @@
 /** From what the bridge could read of an element to the source fields of a task. */
 import type { Client, Input } from '../../api/client';
-import type { Source } from '../../bridge/source/model';
+import type { Source, Use } from '../../bridge/source/model';
 
 const CLASS_LIMIT = 200;
 
 export type SourceFields = Pick<
   Input<'tasks.create'>,
   'file' | 'line' | 'component' | 'mfe' | 'precision' | 'precision_note'
->;
+> & {
+  /** It is stored in the task's `context`. */
+  used_at?: UsedAt[];
+};
+
+export interface UsedAt {
+  tag?: string;
+  file: string;
+  line?: number;
+}
 
 export interface Clues {
   source?: Omit<Source, 'element'>;
@@ -38,14 +47,29 @@ async function mfeOf(client: Client, appId: string): Promise<SourceFields['mfe']
   return (await client.call('apps.list', {})).apps.find(({ id }) => id === appId)?.mfe;
 }
 
+async function usedAt(client: Client, { name: tag, file, line, unsettled }: Use): Promise<UsedAt[]> {
+  const settled = unsettled ? await client.call('code.settle', { file, line, tag }).catch(() => undefined) : { file };
+  return settled?.file ? [{ tag, file: settled.file, line }] : [];
+}
+
 /** It never rejects: a task with no source is better than none. */
 export async function settleSource(client: Client, appId: string, clues: Clues): Promise<SourceFields> {
   const { source } = clues;
-  const [place, mfe] = await Promise.all([
-    placeOf(client, clues).catch(() => ({})),
+  const [place, mfe, ...uses] = await Promise.all([
+    placeOf(client, clues).catch((): SourceFields => ({})),
     // A stamp with no id is from an app that has none.
     source && !source.unsettled ? source.mfe : mfeOf(client, appId).catch(() => undefined),
+    ...(source?.uses ?? []).map((use) => usedAt(client, use)),
   ]);
-  const fields = Object.entries({ ...place, component: source?.component, mfe });
+  // A library's element already has the line of its tag.
+  const others = uses.flat().filter(({ file, line }) => file !== place.file || line !== place.line);
+  const fields = Object.entries({ ...place, component: source?.component, mfe, used_at: others.length ? others : null });
   return Object.fromEntries(fields.filter(([, value]) => value != null));
+}
+
+/** Those that stand at the top of a task. */
+export function taskFieldsOf(source: SourceFields = {}): Omit<SourceFields, 'used_at'> {
+  const fields = { ...source };
+  delete fields.used_at;
+  return fields;
 }

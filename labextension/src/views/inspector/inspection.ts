@@ -131,7 +131,7 @@ export class Inspection {
     const bound = boundTo(this.classification.peek(), aspect);
     const everyInstance = this.spreads(aspect);
     const earlier = this.editOf(aspect);
-    const before = earlier?.before ?? this.drawn(aspect);
+    const before = earlier?.before ?? this.reading.peek()?.inSource?.[aspect] ?? this.drawn(aspect);
     const id = earlier?.id ?? `edit-${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 7)}`;
     const shared = everyInstance ? this.own.peek().find((edit) => edit.everyInstance) : undefined;
     const owner = shared?.subject ?? selected;

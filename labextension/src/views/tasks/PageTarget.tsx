@@ -3,6 +3,7 @@ import type { Task } from '../../api/generated';
 import { FileLink, Precision } from '../common/labels';
 
 const TEXT_LIMIT = 600;
+const USES_SHOWN = 3;
 
 type Fields = Record<string, unknown>;
 
@@ -47,6 +48,10 @@ function elementsOf(context: Fields): [label: string, element: Fields][] {
   return context.element_tag && !context.selected_text ? [['On', own('element')]] : [];
 }
 
+function usesOf({ used_at: uses }: Fields): Fields[] {
+  return Array.isArray(uses) ? uses.filter(isFields).slice(0, USES_SHOWN) : [];
+}
+
 export function PageTarget({ task: { type, cell, context } }: { task: Task }) {
   if (type !== 'annotation' || cell || !isFields(context)) return null;
   const [highlighted, fragment, note] = [context.selected_text, context.fragment_url, context.region_note].map(textOf);
@@ -65,6 +70,9 @@ export function PageTarget({ task: { type, cell, context } }: { task: Task }) {
           </span>
         </li>
       )}
+      {usesOf(context).map((use, index) => (
+        <Element key={index} label={index ? '' : 'Used at'} element={use} />
+      ))}
       {note && (
         <li>
           <span class="at-hint">Note</span>
