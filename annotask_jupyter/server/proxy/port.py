@@ -3,6 +3,7 @@
 import errno
 import secrets
 import socket
+import zlib
 
 from tornado.httpserver import HTTPServer
 
@@ -14,11 +15,13 @@ from annotask_jupyter.server.proxy.relay import MAX_HEADER_BYTES
 from annotask_jupyter.server.proxy.site import Site
 
 PROBE_PATH = "/__annotask_probe__"
+# Above those that Linux hands out.
+_USUAL_PORTS = range(61000, 65536)
 
 
 class PortProxy(Proxy):
     def __init__(self, app: SupervisedApp, site: Site) -> None:
-        self._sockets = _listen()
+        self._sockets = _listen(_usual_port(app))
         self.port: int = self._sockets[0].getsockname()[1]
         self.probe = secrets.token_hex(8)
         self._hosts = {f"{host}:{self.port}" for host in ("localhost", "127.0.0.1", "[::1]")}
@@ -53,10 +56,20 @@ class PortProxy(Proxy):
         return f"http://{exchange.request.host_name}:{self._site.serverapp.port}{self.shell_path}"
 
 
-def _listen() -> list[socket.socket]:
-    """One port on both loopback addresses, since `localhost` can mean either."""
+def _usual_port(app: SupervisedApp) -> int:
+    """The same at each start, since a browser keeps an app's storage, and often its login, by the port."""
+    identity = ascii((str(app.home.place.root / app.request.cwd), app.request.command or app.request.port))
+    return _USUAL_PORTS[zlib.crc32(identity.encode()) % len(_USUAL_PORTS)]
+
+
+def _listen(port: int) -> list[socket.socket]:
+    """One port on both loopback addresses, since `localhost` can mean either. `port`, if it is free."""
     while True:
-        first = socket.create_server(("127.0.0.1", 0))
+        try:
+            first = socket.create_server(("127.0.0.1", port))
+        except OSError:
+            first = socket.create_server(("127.0.0.1", 0))
+        port = 0
         try:
             return [first, socket.create_server(("::1", first.getsockname()[1]), family=socket.AF_INET6)]
         except OSError as error:

@@ -43,6 +43,7 @@ _OPERATION = re.compile(
 _GRAPHQL = re.compile(rb"(?:gql|graphql|GraphQL \*/ ?)\(?\s*`")
 _ENDPOINT = re.compile(rb"\.(query|mutation|infiniteQuery)(?=[(<])")
 _INSTANCE = re.compile(rb"export const (\w+) = new (?!Map|Set|RegExp)(\w+)")
+_RETURNS_OPTIONS = re.compile(rb"(?:return|=>)\s+(?:q|infiniteQ)ueryOptions[(<]")
 _ROUTE_LOADER = re.compile(rb"loader: ")
 _SERVER_FILE = re.compile(rb"""\s*['"]use server['"]""")
 
@@ -102,6 +103,8 @@ def _kind(file: File, name: str, value: Node | None, is_exported: bool) -> str |
     if value.type in FUNCTIONS:
         if re.fullmatch(r"create\w+Store", name):
             return "store"
+        if _RETURNS_OPTIONS.search(file.data, value.start_byte, value.end_byte):
+            return "composable"
         if _SERVER_FILE.match(file.data):
             return "rpc"
         if re.match(r"fetch[A-Z]", name):

@@ -1,4 +1,5 @@
 /** Decides which elements of a page are its blocks. */
+import { over, rgbaOf } from '../colors';
 import { OVERLAY_TAG } from '../nodes';
 import { BLOCK_LIMIT } from './limits';
 
@@ -94,8 +95,10 @@ export function divide(bottom: number): { blocks: Element[]; opened: Element[] }
   return { blocks, opened };
 }
 
-/** The colour of the innermost opened container that covers the page. */
-export function backdropOf(opened: Element[]): string | undefined {
+/** The page's colour, under those of the opened containers that cover it. */
+export function backdropOf(opened: Element[], page: string): string {
   const colours = opened.filter(fillsPage).map((element) => getComputedStyle(element).backgroundColor);
-  return colours.findLast((colour) => colour !== 'rgba(0, 0, 0, 0)');
+  const layers = [page, ...colours].map(rgbaOf).filter((layer) => layer !== undefined);
+  const mixed = layers.reduce((under, layer) => over(layer, under), [255, 255, 255, 1]);
+  return `rgb(${mixed.slice(0, 3).map(Math.round).join(', ')})`;
 }

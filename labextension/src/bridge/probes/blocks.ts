@@ -94,7 +94,7 @@ export function start(kit: Kit) {
       return {
         bounds,
         truncated: height < page.scrollHeight || kept.length < blocks.length,
-        background: backdropOf(opened) ?? backdrop(),
+        background: backdropOf(opened, backdrop()),
         pieces: await Promise.all(kept.map((element) => pieceOf(element, bounds))),
         svg: await picture(0, height),
       };

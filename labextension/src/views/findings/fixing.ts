@@ -32,10 +32,12 @@ export async function makeFixTask(
   frame: AppFrame,
   { type, key, fix }: Fixable,
 ): Promise<{ task: Task; created: boolean }> {
+  // The reviewer may move on while a fresh load is checked.
+  const route = frame.safeRoute;
   const { locator, known: listed, ...own } = await fix();
   // With a part of the list, old findings would be called new.
   const known = listed && listed.length <= KNOWN_LIMIT ? listed : undefined;
-  return createOnPage(view, frame, own, locator, (fields) =>
+  return createOnPage(view, frame, { ...own, route: own.route ?? route }, locator, (fields) =>
     view.client.call('findings.create', { ...fields, type, key, known }),
   );
 }

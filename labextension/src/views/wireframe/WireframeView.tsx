@@ -106,7 +106,8 @@ export function WireframeView() {
     </>
   );
 
-  if (!canvas) {
+  // Edits to a sketch that is about to be replaced would be lost.
+  if (!canvas || capturing.busy) {
     return (
       <section class="at-wf" aria-label="Wireframe" data-saved={wireframes.isSaved}>
         <div class="at-toolbar">{address}</div>
