@@ -133,6 +133,7 @@ class _Sketch:
                 if len(sharing) > 1 and target in sharing
                 else None,
                 "fingerprint": anchor.get("fingerprint"),
+                "used_at": anchor.get("used_at"),
             }
         )
 

@@ -14,6 +14,7 @@ from annotask_jupyter.design.wireframe_model import (
     Name,
     Number,
     Revised,
+    UsedAt,
     check_distinct,
 )
 
@@ -120,6 +121,7 @@ class Direction(Model):
     sharedAnchor: SharedAnchor | None = None
     """Several blocks come from this line, as in a loop: this is the one meant, from 1."""
     fingerprint: BlockFingerprint | None = None
+    used_at: list[UsedAt] | None = None
 
 
 class Directions(Model):

@@ -82,6 +82,12 @@ class Lookalikes(Exact):
     """With its tag and first class."""
 
 
+class UsedAt(Exact):
+    tag: str | None = None
+    file: str
+    line: int | None = None
+
+
 class BlockAnchor(Exact):
     file: str
     """Empty when the source is not known."""
@@ -98,6 +104,8 @@ class BlockAnchor(Exact):
     words: str | None = None
     """The start of its text as a person reads it. The fingerprint's runs on from one element to the next."""
     lookalikes: Lookalikes | None = None
+    used_at: list[UsedAt] | None = None
+    """The component tags that led to this element, innermost first."""
 
 
 class BlockComponent(Exact):

@@ -267,3 +267,13 @@ def test_websockets_carry_protocols_messages_and_close_codes(on_either):
     for wrong in ({"origin": SHELL}, {"cookies": ""}):
         with pytest.raises(InvalidStatus, match="403"), talk(on_either, **wrong):
             pass
+
+
+def test_an_app_that_is_started_again_has_the_same_origin_and_a_twin_has_another(apps):
+    command = [*ECHO[:1], "-c", "import time; time.sleep(60)"]
+    first, twin = (apps.start(command, until="starting") for _ in range(2))
+    apps.stop(first)
+    again = apps.start(command, until="starting")
+    assert again["proxyPort"] == first["proxyPort"] != twin["proxyPort"]
+    apps.stop(twin)
+    apps.stop(again)

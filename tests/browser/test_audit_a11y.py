@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.auditing import add_to_home, deny, fix, verdict_of
+from tests.browser.auditing import add_to_home, deny, fix, row, verdict_of
 from tests.browser.designing import VITE_PAGE, assert_accessible, open_tab, source_bytes, undo_exactly
 from tests.browser.studio import HOME
 
@@ -129,3 +129,25 @@ def test_the_tab_order_is_the_one_that_the_tab_key_takes(studio):
     expect(outlines(studio)).to_have_count(0)
     studio.do(task, (HOME, '<div id="missed" role="button">Save</div>', '<button id="missed">Save</button>'))
     expect(verdict_of(studio, task)).to_contain_text("The finding is gone")
+
+
+@pytest.mark.full
+def test_a_finding_on_the_html_element_has_its_line_and_keeps_its_page(studio):
+    base = "templates/base.html"
+    studio.edit(base, '<html lang="en">', "<html>")
+    studio.open_app()
+    panel = open_tab(studio, "Audit", "Accessibility")
+    finding = row(panel, "must have a lang")
+    expect(finding).to_contain_text(f"{base}:{line_of(studio, base, '<html')}")
+
+    # After a click, the fix first loads the page afresh. The reviewer moves on meanwhile.
+    studio.app.locator("h1").click()
+    held = []
+    studio.page.route("**/ticket*", lambda route: held.append(route), times=1)
+    with studio.page.expect_request("**/ticket*"):
+        finding.get_by_role("button", name="Fix this").click()
+    studio.app.locator("body").evaluate("() => history.pushState(null, '', '/elsewhere')")
+    expect(studio.page.get_by_role("textbox", name="Address")).to_have_value("/elsewhere")
+    held[0].continue_()
+    expect(studio.page.get_by_role("button", name="Open task").first).to_be_visible()
+    assert studio.get("tasks")["tasks"][0]["route"] == "/"

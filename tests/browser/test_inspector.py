@@ -8,6 +8,7 @@ from tests.browser.designing import (
     VITE_STYLE,
     assert_accessible,
     open_review,
+    open_tab,
     source_bytes,
     undo_exactly,
 )
@@ -220,3 +221,17 @@ def test_previews_reach_shadow_roots_frames_and_important_rules(studio):
     expect(framed).to_have_css("display", "flex")
     studio.button("Take back all").click()
     expect(studio.app.locator("h1")).to_have_css("color", "rgb(255, 0, 0)")
+
+
+@pytest.mark.full
+def test_an_edit_starts_from_the_sources_value_and_not_from_a_tokens_preview(studio):
+    studio.edit(STYLE, ".page {", "h1 { color: var(--accent); transition: color 9s }\n.page {")
+    inspector = inspect(studio)
+    open_tab(studio, "Design", "Tokens").get_by_label("Choose accent").fill("#ff0000")
+    expect(inspector.label).to_contain_text("1 token edit")
+    open_tab(studio, "Design", "Inspector")
+    inspector.select(studio.app.locator("h1"), "h1")
+    expect(inspector.field("Text colour")).to_have_value("#ff0000")
+    inspector.set("Text colour", "navy")
+    (change,) = inspector.send()["context"]["changes"]
+    assert (change["before"], change["after"]) == ("rgb(23, 86, 90)", "navy")

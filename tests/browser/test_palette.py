@@ -229,3 +229,21 @@ export default function Swatch({ size = 40 }: { size?: number }) {
     for scheme in ("light", "dark"):
         studio.page.emulate_media(color_scheme=scheme)
         assert_accessible(studio.page)
+
+
+@pytest.mark.full
+def test_a_page_is_captured_once_its_data_has_come_and_without_its_empty_layers(studio):
+    studio.page.context.route("**/slow", lambda _: None)  # never answered
+    page = """<!doctype html><body style="margin:0;background:white">
+    <div class="toasts" style="position:fixed;inset:0"></div>
+    <main style="height:100vh;background:rgb(0 0 255 / 20%)"><p class="wait">Loading</p></main><script>
+    const show = () => (document.querySelector('main').innerHTML = '<p class="data">Here</p>');
+    fetch('/slow', { signal: AbortSignal.timeout(1500) }).catch(show);
+    </script>"""
+    sketch = captured(studio, page)
+    assert list(by_class(sketch)) == ["data"]
+    assert studio.get("wireframe")["routes"][0]["canvas"]["background"] == "rgb(204, 204, 255)"
+
+    sketch.button("Capture the page again").click()
+    expect(sketch.stage).to_be_hidden()
+    expect(sketch.block("p.data")).to_be_visible()

@@ -98,3 +98,21 @@ if __name__"""
     studio.edit("app.py", "if __name__", strict)
     studio.open_app()
     assert_true_to_the_screen(studio, page, studio.app.locator("h1"))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("layout", ["grid; grid-template-columns: repeat(5, 1fr)", "flex; flex-wrap: wrap"])
+def test_only_what_shows_of_thousands_of_siblings_is_copied(studio, page, layout):
+    cell = '<b id="n{{ n }}" style="margin:3px;padding:20px;background:hsl({{ n * 47 }} 50% 70%)">{{ n }}</b>'
+    cells = "{% for n in range(4000) %}" + cell + "{% endfor %}"
+    (studio.root / HOME).write_text(
+        f'<!doctype html><h1>Many</h1><div style="display:{layout};gap:9px;padding:7px;border:4px solid">{cells}'
+    )
+    studio.open_app()
+    page.evaluate(
+        "() => addEventListener('message', ({ data }) => (window.svg ||= data.annotask?.result?.svg))"
+    )
+    target = studio.app.locator("#n2502")
+    target.evaluate("cell => cell.scrollIntoView({block: 'center'})")
+    assert_true_to_the_screen(studio, page, target)
+    assert 10 < page.evaluate("() => svg.split('<b ').length") < 300

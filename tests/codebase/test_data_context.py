@@ -198,3 +198,26 @@ def test_a_prop_is_followed_to_the_source_in_a_parent(team, files):
     found = team.agent("data.element", file=row, line=2)
     assert names(found) == ["useUsers", "getUsers"]
     assert (found["sources"][0]["file"], found["sources"][0]["line"]) == (app, 3)
+
+
+def test_an_element_of_a_shared_component_has_the_data_of_the_tag_that_led_to_it(team):
+    team.write("Cell.tsx", "export const Cell = ({ children }) => <td>{children}</td>;")
+    uses = [
+        {"file": "gone.tsx", "line": 1},
+        {"file": "plain.ts", "line": 1},
+        {"file": "Team.tsx", "line": 16},
+    ]
+    task = team.create(file="Cell.tsx", line=1, context={"used_at": uses})
+    first = team.agent("data.context", task_id=task)["sources"][0]
+    assert (first["name"], first["file"]) == ("apiNews", "Team.tsx")
+
+
+def test_a_hook_leads_through_a_function_that_makes_query_options(team):
+    team.write(
+        "hooks.ts",
+        "import { getUsers } from './api';\n"
+        "export const optionsFor = (page) => {\n  return queryOptions({ queryFn: () => getUsers(page) });\n};\n"
+        "export const useUsers = () => useQuery({ ...optionsFor(1) });",
+    )
+    sources = team.agent("data.element", file="Team.tsx", line=14)["sources"]
+    assert [one.get("endpoint") for one in sources if one.get("through") == "useUsers"] == ["/api/users"]

@@ -181,7 +181,8 @@ export async function capture(
       keepLayout(original, copy);
       keepState(original, copy);
       if (crowds.has(original)) copy.style.cssText += CROWD_STYLE;
-      if (crowds.has(original.parentElement)) copy.style.cssText += styleInCrowd(original, original.parentElement as HTMLElement);
+      if (crowds.has(original.parentElement))
+        copy.style.cssText += styleInCrowd(original, original.parentElement as HTMLElement);
       if (original.ownerDocument === document && original.matches(TOP_LAYER)) lifted.unshift([original, copy]);
       if (isFrame) actAsFrame(original as HTMLIFrameElement, copy);
     },

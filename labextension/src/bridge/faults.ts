@@ -11,6 +11,7 @@ const BATCH_MS = 200;
 const BATCH_LIMIT = 50;
 const TEXT_LIMIT = 2000;
 const STACK_LIMIT = 6000;
+const CALLS_TAKEN = 18;
 const KEYS_SHOWN = 6;
 
 export type NoteFault = (kind: Fault['kind'], text: string, details?: () => Partial<Fault>) => void;
@@ -18,6 +19,16 @@ export type NoteFault = (kind: Fault['kind'], text: string, details?: () => Part
 function stackOf(value: unknown): string | undefined {
   const stack = (value as Error | null)?.stack;
   return typeof stack === 'string' ? stack : undefined;
+}
+
+/** The usual ten calls would all be ours and a framework's. */
+function callers(): string {
+  const errors = Error as { stackTraceLimit?: number };
+  const limit = errors.stackTraceLimit;
+  errors.stackTraceLimit = CALLS_TAKEN;
+  const { stack = '' } = new Error();
+  errors.stackTraceLimit = limit;
+  return stack;
 }
 
 /** Only one level of an object, which may be the whole of an app's state. */
@@ -81,11 +92,9 @@ export function watchFaults(report: (batch: FaultBatch) => void): NoteFault {
     ['warn', 'warning'],
   ] as const) {
     wrapMethod(console, method, (proceed, _, args) => {
-      // React 18 gives the components as a last argument, which belongs with the calls and not in the message.
-      const last = args.at(-1);
-      const components = args.length > 1 && typeof last === 'string' && last.startsWith('\n    at ') ? last : '';
-      const stack = (): string => args.map(stackOf).find(Boolean) ?? new Error().stack + components + reactStack();
-      safely(() => note(kind, formatted(args).replace(components, ''), () => ({ stack: stack() })));
+      safely(() =>
+        note(kind, formatted(args), () => ({ stack: args.map(stackOf).find(Boolean) ?? callers() + reactStack() })),
+      );
       return proceed(...args);
     });
   }

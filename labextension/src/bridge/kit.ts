@@ -7,7 +7,7 @@ import { Picker } from './picker';
 import { quiet, restage } from './restage';
 import { allRoots, listenEverywhere, selectEverywhere } from './roots';
 import { findSecrets, redact } from './secrets';
-import { resolveSource, sourceOf } from './source';
+import { sourceOf } from './source';
 import { fragmentUrlOf } from './source/fragments';
 
 const SHARED = {
@@ -24,7 +24,6 @@ const SHARED = {
   quiet,
   redact,
   renderedHtml,
-  resolveSource,
   resolveSources,
   restage,
   selectEverywhere,

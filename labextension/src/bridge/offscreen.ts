@@ -57,7 +57,8 @@ function canBePlaced(element: Element): boolean {
 /** A grid or flex box whose unseen children are worth leaving out. The others must then be placed by hand. */
 export function isCrowd(element: Element): boolean {
   const { children } = element;
-  if (children.length < CROWD || element.shadowRoot || !/^(grid|flex)$/.test(getComputedStyle(element).display)) return false;
+  if (children.length < CROWD || element.shadowRoot || !/^(grid|flex)$/.test(getComputedStyle(element).display))
+    return false;
   return [...element.childNodes].every((node) =>
     isElement(node) ? canBePlaced(node) : node.nodeType !== Node.TEXT_NODE || !node.nodeValue?.trim(),
   );

@@ -5,9 +5,12 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.auditing import row
+from tests.browser.designing import VITE_PAGE, open_tab
 from tests.browser.frameworks.driver import show, source_of, written_at
 from tests.browser.frameworks.js_projects import add_app, node_modules  # noqa: F401
 from tests.browser.mounts import MOUNTS, use_mount
+from tests.browser.sketching import Sketch
 from tests.support.ports import free_port
 
 pytestmark = pytest.mark.full
@@ -80,3 +83,32 @@ def test_a_librarys_component_leads_to_the_users_line_and_mfe(studio, name, node
         assert (task["file"], task["line"], task["precision"]) == written_at(studio, page, text)
         assert task["mfe"] == "@shop/cart"
     assert [text for text in warnings if "Vue warn" in text] == []
+
+
+@pytest.mark.parametrize("name", ["vite-react", "vite-vue", "vite-svelte", "webpack-react"])
+def test_an_element_of_a_component_names_the_tag_that_led_to_it(studio, name, node_modules):  # noqa: F811
+    show_app(studio, name, node_modules)
+    file, line, _ = written_at(studio, SET_UPS[name][0], "<Card")
+    use = {"tag": "Card", "file": file, "line": line}
+    task = studio.pin(studio.app.locator("h2").nth(1), "Only this one")
+    assert task["context"]["used_at"][0] == use
+    assert studio.tool("get_tasks")["tasks"][0]["used_at"][0] == use
+    studio.row("Only this one").click()
+    expect(studio.page.get_by_role("list", name="What was pinned")).to_contain_text(f"{file}:{line}")
+
+    if name == "vite-react":
+        sketch = Sketch(studio).open().capture()
+        sketch.blocks.first.click()
+        sketch.page.keyboard.press("Delete")
+        expect(sketch.directions).to_have_count(1)
+        sketch.button("Implement this wireframe").click()
+        expect(studio.page.get_by_role("article", name="Task")).to_contain_text("Implement the wireframe")
+        (entry,) = studio.get("tasks")["tasks"][-1]["context"]["session"]["entries"]
+        assert entry["change"]["used_at"] == [{"tag": "App", "file": "web/src/main.jsx", "line": 5}]
+
+
+def test_reacts_warning_of_a_missing_key_is_at_its_tag(vite_studio):
+    vite_studio.edit(VITE_PAGE, "<li key={name}>", "<li>")
+    vite_studio.open_app()
+    file, line, _ = written_at(vite_studio, VITE_PAGE, "<li>")
+    expect(row(open_tab(vite_studio, "Audit", "Errors"), 'unique "key"')).to_contain_text(f"{file}:{line}")

@@ -48,20 +48,24 @@ export function start(kit: Kit) {
     return { rect: { x, y, w, h }, clipped: w < width - 2 || h < height - 2 };
   }
 
-  async function pieceOf(element: Element, bounds: Rect): Promise<Piece> {
+  function pieceOf(element: Element, bounds: Rect, source: Piece['source']): Piece {
     const measured = rectWithin(element, bounds);
     const locator = kit.locatorOf(element);
     const { same, similar } = likenesses.of(locator);
-    const { element: written, sourceTag, ...source } = (await kit.resolveSource(element)) ?? { file: '' };
     return {
       ...measured,
       locator,
       lookalikes: { same: same.length, similar: similar.length },
-      source: written && { ...source, sourceTag: written === element ? sourceTag : undefined },
+      source,
       role: element.role?.slice(0, 40),
       words: wordsOf(element, kit.redact),
       fragmentUrl: kit.fragmentUrlOf(element),
     };
+  }
+
+  async function piecesOf(elements: Element[], bounds: Rect): Promise<Piece[]> {
+    const sources = await kit.resolveSources({ tool: 'select', elements });
+    return elements.map((element, index) => pieceOf(element, bounds, sources[index]));
   }
 
   async function picture(top: number, bottom: number): Promise<string> {
@@ -95,7 +99,7 @@ export function start(kit: Kit) {
         bounds,
         truncated: height < page.scrollHeight || kept.length < blocks.length,
         background: backdropOf(opened, backdrop()),
-        pieces: await Promise.all(kept.map((element) => pieceOf(element, bounds))),
+        pieces: await piecesOf(kept, bounds),
         svg: await picture(0, height),
       };
     },
@@ -114,7 +118,7 @@ export function start(kit: Kit) {
       const { rect } = rectWithin(element, pictured);
       const parts = partsOf(element).filter(startsAbove(rect.y + rect.h));
       const kept = parts.slice(0, BLOCK_LIMIT);
-      const pieces = await Promise.all(kept.map((part) => pieceOf(part, rect)));
+      const pieces = await piecesOf(kept, rect);
       if (!kept.length) return { rect, pieces };
       const whole = { svg: await picture(rect.y, rect.y + rect.h) };
       // An animation outranks the page's styles, and starts none of its transitions.

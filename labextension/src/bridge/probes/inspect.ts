@@ -67,7 +67,9 @@ export function start(kit: Kit<InspectEvent>) {
     if (!element || !previewing.shows('token edit')) return;
     const written = previewing.withoutEdits(() => stylesOf(element));
     const styles = Object.entries(previews.without(() => stylesOf(element)));
-    tinted = styles.flatMap(([name, shown]) => (written[name] === shown ? [] : { name, shown, written: written[name] ?? '' }));
+    tinted = styles.flatMap(([name, shown]) =>
+      written[name] === shown ? [] : { name, shown, written: written[name] ?? '' },
+    );
   }
 
   /** The app has drawn the element anew. */

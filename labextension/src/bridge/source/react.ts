@@ -94,8 +94,9 @@ function nameOf({ type }: Fiber): string | undefined {
 /** React 18's line is that of the code as a plugin left it. The script's map leads from its record to the real one. */
 async function unshifted(written: NonNullable<Fiber['_debugSource']>, read: ReadScript): Promise<number | null> {
   const { fileName, lineNumber, columnNumber } = written;
+  const ending = encodeURI(fileName.slice(fileName.lastIndexOf('/')));
   const isThatFile = ({ name }: PerformanceEntry): boolean =>
-    name.startsWith(`${location.origin}/`) && /\.\w+$/.test(fileOf(name)) && fileName.endsWith(fileOf(name));
+    name.includes(ending) && name.startsWith(`${location.origin}/`) && fileName.endsWith(fileOf(name));
   const url = performance.getEntriesByType('resource').findLast(isThatFile)?.name;
   if (!url) return null;
   const { text, map } = await read(url);

@@ -47,8 +47,16 @@ async function mfeOf(client: Client, appId: string): Promise<SourceFields['mfe']
   return (await client.call('apps.list', {})).apps.find(({ id }) => id === appId)?.mfe;
 }
 
-async function usedAt(client: Client, { name: tag, file, line, unsettled }: Use): Promise<UsedAt[]> {
-  const settled = unsettled ? await client.call('code.settle', { file, line, tag }).catch(() => undefined) : { file };
+/** The elements of one page share most of their uses. */
+const settling = new Map<string, Promise<SourceFields>>();
+
+async function usedAt(client: Client, appId: string, { name: tag, file, line, unsettled }: Use): Promise<UsedAt[]> {
+  if (!unsettled) return [{ tag, file, line }];
+  const key = `${appId} ${file} ${line}`;
+  const answer =
+    settling.get(key) ?? client.call('code.settle', { file, line, tag }).finally(() => settling.delete(key));
+  settling.set(key, answer);
+  const settled = await answer.catch(() => undefined);
   return settled?.file ? [{ tag, file: settled.file, line }] : [];
 }
 
@@ -59,11 +67,16 @@ export async function settleSource(client: Client, appId: string, clues: Clues):
     placeOf(client, clues).catch((): SourceFields => ({})),
     // A stamp with no id is from an app that has none.
     source && !source.unsettled ? source.mfe : mfeOf(client, appId).catch(() => undefined),
-    ...(source?.uses ?? []).map((use) => usedAt(client, use)),
+    ...(source?.uses ?? []).map((use) => usedAt(client, appId, use)),
   ]);
   // A library's element already has the line of its tag.
   const others = uses.flat().filter(({ file, line }) => file !== place.file || line !== place.line);
-  const fields = Object.entries({ ...place, component: source?.component, mfe, used_at: others.length ? others : null });
+  const fields = Object.entries({
+    ...place,
+    component: source?.component,
+    mfe,
+    used_at: others.length ? others : null,
+  });
   return Object.fromEntries(fields.filter(([, value]) => value != null));
 }
 

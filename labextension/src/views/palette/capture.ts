@@ -31,7 +31,7 @@ export function toBlockRect({ x, y, w, h }: Rect): BlockRect {
 async function anchorOf(client: Client, app: App, piece: Piece): Promise<BlockAnchor> {
   const { source, locator, role, words, fragmentUrl, lookalikes } = piece;
   const { tag, id, classes, text, selector } = locator;
-  const { file, line, component, mfe } = await settleSource(client, app.id, { source, tag, text, classes });
+  const { file, line, component, mfe, used_at } = await settleSource(client, app.id, { source, tag, text, classes });
   return {
     file: file ?? '',
     line: line ?? 0,
@@ -45,6 +45,7 @@ async function anchorOf(client: Client, app: App, piece: Piece): Promise<BlockAn
     fingerprint: { selector, textHead: text, htmlHead: `<${tag}${id ? ` id="${id}"` : ''}>`.slice(0, 200) },
     fragmentUrl,
     lookalikes,
+    used_at,
     resolvedBy: file && !source ? 'grep' : undefined,
   };
 }
