@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.auditing import add_to_home, deny, fix, row, verdict_of
 from tests.browser.designing import VITE_PAGE, assert_accessible, open_tab, source_bytes, undo_exactly
 from tests.browser.studio import HOME
+from tests.support.server import wait_for
 
 NO_ALT, ALT = "valley.svg') }}\">", 'valley.svg\') }}" alt="">'
 NEEDS_ALT = "Images must have alternative text"
@@ -149,5 +150,4 @@ def test_a_finding_on_the_html_element_has_its_line_and_keeps_its_page(studio):
     studio.app.locator("body").evaluate("() => history.pushState(null, '', '/elsewhere')")
     expect(studio.page.get_by_role("textbox", name="Address")).to_have_value("/elsewhere")
     held[0].continue_()
-    expect(studio.page.get_by_role("button", name="Open task").first).to_be_visible()
-    assert studio.get("tasks")["tasks"][0]["route"] == "/"
+    assert wait_for(lambda: studio.get("tasks")["tasks"])[0]["route"] == "/"

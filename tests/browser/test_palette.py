@@ -236,8 +236,8 @@ def test_a_page_is_captured_once_its_data_has_come_and_without_its_empty_layers(
     studio.page.context.route("**/slow", lambda _: None)  # never answered
     page = """<!doctype html><body style="margin:0;background:white">
     <div class="toasts" style="position:fixed;inset:0"></div>
-    <main style="height:100vh;background:rgb(0 0 255 / 20%)"><p class="wait">Loading</p></main><script>
-    const show = () => (document.querySelector('main').innerHTML = '<p class="data">Here</p>');
+    <main style="height:100vh;background:rgb(0 0 255 / 20%)"><h1 class="wait">Loading</h1></main><script>
+    const show = () => (document.querySelector('main').innerHTML = '<h1 class="data">Here</h1>');
     fetch('/slow', { signal: AbortSignal.timeout(1500) }).catch(show);
     </script>"""
     sketch = captured(studio, page)
@@ -246,4 +246,4 @@ def test_a_page_is_captured_once_its_data_has_come_and_without_its_empty_layers(
 
     sketch.button("Capture the page again").click()
     expect(sketch.stage).to_be_hidden()
-    expect(sketch.block("p.data")).to_be_visible()
+    expect(sketch.block("h1.data")).to_be_visible()

@@ -216,7 +216,8 @@ def test_a_hook_leads_through_a_function_that_makes_query_options(team):
     team.write(
         "hooks.ts",
         "import { getUsers } from './api';\n"
-        "export const optionsFor = (page) => {\n  return queryOptions({ queryFn: () => getUsers(page) });\n};\n"
+        "export const optionsFor = (page) => {\n"
+        "  return queryOptions({ queryFn: () => getUsers(page) });\n};\n"
         "export const useUsers = () => useQuery({ ...optionsFor(1) });",
     )
     sources = team.agent("data.element", file="Team.tsx", line=14)["sources"]
