@@ -87,7 +87,7 @@ SAMPLES = {
     "App.tsx": (JSX, "ul:5 li:8 svg:10 path:10 my-widget:11"),
     "App.vue": (VUE, "div:7 li:9 textarea:11 p:12"),
     "App.svelte": (SVELTE, "button:5 p:7 svelte:element:8"),
-    "index.html": (HTML, "body:3 H1:4"),
+    "index.html": (HTML, "html:2 body:3 H1:4"),
 }
 
 

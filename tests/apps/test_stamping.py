@@ -33,6 +33,7 @@ SITE = {
 def test_lines_are_exact_through_extends_include_macros_and_loops(tmp_path, bom, line_end, options):
     templates = {name: bom + text.replace("\n", line_end) for name, text in SITE.items()}
     assert places(render(tmp_path, templates, options)) == [
+        ("html", "base.html", 2),
         ("body", "base.html", 3),
         ("ul", "page.html", 5),
         ("li", "parts/row.html", 2),

@@ -324,6 +324,8 @@ export interface BlockAnchor {
   /** The start of its text as a person reads it. The fingerprint's runs on from one element to the next. */
   words?: string | null;
   lookalikes?: Lookalikes | null;
+  /** The component tags that led to this element, innermost first. */
+  used_at?: UsedAt[] | null;
 }
 
 export interface BlockComponent {
@@ -1443,6 +1445,7 @@ export interface Direction {
   /** Several blocks come from this line, as in a loop: this is the one meant, from 1. */
   sharedAnchor?: SharedAnchor | null;
   fingerprint?: BlockFingerprint | null;
+  used_at?: UsedAt[] | null;
 }
 
 export interface DirectionBlock {
@@ -4260,6 +4263,12 @@ export interface UsageSummary {
   lastAt: number | null;
   /** How many lines of the ledger are not entries. */
   skipped: number;
+}
+
+export interface UsedAt {
+  tag?: string | null;
+  file: string;
+  line?: number | null;
 }
 
 export interface VaultFile {

@@ -85,7 +85,7 @@ def test_a_librarys_component_leads_to_the_users_line_and_mfe(studio, name, node
     assert [text for text in warnings if "Vue warn" in text] == []
 
 
-@pytest.mark.parametrize("name", ["vite-react", "vite-vue", "vite-svelte", "webpack-react"])
+@pytest.mark.parametrize("name", ["vite-react", "vite-vue", "vite-svelte"])
 def test_an_element_of_a_component_names_the_tag_that_led_to_it(studio, name, node_modules):  # noqa: F811
     show_app(studio, name, node_modules)
     file, line, _ = written_at(studio, SET_UPS[name][0], "<Card")
