@@ -55,7 +55,8 @@ def splice(text: AnyStr, edits: Iterable[tuple[int, int, AnyStr]]) -> AnyStr:
     for start, end, replacement in edits:
         pieces += [text[copied:start], replacement]
         copied = end
-    return text[:0].join([*pieces, text[copied:]])
+    pieces.append(text[copied:])
+    return text[:0].join(pieces)
 
 
 def checksum_of(saved: bytes) -> str:
