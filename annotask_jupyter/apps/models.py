@@ -57,7 +57,8 @@ class StartApp(Model):
     """The command's folder, inside the project."""
     env: dict[str, str] | None = None
     """The command's whole environment, in place of the server's."""
-    mfe: str | None = Field(default=None, pattern=r"^[\w@][\w@./-]{0,99}$")
+    # With the length in the pattern, compiling it holds up every thread for 25 ms.
+    mfe: str | None = Field(default=None, max_length=100, pattern=r"^[\w@][\w@./-]*$")
     """The app's id as a micro-frontend. Its elements, and so their tasks, carry it."""
     waitSeconds: float = Field(default=30, gt=0, le=3600)
     """How long the command may take to open a port before that is reported."""

@@ -75,7 +75,7 @@ _PLACEHOLDER = re.compile(r"\$?\{\{? ?[A-Za-z_][\w.]* ?\}\}?")
 
 def secrets_in(environment: Mapping[str, str]) -> tuple[str, ...]:
     """The values of the variables that are named like a secret."""
-    return tuple(value for name, value in environment.items() if _SECRET_VARIABLE.search(name.upper()))
+    return tuple(environment.get(name, "") for name in environment if _SECRET_VARIABLE.search(name.upper()))
 
 
 def _masked(found: re.Match[str]) -> str:

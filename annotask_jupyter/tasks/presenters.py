@@ -34,7 +34,7 @@ def _items(value: object) -> list[Json]:
 
 
 def _pick(source: Json, names: tuple[str, ...]) -> Json:
-    return {name: source[name] for name in names if source.get(name) is not None}
+    return {name: value for name in names if (value := source.get(name)) is not None}
 
 
 def _short(value: Any) -> Any:
@@ -83,6 +83,7 @@ def summary(task: Json) -> Json:
     component = as_object(context.get("component"))
     source = next(iter(_items(as_object(task.get("data_context")).get("sources"))), {})
     selected = _items(context.get("elements")) if kind == "annotation" else []
+    to_element = as_object(context.get("to_element"))
     derived = {
         "placement": task.get("placement") if kind == "section_request" else None,
         "color_scheme": _scheme(task),
@@ -94,14 +95,18 @@ def summary(task: Json) -> Json:
         "response_schema_ref": source.get("response_schema_ref"),
         "response_schema_in_repo": source.get("schema_in_repo"),
         "used_at": [_place(use) for use in _items(context.get("used_at"))[:_SUMMARY_USES]] or None,
-        "to_element": _place(as_object(context.get("to_element"))) or None,
+        "to_element": (to_element and _place(to_element)) or None,
         "elements": [_place(element) for element in selected[:_SUMMARY_ELEMENTS]] or None,
         "element_count": len(selected) or None,
         "change_count": len(_items(context.get("changes"))) if kind == "style_update" else None,
     }
     element = {name: context[name] for name in _ELEMENT if context.get(name)}
     whole = _pick(task, _SUMMARY) | _pick(derived, tuple(derived)) | element | _people(task)
-    return {name: _short(value) for name, value in (whole | _pick(context, _BY_TYPE.get(kind, ()))).items()}
+    whole |= _pick(context, _BY_TYPE.get(kind, ()))
+    for name, value in whole.items():
+        if type(value) is str and len(value) > _SUMMARY_CHARACTERS:  # a call for each is a third of the time
+            whole[name] = _short(value)
+    return whole
 
 
 def task_list(listing: Json, args: ListTasks) -> Json:
