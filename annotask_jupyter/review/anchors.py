@@ -54,7 +54,14 @@ def cell_lines(cell: Cell) -> list[str]:
 
 def essence(lines: list[str]) -> list[str]:
     """Lines as they are compared: indentation and spacing do not count."""
-    return [" ".join(line.split())[:_KEPT_CHARACTERS] for line in lines]
+    return [_shortened(" ".join(line.split())) for line in lines]
+
+
+def _shortened(line: str) -> str:
+    """Not inside a word: half of a secret would no longer be known for one."""
+    if len(line) <= _KEPT_CHARACTERS:
+        return line
+    return line[: max(line.rfind(mark, 0, _KEPT_CHARACTERS) for mark in " \"'>") + 1]
 
 
 def _without_secrets(lines: list[str]) -> list[str]:

@@ -179,3 +179,9 @@ def test_a_redacted_earlier_cell_comes_with_the_note(desk):
     desk.write("a.ipynb", as_lab(notebook("password = 'hunter'", "connect(password)")))
     context = desk.agent("code.context", task_id=desk.create(file="a.ipynb", cell={"id": "b"}))
     assert (context["excerpt"], "Read the file" in context["redaction_note"]) == ("connect(password)", True)
+
+
+def test_an_anchor_keeps_no_part_of_a_secret_that_it_cuts_through(desk):
+    desk.write("db.py", f"{'a = 1; ' * 18}url = 'postgres://shop:battery-staple@db/shop'\n")
+    anchor = desk.task(desk.create(file="db.py", line=1))["anchor"]
+    assert anchor["text"].endswith("url = '")
