@@ -25,8 +25,12 @@ class AgentLogs:
 
     def heatmap(self, project: Project, args: GetHeatmap, zone: tzinfo) -> Future[bytes]:
         answer = self._thread.submit(self._answer, project.service(Places), args, zone)
-        self._thread.submit(lambda: self._index and self._index.save_if_due())
+        self._thread.submit(self._save)
         return answer
+
+    def _save(self) -> None:
+        if self._index:
+            self._index.save_if_due()
 
     def _answer(self, places: Places, args: GetHeatmap, zone: tzinfo) -> bytes:
         wanted = log_folders()
