@@ -5,6 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from annotask_jupyter.review.snapshots import MAX_FILES
+from annotask_jupyter.tasks.log import TaskLog
 from tests.browser.studio import HOME, TYPO
 
 SCRIPT = "<img src=x onerror=window.ran=1><script>window.ran=1</script>"
@@ -137,10 +138,15 @@ def test_too_many_files_are_announced_before_any_agent_starts(studio, page):
     expect(page.get_by_text(f"more than {MAX_FILES:,} files")).to_be_visible()
 
 
+def store_as_they_are(studio, *tasks):
+    """An import would mend them, but a log may hold anything."""
+    TaskLog(studio.root / ".annotask/tasks.log").create({"seq": 1, "task": task} for task in tasks)
+
+
 def test_a_task_with_odd_values_leaves_the_rest_usable(studio, page):
     odd = {"id": "task-1", "status": "needs_info", "file": {"x": 1}, "route": 7, "agent_feedback": "oops"}
     plain = {"id": "task-2", "status": "pending", "description": "Plain"}
-    (studio.root / ".annotask/tasks.json").write_text(json.dumps({"version": "1.0", "tasks": [odd, plain]}))
+    store_as_they_are(studio, odd, plain)
     studio.open_app()
     studio.row("No description").click()
     expect(page.get_by_role("form", name="Answer the agent")).to_contain_text("oops")
@@ -151,7 +157,7 @@ def test_a_task_with_odd_values_leaves_the_rest_usable(studio, page):
 def test_a_task_typed_by_hand_reads_well(studio, page):
     bare = {"id": "task-1", "description": "Bare", "route": "/%C3%A9t%C3%A9", "screenshot": "gone.png"}
     bare["agent_feedback"] = [{"asked_at": 1}, {"questions": ["Which one?"]}]
-    (studio.root / ".annotask/tasks.json").write_text(json.dumps({"version": "1.0", "tasks": [bare]}))
+    store_as_they_are(studio, bare)
     studio.open_shell()
     expect(studio.row("Bare")).to_contain_text("No status")
     expect(studio.row("Bare")).to_contain_text("/été")
