@@ -76,7 +76,7 @@ def test_a_thread_appends_patches_and_resumes(desk):
 def test_a_bad_line_in_a_thread_is_reported_and_kept(desk):
     task = desk.create()
     file = f".annotask/conversations/{task}.jsonl"
-    desk.write(file, '{"id":"m1","role":"user","content":"a"}\n\n{"id":"m2","con')
+    desk.write(file, '{"id":"m1","role":"user","content":"a"}\n\n{"id":"m2","con\n')
     desk.user("messages.post", task_id=task, role="user", content="b")
     desk.user("messages.patch", task_id=task, message_id="m1", content="A")
     thread = desk.user("messages.list", task_id=task)

@@ -7,6 +7,7 @@ from tests.support.notebooks import NB, as_lab, notebook
 from tests.support.server import wait_for
 
 PROGRAM = """#!/bin/sh
+exec </dev/tty
 stty raw -echo
 printf '\\033[?2004hkey=%s;' "$ANNOTASK_RUN_KEY"
 exec cat -v
