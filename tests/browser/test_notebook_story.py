@@ -116,6 +116,18 @@ def test_the_panel_beside_a_notebook_scrolls_it_and_asks_nothing_twice(analyst, 
     assert analyst.get(f"tasks/{task['id']}/review")["rounds"][0]["recheck"] is None
 
 
+def test_the_notebook_asks_for_the_grant_while_the_workbench_is_behind_it(analyst, page):
+    analyst.write("one = 1")
+    analyst.open()
+    analyst.command("annotask:open")
+    with analyst.server.client(analyst.server.agent_key(analyst.name), project=analyst.name) as agent:
+        assert agent.post("notebooks/run", json={"path": NB}).status_code == 403
+    expect(page.locator(".at-workbench").get_by_text("An agent asks to run")).to_be_visible()
+    page.get_by_role("tab", name=NB).click()
+    page.locator(".at-nb-layer").get_by_role("button", name="Allow", exact=True).click()
+    wait_for(lambda: analyst.get("notebooks/grant")["allow"], "the grant")
+
+
 def test_added_and_removed_cells_are_undone_in_the_notebook(analyst, page):
     analyst.write("one = 1", "two = 2", "three = 3")
     before = analyst.file.read_bytes()

@@ -1,6 +1,7 @@
 /** The reviewer's leave for agents to run this project's cells. */
 import { signal } from '@preact/signals';
-import { useEffect, useState } from 'preact/hooks';
+import type { RefObject } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Client } from '../../api/client';
 import { useView } from '../common/context';
 import { Button, Callout, Dialog, Failure } from '../common/controls';
@@ -21,32 +22,33 @@ function useGrant() {
   return { grant: data, set, error: action.error ?? error };
 }
 
-/** The views on screen that would ask, such as a notebook and the panel beside it. */
-const askers = signal<{ client: Client; root: HTMLElement; floats: boolean }[]>([]);
+/** The questions on screen that cover nothing, such as that of the panel beside a notebook. */
+const inSight = signal<{ client: Client; element: HTMLElement }[]>([]);
 
-/** For each project, only one of them does, and for choice one whose question covers nothing. */
-function useIsAskedElsewhere(wouldAsk: boolean, floats: boolean): boolean {
-  const { client, root } = useView();
+/** Watches the question and not its view, whose box stays on screen while Lab hides its tab. */
+function useCountedInSight(question: RefObject<HTMLElement>, counts: boolean): void {
+  const { client } = useView();
   useEffect(() => {
-    if (!wouldAsk) return;
-    const leave = (): void => void (askers.value = askers.peek().filter((one) => one.root !== root));
+    const element = question.current;
+    if (!counts || !element) return;
+    const leave = (): void => void (inSight.value = inSight.peek().filter((one) => one.element !== element));
     const watcher = new IntersectionObserver((entries) => {
       leave();
-      if (entries.at(-1)?.isIntersecting) askers.value = [...askers.peek(), { client, root, floats }];
+      if (entries.at(-1)?.isIntersecting) inSight.value = [...inSight.peek(), { client, element }];
     });
-    watcher.observe(root);
+    watcher.observe(element);
     return () => (watcher.disconnect(), leave());
-  }, [wouldAsk]);
-  const ours = askers.value.filter((one) => one.client === client);
-  const first = ours.find((one) => !one.floats) ?? ours[0];
-  return Boolean(first && first.root !== root);
+  }, [counts]);
 }
 
 /** Shows while an agent is waiting for the answer; with `ask`, for as long as there is none. */
 export function RunGrantBanner({ ask = false, floats = false }: { ask?: boolean; floats?: boolean }) {
   const { grant, set, error } = useGrant();
   const wouldAsk = Boolean(grant && grant.allow == null && (ask || grant.requestedFor));
-  if (useIsAskedElsewhere(wouldAsk, floats) || !wouldAsk || !grant) return null;
+  const { client } = useView();
+  const question = useRef<HTMLDivElement>(null);
+  useCountedInSight(question, wouldAsk && !floats);
+  if (!wouldAsk || !grant || (floats && inSight.value.some((one) => one.client === client))) return null;
   const title = grant.requestedFor ? `An agent asks to run ${grant.requestedFor}` : QUESTION;
   const answers = (
     <span class="at-buttons">
@@ -57,7 +59,7 @@ export function RunGrantBanner({ ask = false, floats = false }: { ask?: boolean;
     </span>
   );
   return (
-    <div class="at-stack" role="group" aria-label="Leave to run cells">
+    <div ref={question} class="at-stack" role="group" aria-label="Leave to run cells">
       <Callout tone="attention" title={title} action={answers}>
         {MEANING}
       </Callout>
