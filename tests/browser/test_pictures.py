@@ -106,7 +106,8 @@ def test_only_what_shows_of_thousands_of_siblings_is_copied(studio, page, layout
     cell = '<b id="n{{ n }}" style="margin:3px;padding:20px;background:hsl({{ n * 47 }} 50% 70%)">{{ n }}</b>'
     cells = "{% for n in range(4000) %}" + cell + "{% endfor %}"
     (studio.root / HOME).write_text(
-        f'<!doctype html><div style="display:{layout};gap:9px;padding:7px;border:4px solid">{cells}'
+        "<!doctype html><h1>Many</h1>"
+        f'<div style="display:{layout};gap:9px;padding:7px;border:4px solid">{cells}'
     )
     studio.open_app()
     page.evaluate(
