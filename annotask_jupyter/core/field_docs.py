@@ -9,6 +9,8 @@ import sys
 from functools import cache
 from itertools import pairwise
 
+from annotask_jupyter.core.python_source import parse_python
+
 
 def field_docs(model: type) -> dict[str, str]:
     docs: dict[str, str] = {}
@@ -20,7 +22,7 @@ def field_docs(model: type) -> dict[str, str]:
 
 @cache
 def _by_class(module: str) -> dict[str, dict[str, str]]:
-    tree = ast.parse(inspect.getsource(sys.modules[module]))
+    tree = parse_python(inspect.getsource(sys.modules[module]))
     return {node.name: _by_field(node) for node in tree.body if isinstance(node, ast.ClassDef)}
 
 

@@ -3,10 +3,10 @@
 import ast
 import builtins
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from annotask_jupyter.core.python_source import parse_python
 from annotask_jupyter.notebooks.cells import Cell
 
 _PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun", "debug")
@@ -47,8 +47,7 @@ def parse(source: str) -> ast.Module | None:
         plain = [pattern.sub(replacement, line) if len(line) < 2000 else line for line in plain]
     for candidate in (lines, plain):
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse("\n".join(candidate))
+            return parse_python("\n".join(candidate))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue
     return None
