@@ -108,6 +108,8 @@ class View:
     record: Record
     typed_in: dict[str, str]
     """The tab of each cell that has unsaved text."""
+    aliases: dict[str, str]
+    """A new cell that was typed in several tabs goes by the newest tab's id. The others' lead to it."""
 
     def on_disk(self, cell: Cell) -> Cell | None:
         return next((saved for saved in self.notebook.cells if saved.id == cell.id), None)
@@ -116,7 +118,7 @@ class View:
         return not (saved := self.on_disk(cell)) or not saved.has_text_of(cell)
 
     def find(self, cell_id: str) -> Cell | None:
-        cell_id = self.record.renamed.get(cell_id, cell_id)
+        cell_id = self.aliases.get(cell_id) or self.record.renamed.get(cell_id, cell_id)
         return next((cell for cell in self.cells if cell.id == cell_id), None)
 
     def cell(self, cell_id: str, field: str = "cell_id") -> Cell:
@@ -192,13 +194,20 @@ class Notebooks:
         record.renamed = {key: renamed.get(now, now) for key, now in record.renamed.items()} | renamed
         for cell in notebook.cells:
             record.renamed.pop(cell.id, None)
-        cells = list(notebook.cells)
+        cells, saved_ids = list(notebook.cells), {cell.id for cell in notebook.cells}
         typed_in: dict[str, str] = {}
+        aliases: dict[str, str] = {}
         for draft in self._drafts(path):
             had = {cell.id: cell.source for cell in cells}
-            cells = [*map(_as_seen, overlay(draft, cells, record))]
+            slots = overlay(draft, cells, record)
+            for slot in slots:
+                if slot.ours and slot.theirs and not slot.base and slot.theirs.id not in saved_ids:
+                    old, new = slot.theirs.id, slot.ours.id
+                    aliases = {key: new if now == old else now for key, now in aliases.items()} | {old: new}
+                    slot.theirs.id = new
+            cells = [*map(_as_seen, slots)]
             typed_in |= {cell.id: draft.tab for cell in cells if cell.source != had.get(cell.id)}
-        view = View(path, file, signature, notebook, cells, record, typed_in)
+        view = View(path, file, signature, notebook, cells, record, typed_in, aliases)
         self._note_cells(view, notebook.cells)
         has_ours = is_use and any(cell.anonymous for cell in notebook.cells)
         if record.model_dump() != before and (has_ours or self._project.store.is_dir()):

@@ -1,5 +1,7 @@
 """The server's side of an open tab. `Tab` does what the Lab extension does."""
 
+import time
+
 import pytest
 
 from annotask_jupyter.core.callers import USER
@@ -151,3 +153,17 @@ def test_an_open_tab_makes_no_store(desk):
     save(desk, "x", "y", "z", minor=4)
     Tab(desk, 4).type(0, "typing")
     assert not desk.project.store.exists()
+
+
+def test_a_cell_that_is_typed_again_after_the_browser_crashed_can_be_pinned(desk, tab):
+    tab.cells.append({"id": "lost", "type": "code", "source": "plot(x)"})
+    tab.sync()
+    time.sleep(0.002)  # Drafts are ordered by the millisecond.
+    reopened = Tab(desk, tab.minor, "two")
+    reopened.cells.append({"id": "retyped", "type": "code", "source": "plot(x)"})
+    reopened.sync()
+    desk.create(file=NB, cell={"id": "retyped"})
+    assert [(cell["id"], cell["source"]) for cell in read(desk)][3:] == [("retyped", "plot(x)")]
+    edit(desk, "lost", "plot(y)", expected_hash=read(desk)[3]["hash"])
+    reopened.sync()
+    assert reopened.texts[3:] == ["plot(y)"]
