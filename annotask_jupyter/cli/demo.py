@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -57,8 +58,13 @@ def demo(no_browser: bool, port: int | None, folder: Path | None, no_agent: bool
         if not no_browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[stage.opener.as_uri()], daemon=True).start()
         with nullcontext() if no_agent else _scripted_agent(stage.root):
+            position = 0
             while stage.jupyter.exit_code() is None:
                 time.sleep(0.3)
+                # A failed request says to look in Jupyter's log, which is otherwise of no interest here.
+                text, position, _ = stage.log.since(position)
+                for error in re.findall(r"^\[E .*(?:\n[ \t].*)*", text, re.MULTILINE):
+                    say(error.replace(stage.server.token, "…"), err=True)
     say("The demo has ended.")
 
 

@@ -36,6 +36,7 @@ class Stage:
     root: Path
     server: Server
     jupyter: ProcessGroup
+    log: Log
     opener: Path
     """A private page that leads to `url`, so that the token is on no browser's command line."""
 
@@ -64,7 +65,7 @@ def staged(folder: Path | None, port: int | None) -> Iterator[Stage]:
         stack.callback(jupyter.stop)
         if is_new:
             _prepare_tasks(session)
-        stage = Stage(root, _await_server(jupyter, token, log), jupyter, scratch / "open.html")
+        stage = Stage(root, _await_server(jupyter, token, log), jupyter, log, scratch / "open.html")
         _start_app(stage.server)
         stage.opener.write_text(f'<meta http-equiv="refresh" content="0;url={stage.url}">')
         yield stage
