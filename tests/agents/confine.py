@@ -18,7 +18,8 @@ from contextlib import suppress
 from pathlib import Path
 
 NOBODY = 65534
-CLONE_NEWUSER, CLONE_NEWNET = 0x10000000, 0x40000000
+CLONE_NEWNS, CLONE_NEWUSER, CLONE_NEWNET = 0x20000, 0x10000000, 0x40000000
+MS_BIND, MS_REC, MS_PRIVATE = 0x1000, 0x4000, 0x40000
 SIOCSIFFLAGS, IFF_UP = 0x8914, 1
 
 
@@ -34,11 +35,32 @@ def leave_the_network():
         fcntl.ioctl(handle, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
 
 
+def show_only(folders):
+    """Of a closed folder such as /root, which may hold Python, this process then sees these and no more."""
+
+    def check(failed):
+        if failed:
+            raise OSError(
+                ctypes.get_errno(), "The sandbox needs a mount namespace, which this system refuses"
+            )
+
+    libc = ctypes.CDLL(None, use_errno=True)
+    check(libc.unshare(CLONE_NEWNS) or libc.mount(None, b"/", None, MS_REC | MS_PRIVATE, None))
+    for folder, handle in [(Path(one), os.open(one, os.O_PATH)) for one in folders]:
+        if closed := [one for one in folder.parents if one.exists() and not one.stat().st_mode & 0o001]:
+            check(libc.mount(b"tmpfs", bytes(closed[-1]), b"tmpfs", 0, b"mode=755"))
+        if not folder.exists():
+            folder.mkdir(parents=True)
+            check(libc.mount(b"/proc/self/fd/%d" % handle, bytes(folder), None, MS_BIND | MS_REC, None))
+
+
 def become_the_cli(command, settings, outside):
     leave_the_network()
     listeners = [socket.create_server(("127.0.0.1", port)) for port in settings["ports"]]
     socket.send_fds(outside, [b"."], [listener.fileno() for listener in listeners])
     if os.getuid() == 0:
+        if "needed" in settings:
+            show_only(settings["needed"])
         os.setgroups([])
         os.setgid(NOBODY)
         os.setuid(NOBODY)

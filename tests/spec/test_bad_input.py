@@ -40,6 +40,7 @@ def test_no_reply_is_a_500_or_outside_its_schema(sandbox):
         "programs": {"python": [sys.executable]},
         "ports": [],
         "passed": [],
+        "needed": [str(Path(__file__).parents[2]), sys.prefix, sys.base_prefix],
     }
     (file := sandbox.base / "settings.json").write_text(json.dumps(settings | {"environment": environment}))
     python = [sys.executable, "-I", "-S", confine.__file__, file, "python"]
