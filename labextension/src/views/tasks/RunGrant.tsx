@@ -26,7 +26,7 @@ function useGrant() {
 const inSight = signal<{ client: Client; element: HTMLElement }[]>([]);
 
 /** Watches the question and not its view, whose box stays on screen while Lab hides its tab. */
-function useCountedInSight(question: RefObject<HTMLElement>, counts: boolean): void {
+function useCountedInSight(question: RefObject<HTMLElement | null>, counts: boolean): void {
   const { client } = useView();
   useEffect(() => {
     const element = question.current;
