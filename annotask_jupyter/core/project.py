@@ -22,9 +22,19 @@ from annotask_jupyter.core.watcher import StoreWatcher
 T = TypeVar("T")
 
 
+def _is_for_all_users(folder: Path) -> bool:
+    shared = stat.S_ISVTX | stat.S_IWOTH
+    with suppress(OSError):
+        return folder.stat().st_mode & shared == shared
+    return False
+
+
 def nearest_project(start: Path, stop: Path | None = None) -> Path | None:
     """The closest folder from `start` up to `stop` that has a store or is a git repository."""
     for folder in (start, *start.parents):
+        # Anybody can put either in /tmp, and Codex's sandbox does for a moment.
+        if folder not in (start, stop) and _is_for_all_users(folder):
+            break
         if os.path.isdir(folder / STORE_NAME) or os.path.exists(folder / ".git"):
             return folder
         if folder == stop:

@@ -174,3 +174,10 @@ def test_the_skill_names_only_tools_and_commands_that_exist(cli):
     assert set(re.findall(r"annotask_\w+", skill)) <= {each.tool.name for each in OPERATIONS if each.tool}
     listing = cli("help").stdout
     assert all(f"\n  {name} " in listing for name in re.findall(r"^annotask (\S+)", skill, re.MULTILINE))
+
+
+def test_a_folder_that_all_users_write_to_is_not_the_project_of_those_inside_it(cli, root):
+    (root.parent / ".git").mkdir()
+    root.parent.chmod(0o1777)
+    cli("init-mcp")
+    assert (root / ".mcp.json").exists()

@@ -79,7 +79,8 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
       ref={dialog}
       class="at-dialog at-commands"
       aria-label="Commands"
-      onClose={onClose}
+      // The event comes late, and must not close the next one that has been opened since.
+      onClose={({ currentTarget }) => currentTarget.isConnected && onClose()}
       onClick={({ target }) => target === dialog.current && dialog.current?.close()}
     >
       <div class="at-commands-query">
