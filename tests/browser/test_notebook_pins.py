@@ -153,7 +153,7 @@ def test_a_point_in_cell_180_of_200_is_found_again(analyst, page, windowing):
 
 
 def serve_vega(route):
-    """Altair's HTML asks a CDN for these packages."""
+    """Altair's HTML asks a CDN for these packages. vega-embed is in package.json for this alone."""
     name = re.search(r"/npm/([a-z-]+)@", route.request.url)[1]
     route.fulfill(path=NODE_MODULES / name / f"build/{name}.min.js")
 
