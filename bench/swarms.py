@@ -13,7 +13,7 @@ from bench.servers import Server, serving
 from bench.timing import medians, report
 from bench.worktrees import git, make_repository
 
-AGENT = "#!/bin/sh\nexec cat\n"
+AGENT = "#!/bin/sh\nexec cat /dev/tty\n"
 TENTACLE = "deck/tentacles/bench"
 WORKERS, TODOS = 5, 100
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from jupyter_server.auth.decorator import allow_unauthenticated
 from jupyter_server.base.handlers import JupyterHandler
+from tornado.iostream import StreamClosedError
 
 from annotask_jupyter.core import jsonio
 from annotask_jupyter.core.errors import AnnotaskError
@@ -17,6 +18,8 @@ from annotask_jupyter.server.bodies import BodyHandler
 from annotask_jupyter.workflows.registry import OPERATIONS
 
 _JUPYTERS_PARAMETERS = ("project", "token", "_xsrf")
+
+_PART_BYTES = 2 * 1024 * 1024
 
 
 def routes() -> list[tuple[str, type[BodyHandler], Json]]:
@@ -128,7 +131,18 @@ class OperationHandler(BodyHandler):
                 self.set_header("Etag", f'W/"{reply.etag}"')
                 if self.check_etag_header():
                     self.set_status(304)
-        self.finish(None if self.get_status() in (204, 304) else reply.data)
+        await self._finish_with(b"" if self.get_status() in (204, 304) else reply.data)
+
+    async def _finish_with(self, data: bytes) -> None:
+        """A long reply goes in parts, since copying it whole would hold up the event loop."""
+        if len(data) > _PART_BYTES:
+            self.set_header("Content-Length", len(data))
+            with suppress(StreamClosedError):
+                for start in range(0, len(data), _PART_BYTES):
+                    self.write(data[start : start + _PART_BYTES])
+                    await self.flush()
+            data = b""
+        self.finish(data or None)
 
     def compute_etag(self) -> None:
         """Hashing each reply would hold up the event loop. Those worth caching bring their own tag."""

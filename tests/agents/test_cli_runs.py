@@ -336,6 +336,8 @@ def test_a_stopped_run_resumes_and_its_tokens_count_once(bench, model):
     model.script(bench.asks.read(bench.root / "app.py"), Hang())
     run_id = bench.start(task)["id"]
     wait_for(lambda: len(model.requests) == 2, "the second request", timeout=180)
+    # opencode prints its events, the session's id among them, only some time after its requests.
+    wait_for(lambda: "app.py" in str([one.get("blocks") for one in bench.messages(task)]), "the tool's call")
     bench.user.delete(f"agent/spawn/{run_id}").raise_for_status()
     assert bench.ended(task)["state"] == "stopped"
     assert bench.play(task, "Finished.")["resumed"]

@@ -239,3 +239,12 @@ def test_the_component_catalog_is_sent_again_only_after_a_change(site):
     assert site.user.get("components", headers=held).status_code == 304
     site.desk.write("Card.jsx", "export const Tile = () => <b>new</b>;\n")
     wait_for(lambda: "Tile" in site.user.get("components", headers=held).text)
+
+
+def test_a_reply_of_several_parts_arrives_whole(site):
+    notes = [letter * 1_500_000 for letter in "aéz"]
+    for note in notes:
+        site.desk.create(context={"note": note})
+    reply = site.user.get("tasks")
+    assert reply.headers["Content-Type"] == "application/json"
+    assert [task["context"]["note"] for task in reply.json()["tasks"]] == notes

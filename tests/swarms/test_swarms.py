@@ -267,13 +267,11 @@ def test_it_waits_for_a_free_terminal_and_starts_nothing_unasked_after_a_restart
 
 
 @FULL
-def test_a_worker_that_is_stopped_during_its_set_up_starts_no_agent(hive_of, tmp_path):
+def test_a_worker_that_is_stopped_during_its_set_up_starts_no_agent(hive_of):
     hive = hive_of("First")
-    command = f"while [ ! -e '{tmp_path}/go' ]; do sleep 0.1; done"
-    hive.desk.user("isolation.confirm_setup", command=command)
+    hive.desk.user("isolation.confirm_setup", command="sleep 600")
     hive.start()
-    assert [one["state"] for one in hive.post("swarm/stop").json()["workers"]] == ["starting"]
-    (tmp_path / "go").touch()
+    hive.post("swarm/stop").raise_for_status()
     hive.wait_until("paused")
     assert hive.terminals == {}
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 from collections import Counter
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
@@ -47,7 +48,8 @@ class Coordinator:
         self._known: dict[str, Standing] = {}
         self._announced: list[ShownWorker] = []
         self._steps: dict[str, asyncio.Task[None]] = {}
-        self._starting: set[str] = set()
+        self._starting: dict[str, threading.Event] = {}
+        """Each with the event that ends its worktree's set-up."""
         self._reports: dict[str, Json] = {}
         self._deadlines: dict[str, float] = {}
         self._halts: dict[str, str] = {}
@@ -82,6 +84,8 @@ class Coordinator:
         async with self._turn:
             self._halts |= dict.fromkeys(task_ids, problem)
             self._being_checked -= set(task_ids)
+            for key in self._starting.keys() & task_ids:
+                self._starting[key].set()
             idle = self._holds.tasks.intersection(task_ids) - self._steps.keys()
             if waiting := {key for key, now in self._known.items() if key in idle and not now.terminal}:
                 await self._project.in_thread(shifts.pause_queued, self._project, waiting, problem)
@@ -174,8 +178,8 @@ class Coordinator:
                 self._take(key, step)
             elif key in ours and self._may_start(now, at_work[now.worker.tentacleId]):
                 at_work[now.worker.tentacleId] += bool(now.worker.limit)
-                self._starting.add(key)
-                self._take(key, partial(shifts.begin, self._project, now, self._halts))
+                self._starting[key] = stop = threading.Event()
+                self._take(key, partial(shifts.begin, self._project, now, stop))
         if any(now.worker.is_active and key not in ours for key, now in known.items()):
             self._look_later()  # another server has it, and may die
         self._announce()
@@ -255,7 +259,7 @@ class Coordinator:
             else:
                 self._wake()
             finally:
-                self._starting.discard(task_id)
+                self._starting.pop(task_id, None)
                 del self._steps[task_id]
 
         self._reports.pop(task_id, None)  # a second report must not end the next shift

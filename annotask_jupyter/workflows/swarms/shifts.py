@@ -1,6 +1,8 @@
 """The beginning and the end of a worker's time on its task. Its agent runs only while the round is open."""
 
 from collections.abc import Container, Iterable
+from functools import partial
+from threading import Event
 
 from annotask_jupyter.agents import settings
 from annotask_jupyter.agents.clis import BY_PROGRAM
@@ -26,13 +28,13 @@ FOR_THE_REVIEWER = ("review", "needs_info", "blocked")
 _TITLE_CHARACTERS = 60
 
 
-async def begin(project: Project, now: Standing, halted: Container[str]) -> None:
+async def begin(project: Project, now: Standing, stop: Event) -> None:
     """A worker that cannot start is paused, with the reason."""
     worker, terminals = now.worker, project.service(Terminals)
     try:
-        make = places.isolate if worker.workspaceMode == "worktree" else places.place_of
+        make = partial(places.isolate, stop=stop) if worker.workspaceMode == "worktree" else places.place_of
         place = await project.in_thread(make, project, worker.taskId)
-        if worker.taskId in halted:  # while its worktree was set up
+        if stop.is_set():  # while its worktree was set up
             return
         old = now.terminal
         resumes = _can_resume(worker, old, place)
