@@ -63,6 +63,13 @@ const results = await Promise.all([
   }),
 ]);
 
+// A probe with its own copy of one of these would find it empty. It must take them from bridge/kit.ts.
+const STATEFUL = /^src\/bridge\/(network|secrets|source\/(index|react|python-streamlit))\.ts$/;
+for (const { entryPoint = '', inputs } of results.flatMap(({ metafile }) => Object.values(metafile.outputs))) {
+  const copied = entryPoint.includes('/probes/') && Object.keys(inputs).find((path) => STATEFUL.test(path));
+  if (copied) throw new Error(`${entryPoint} imports ${copied}. Take it from the kit.`);
+}
+
 // The bundles hold other people's code, whose licences must travel with it.
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const packages = new Set(inputs.flatMap((path) => /^node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));

@@ -6,7 +6,17 @@ import pytest
 from PIL import ImageChops
 from playwright.sync_api import expect
 
-from tests.browser.pointing import CARDS, note_box, open_page, save, screenshot_of
+from tests.browser.mounts import use_mount
+from tests.browser.pointing import (
+    CARDS,
+    choose,
+    drag_over,
+    note_box,
+    open_page,
+    save,
+    screenshot_of,
+    words_box,
+)
 from tests.browser.studio import HOME
 from tests.browser.test_pinning import await_mark_on
 from tests.support.server import wait_for
@@ -100,10 +110,72 @@ def test_a_password_that_the_next_page_repeats(studio, page):
         task = studio.pin(studio.app.locator("h2"), "Do not say it")
         assert task["context"]["element_text"] == "Made with ••••••••"
         pictures.append(screenshot_of(studio, task))
-    stored = b"".join(path.read_bytes() for path in (studio.root / ".annotask").rglob("*.*"))
+    stored = stored_by(studio)
     assert b"stoat" not in stored
     assert b"weasel" not in stored
     assert ImageChops.difference(*pictures).getbbox() is None
+
+
+def stored_by(studio):
+    return b"".join(path.read_bytes() for path in (studio.root / ".annotask").rglob("*.*"))
+
+
+def test_an_earlier_password_beside_a_highlight_in_a_label_and_at_a_cut(studio, page):
+    echo = """{% set pw = request.args.pw %}<h2>Made today by a walker {{ pw }}</h2>
+    <p aria-label="For {{ pw }}">{{ 'x ' * 95 }}{{ pw }}</p>"""
+    open_page(studio, f'<h1>Join</h1><form><input type="password" name="pw"></form>{echo}')
+    studio.app.locator("input").fill("weasel-and-stoat")
+    page.keyboard.press("Enter")
+    expect(studio.app.locator("h2")).to_contain_text("stoat")
+    cut = studio.pin(studio.app.locator("p"), "Shorter")
+    assert cut["context"]["element_text"].endswith("x ••••••••")
+    choose(studio, "h", "highlight")
+    drag_over(page, words_box(studio.app.locator("h2"), "today"), margin=-1)
+    quote = save(studio, "Reword")["visual"]["target"]["quote"]
+    assert quote == {"before": "Made ", "text": "today", "after": " by a walker ••••••••"}
+    assert b"weasel" not in stored_by(studio)
+
+
+def test_the_after_picture_masks_a_password_that_the_app_has_kept(studio, page):
+    keep = "localStorage.kept = shown.textContent = this.value; this.value = ''"
+    show = "<p id=shown></p><script>shown.textContent = localStorage.kept ?? ''</script>"
+    open_page(studio, f'<h1>Keys</h1><input type="password" onchange="{keep}">{show}')
+    studio.app.locator("input").fill("weasel-and-stoat")
+    studio.app.locator("h1").click()
+    task = studio.pin(studio.app.locator("h1"), "Louder")
+    studio.do(task, (HOME, "Keys", "KEYS"))
+    studio.row("Louder").click()
+    studio.assert_only_the_target_differs(task)
+
+
+def test_a_password_in_a_request_as_a_form_spells_it(studio, page):
+    send = "fetch('/enter?' + new URLSearchParams({p: this.value}))"
+    open_page(studio, f'<h1>Join</h1><input type="password" onchange="{send}">')
+    studio.app.locator("input").fill("weasel stoat!")
+    studio.app.locator("h1").click()
+    catalog = studio.root / ".annotask/runtime-endpoints.json"
+    wait_for(lambda: catalog.exists() and b"/enter" in catalog.read_bytes())
+    assert b"weasel" not in catalog.read_bytes()
+
+
+def test_a_blank_placeholder_does_not_make_every_field_a_password(studio, page):
+    fields = '<input type="password" placeholder=" "><input name="q" placeholder=" ">'
+    open_page(studio, f"<h1>Find</h1>{fields}")
+    studio.app.locator("[name=q]").fill("boots")
+    studio.app.locator("h1").click()
+    studio.app.locator("h1").evaluate("() => history.pushState(null, '', '/?q=boots')")
+    assert studio.pin(studio.app.locator("h1"), "Count them")["route"] == "/?q=boots"
+
+
+def test_under_the_prefix_a_router_that_saves_its_state_on_leaving_adds_no_step(studio, page):
+    use_mount(page, "prefix")
+    router = "<script>addEventListener('beforeunload', () => history.replaceState({y: scrollY}, ''))</script>"
+    open_page(studio, f'<h1>Walks</h1><a href="/?page=2">Next</a>{router}')
+    studio.app.get_by_role("link").click()
+    expect(page.get_by_role("textbox", name="Address")).to_have_value("/?page=2")
+    studio.await_app()
+    task = studio.pin(studio.app.locator("h1"), "Number it")
+    assert studio.get(f"tasks/{task['id']}/interaction-history")["navigation_path"] == ["/", "/?page=2"]
 
 
 def test_a_viewport_is_scaled_to_fit_and_a_hash_route_has_its_own_marks(studio, page):

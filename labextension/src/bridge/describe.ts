@@ -1,19 +1,22 @@
 /** What a task records of a pick. */
 import { panesAround, rectOf } from './geometry';
-import { classesOf, locatorOf } from './locate';
+import { locatorOf } from './locate';
+import { maskedQuote } from './masking';
 import { isForeignFrame, OVERLAY_TAG } from './nodes';
 import { colorScheme, currentRoute, prefersDark } from './page';
 import { figureOf, type Placed } from './placing';
-import { HTML_LIMIT, type ElementSource, type Picked, type PickedElement, type Point, type Quote } from './protocol';
+import { HTML_LIMIT, type ElementSource, type Picked, type PickedElement, type Point } from './protocol';
 import { lineageOf } from './roots';
 import { findSecrets, redact } from './secrets';
 import { resolveSource, sourceOf } from './source';
 import { fragmentUrlOf } from './source/fragments';
 import type { Source } from './source/model';
+import { classesOf } from './source/python-stamps';
 import { withUses } from './source/uses';
 import { clip, quoteOf, shortened } from './text';
 
-const QUOTE_LIMIT = 5000;
+/** More than a task keeps, so that the view finds an earlier page's password in it whole. */
+const SENT_CONTEXT = 500;
 const HOVER_DEPTH = 5;
 /** Never typed, and masking them would betray a password such as "password". */
 const NAMING_ATTRIBUTES = ['type', 'name', 'id', 'class', 'for', 'autocomplete'];
@@ -24,7 +27,7 @@ export function renderedHtml(element: Element, deep = true): string {
   copy.querySelector(OVERLAY_TAG)?.remove();
   for (const node of [copy, ...copy.querySelectorAll('*')]) {
     if (node.matches('input[type=password i], input[type=hidden i]')) node.removeAttribute('value');
-    if (node.classList.length) node.setAttribute('class', classesOf(node));
+    if (node.classList.length) node.setAttribute('class', classesOf(node).join(' '));
     for (const attribute of [...node.attributes]) {
       if (attribute.name.startsWith('data-annotask-')) node.removeAttributeNode(attribute);
       else if (!NAMING_ATTRIBUTES.includes(attribute.name)) attribute.value = redact(attribute.value);
@@ -51,24 +54,16 @@ function describeElement(element: Element): PickedElement {
   };
 }
 
-function safeQuote(range: Range): Quote {
-  const { before, text, after } = quoteOf(range);
-  const whole = before + text + after;
-  const parts = { before: redact(before), text: redact(text), after: redact(after) };
-  // A secret that the highlight cuts through is in neither part whole.
-  const cutsSecret = parts.before + parts.text + parts.after !== redact(whole);
-  return shortened(cutsSecret ? { before: '', text: redact(whole), after: '' } : parts, QUOTE_LIMIT);
-}
-
 export function describe(id: number, placed: Placed, point: Point, hovered: Element | null): Picked | null {
   findSecrets();
   const elements = placed.elements.filter((element) => element !== null);
   const [first, ...others] = elements.map(describeElement);
   if (!first) return null;
   const { tool, ends, area, range } = placed;
+  const quote = range ? shortened(maskedQuote(quoteOf(range), redact), SENT_CONTEXT) : undefined;
   return {
     id,
-    shape: { tool, ends, area, quote: range ? safeQuote(range) : undefined },
+    shape: { tool, ends, area, quote },
     elements: [first, ...others],
     figure: figureOf(placed),
     hovered: hovered ? lineageOf(hovered).slice(0, HOVER_DEPTH).map(locatorOf) : undefined,

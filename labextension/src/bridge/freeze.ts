@@ -1,6 +1,7 @@
 /** Holds open what would close when the pointer or the focus leaves it. */
 import { isDrawn } from './geometry';
 import { OVERLAY_TAG } from './nodes';
+import { wrapMethod } from './patching';
 import { allRoots, lineageOf, listenEverywhere, selectEverywhere } from './roots';
 
 const STATES = ['hover', 'focus-within', 'focus-visible', 'focus'] as const;
@@ -85,10 +86,7 @@ export class Freezer {
     // With any tool, the note box takes the focus, and that must not close the menu that the note is about.
     listenEverywhere(FOCUS_LEAVES, (event) => this.picking && this.withhold(event));
     // Nor may a dialog's focus trap take it back.
-    const { prototype } = HTMLElement;
-    prototype.focus = new Proxy(Reflect.get(prototype, 'focus'), {
-      apply: (focus, element, options): unknown => (this.picking ? undefined : Reflect.apply(focus, element, options)),
-    });
+    wrapMethod(HTMLElement.prototype, 'focus', (proceed, _, args) => (this.picking ? undefined : proceed(...args)));
     listenEverywhere(POINTER_LEAVES, (event) => this.undo && this.withhold(event));
     listenEverywhere(POINTER_ARRIVES, (event) => this.undo && event.stopImmediatePropagation());
   }

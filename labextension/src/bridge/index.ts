@@ -7,6 +7,7 @@ import { Marks } from './marks';
 import { observeNetwork, type ObservedCall } from './network';
 import { Overlay } from './overlay';
 import { currentRoute, pageStatus, reloadsItself } from './page';
+import { wrapMethod } from './patching';
 import { Picker } from './picker';
 import { figureOf, subjectOf, type Placed } from './placing';
 import { Probes } from './probing';
@@ -113,11 +114,10 @@ function start(shellOrigin: string, scriptUrl: string): void {
 
   for (const type of ['DOMContentLoaded', 'popstate', 'hashchange']) addEventListener(type, announce);
   for (const method of ['pushState', 'replaceState'] as const) {
-    const original = history[method].bind(history);
-    history[method] = (...args) => {
-      original(...args);
+    wrapMethod(history, method, (proceed, _, args) => {
+      proceed(...args);
       announce();
-    };
+    });
   }
 }
 

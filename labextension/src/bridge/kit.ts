@@ -7,6 +7,7 @@ import { Picker } from './picker';
 import { quiet, restage } from './restage';
 import { allRoots, listenEverywhere, selectEverywhere } from './roots';
 import { findSecrets, redact } from './secrets';
+import { prepareToSeek, readOrigins, seek } from './seeking';
 import { sourceOf } from './source';
 import { fragmentUrlOf } from './source/fragments';
 
@@ -21,11 +22,14 @@ const SHARED = {
   locatorOf,
   onLayout,
   Picker,
+  prepareToSeek,
   quiet,
+  readOrigins,
   redact,
   renderedHtml,
   resolveSources,
   restage,
+  seek,
   selectEverywhere,
   sourceOf,
 };

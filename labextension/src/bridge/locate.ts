@@ -4,7 +4,7 @@ import type { Locator } from './protocol';
 import { allRoots } from './roots';
 import { redact } from './secrets';
 import { sourceOf } from './source';
-import { isStamp } from './source/python-stamps';
+import { classesOf } from './source/python-stamps';
 import { clip, squeeze } from './text';
 
 const FILE = 'data-annotask-file';
@@ -20,9 +20,11 @@ function textOf(element: Element): string {
   return clip(squeeze(redact((label ? element.getAttribute('value') : element.textContent) ?? '')), TEXT_LIMIT);
 }
 
-/** Without those that are our own stamps. */
-export function classesOf(element: Element): string {
-  return [...element.classList].filter((name) => !isStamp(name)).join(' ');
+/** Searches that follow each other, with no change to the page between them, can share what they have read. */
+export type Looks = Map<Element, Pick<Locator, 'classes' | 'text'>>;
+
+function lookOf(element: Element): { classes: string; text: string } {
+  return { classes: classesOf(element).join(' '), text: textOf(element) };
 }
 
 function selectorOf(element: Element): string {
@@ -75,15 +77,14 @@ export function locatorOf(element: Element): Locator {
     line,
     tag: element.localName,
     id: element.getAttribute('id') ?? undefined,
-    classes: classesOf(element),
-    text: textOf(element),
+    ...lookOf(element),
     selector,
     instance: twins.includes(element) ? twins.indexOf(element) : undefined,
   };
 }
 
 /** The element most like the one described, or null when none is like enough. */
-export function locate(locator: Locator): Element | null {
+export function locate(locator: Locator, looks: Looks = new Map()): Element | null {
   const { file, line, tag, id, classes, text, instance, lineMayBeOld, strict } = locator;
   const roots = rootsFor(locator.selector);
   const onLine = stampedAt(roots, file, line);
@@ -97,13 +98,14 @@ export function locate(locator: Locator): Element | null {
   const source = placed && sourceOf(placed);
   if (placed && line && source?.file === file && source?.line === line) lineSet.add(placed);
 
+  const look = (element: Element) => looks.get(element) ?? looks.set(element, lookOf(element)).get(element);
   const likeness = (element: Element): number =>
     (lineSet.has(element) ? (lineMayBeOld ? 1.5 : 4) : 0) +
     (named.includes(element) ? 4 : 0) +
-    (text && textOf(element) === text ? 3 : 0) +
+    (text && look(element)?.text === text ? 3 : 0) +
     (element === placed ? 2 : 0) +
     (element.localName === tag ? 1 : 0) +
-    (classes && classesOf(element) === classes ? 1 : 0) +
+    (classes && look(element)?.classes === classes ? 1 : 0) +
     (instance !== undefined && twins[instance] === element ? 0.5 : 0);
 
   let best: Element | null = null;

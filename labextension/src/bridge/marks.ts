@@ -1,6 +1,7 @@
 /** Draws a mark on each task's target, and keeps it there as the page moves and changes. */
 import { boundsOf } from './figure';
 import { bringIntoView, panesAround, rectOf } from './geometry';
+import type { Looks } from './locate';
 import { moveTo, onLayout, type Drawing, type Overlay } from './overlay';
 import { figureOf, place, type Placed } from './placing';
 import type { Mark } from './protocol';
@@ -85,6 +86,7 @@ export class Marks {
       this.changes.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
       root.addEventListener('load', this.onChange, true);
     }
+    const looks: Looks = new Map();
     for (const entry of this.drawn.values()) {
       const { placed, mark } = entry;
       if (placed?.elements.every(isOnPage)) {
@@ -93,7 +95,7 @@ export class Marks {
         if (mark.target.quote && element) placed.range = findQuote(mark.target.quote, element);
         continue;
       }
-      entry.placed = place(mark.target);
+      entry.placed = place(mark.target, looks);
       entry.panes = entry.placed.elements.map((element) => panesAround(element).slice(0, -1));
     }
     this.overlay.attach();

@@ -30,3 +30,9 @@ export function holderOf(root: Root): Element | null {
 export function parentOf(element: Element): Element | null {
   return element.parentElement ?? holderOf(element.getRootNode() as Root) ?? null;
 }
+
+/** React's own record of an element. React 16 gives the key another name. */
+export function fiberOf<Fiber>(element: Element): Fiber | undefined {
+  const key = Object.keys(element).find((name) => /^__react(Fiber|InternalInstance)\$/.test(name));
+  return key ? (Reflect.get(element, key) as Fiber) : undefined;
+}

@@ -1,7 +1,7 @@
 /** Between what a task stores of its target and the live elements that the target stands on. */
 import { boundsOf, overlap, union } from './figure';
 import { portOf, rectOf } from './geometry';
-import { locate } from './locate';
+import { locate, type Looks } from './locate';
 import type { Figure, Point, Rect, Target } from './protocol';
 import { findQuote, linesOf } from './text';
 
@@ -11,8 +11,8 @@ export interface Placed extends Pick<Target, 'tool' | 'ends' | 'area'> {
   range?: Range | null;
 }
 
-export function place({ tool, locator, others = [], ends, area, quote }: Target): Placed {
-  const elements = [locator, ...others].map(locate);
+export function place({ tool, locator, others = [], ends, area, quote }: Target, looks?: Looks): Placed {
+  const elements = [locator, ...others].map((each) => locate(each, looks));
   return { tool, ends, area, elements, range: quote && elements[0] ? findQuote(quote, elements[0]) : null };
 }
 

@@ -76,7 +76,7 @@ function uncover(element: Element | null): void {
 
 export async function restage({ target, scroll, hovered }: Stage): Promise<Placed> {
   await loaded();
-  const menu = hovered && (await settled(() => hovered.map(locate).find(Boolean), Boolean));
+  const menu = hovered && (await settled(() => hovered.map((each) => locate(each)).find(Boolean), Boolean));
   if (menu) hover(menu);
   const placed = await settled(
     () => place(target),

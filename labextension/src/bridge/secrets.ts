@@ -13,7 +13,8 @@ const earlier = new Set<string>();
 
 function remember(field: HTMLInputElement): void {
   fields.set(field, field.value || (fields.get(field) ?? ''));
-  for (const name of [field.name, field.id, field.placeholder]) if (name) names.add(name);
+  // Floating labels give every field a space for its placeholder.
+  for (const name of [field.name, field.id, field.placeholder]) if (name.trim()) names.add(name);
 }
 
 export function isSecretField(element: Element): element is HTMLInputElement {

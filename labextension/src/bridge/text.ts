@@ -5,7 +5,7 @@ import { holderOf, isElement, type Root } from './nodes';
 import type { Point, Quote, Rect } from './protocol';
 import { allRoots, lineageOf } from './roots';
 
-const CONTEXT = 24;
+const QUOTE_LIMIT = 5000;
 const LINE_LIMIT = 200;
 
 export interface Caret {
@@ -117,9 +117,8 @@ export function quoteOf(range: Range): Quote {
   return { before, text, after };
 }
 
-/** With only as much around it as finds it again. */
-export function shortened({ before, text, after }: Quote, length: number): Quote {
-  return { before: clip(before.slice(-CONTEXT), CONTEXT), text: clip(text, length), after: clip(after, CONTEXT) };
+export function shortened({ before, text, after }: Quote, context: number): Quote {
+  return { before: clip(before.slice(-context), context), text: clip(text, QUOTE_LIMIT), after: clip(after, context) };
 }
 
 function offsetsOf({ before, text, after }: Quote, whole: string): [start: number, end: number] | null {

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.designing import open_tab
 from tests.browser.frameworks.driver import show, source_of, written_at
 from tests.browser.frameworks.python_projects import add_app, frameworks  # noqa: F401
 from tests.browser.mounts import MOUNTS, use_mount
@@ -153,6 +154,17 @@ def test_streamlit(review, browser):
     review.check(review.text("Your basket"), "views/basket.py", "st.title")
     review.use(review.button("Pay"))
     review.check(review.text("Nothing to pay"), "views/basket.py", "Nothing to pay")
+
+
+def test_streamlits_calls_are_found_on_the_page(review, page):
+    review.start("streamlit", STREAMLIT + " --browser.gatherUsageStats=false")
+    expect(review.text("Full price")).to_be_visible()
+    open_tab(review.studio, "Design", "Components")
+    rows = page.locator(".at-catalog .at-row")
+    expect(rows.filter(has_text="title")).to_have_count(1)
+    page.get_by_label("On this page").check()
+    expect(rows.filter(has_text="title")).to_have_count(0)
+    expect(rows.filter(has_text="checkbox")).to_have_count(1)
 
 
 def test_gradio(review):

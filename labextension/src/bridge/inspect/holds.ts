@@ -1,7 +1,6 @@
 /** Whether an element already is as a change wants it. */
+import { squeeze } from '../text';
 import type { Change } from './model';
-
-const squeezed = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** The element's own text, if no child element cuts it in two. */
 export function textNodesOf(element: Element): Node[] {
@@ -15,7 +14,7 @@ export function textNodesOf(element: Element): Node[] {
 
 export function ownTextOf(element: Element): string {
   const parts = textNodesOf(element).map((node) => node.nodeValue);
-  return squeezed(parts.join(''));
+  return squeeze(parts.join(''));
 }
 
 export function classDifference({
@@ -48,7 +47,7 @@ function hasStyle(element: HTMLElement, property: string, value: string): boolea
 
 export function holds(element: Element, change: Change): boolean {
   if (change.property !== undefined) return hasStyle(element as HTMLElement, change.property, change.after);
-  if (change.type === 'text') return ownTextOf(element) === squeezed(change.after);
+  if (change.type === 'text') return ownTextOf(element) === squeeze(change.after);
   const { added, removed } = classDifference(change);
   const has = (name: string): boolean => element.classList.contains(name);
   return added.every(has) && !removed.some(has);

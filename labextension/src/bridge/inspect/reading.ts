@@ -2,7 +2,7 @@
 import { isDrawn } from '../geometry';
 import type { Kit } from '../kit';
 import { OVERLAY_TAG, parentOf, rootIn } from '../nodes';
-import { isStamp } from '../source/python-stamps';
+import { classesOf } from '../source/python-stamps';
 import { ownTextOf } from './holds';
 import { PROPERTIES, TEXT_LIMIT, type InspectEvent, type Reading } from './model';
 
@@ -19,10 +19,6 @@ export function pathTo(element: Element): Element[] {
 export function childrenOf(element: Element): Element[] {
   const all = [...(rootIn(element)?.children ?? []), ...element.children];
   return all.filter((child) => child.localName !== OVERLAY_TAG && isDrawn(child)).slice(0, CHILD_LIMIT);
-}
-
-function classesOf(element: Element): string[] {
-  return [...element.classList].filter((name) => !isStamp(name));
 }
 
 function nameOf(element: Element): string {

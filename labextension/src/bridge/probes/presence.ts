@@ -1,13 +1,13 @@
 /** Tells which of many components have an element on the page. */
+import type { Kit } from '../kit';
 import type { Sought } from '../protocol';
-import { prepareToSeek, readOrigins, seek } from '../seeking';
 
-export function start() {
+export function start(kit: Kit) {
   return {
     async areShown(all: Sought[]): Promise<boolean[]> {
-      await prepareToSeek({ spots: all.flatMap(({ spots }) => spots) });
-      const origins = readOrigins();
-      return all.map((sought) => seek(sought, origins).elements.length > 0);
+      await kit.prepareToSeek({ spots: all.flatMap(({ spots }) => spots) });
+      const origins = kit.readOrigins();
+      return all.map((sought) => kit.seek(sought, origins).elements.length > 0);
     },
   };
 }

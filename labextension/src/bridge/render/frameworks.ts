@@ -1,4 +1,5 @@
 /** Mounts a component, inside the providers and plugins of the running app where its framework tells them. */
+import { fiberOf } from '../nodes';
 import type { Framework, Loaded } from './modules';
 import type { Props } from './samples';
 
@@ -40,18 +41,13 @@ interface VueHost extends Element {
 
 const CONTEXT_PROVIDER = 10;
 
-function fiberOf(element: Element): Fiber | undefined {
-  const key = Object.keys(element).find((name) => name.startsWith('__reactFiber$'));
-  return key ? (Reflect.get(element, key) as Fiber) : undefined;
-}
-
 function elements(selector = 'body *'): Element[] {
   return [...document.querySelectorAll(selector)];
 }
 
 const react: Mount = ({ component, runtime }, props, holder, fail) => {
   const { createElement, createRoot, flushSync } = runtime as unknown as ReactRuntime;
-  const [inApp] = [...elements('main, h1'), ...elements()].flatMap((element) => fiberOf(element) ?? []);
+  const [inApp] = [...elements('main, h1'), ...elements()].flatMap((element) => fiberOf<Fiber>(element) ?? []);
   let tree = createElement(component, props);
   for (let fiber = inApp?.return; fiber; fiber = fiber.return) {
     if (fiber.tag === CONTEXT_PROVIDER) tree = createElement(fiber.type, { value: fiber.memoizedProps.value }, tree);

@@ -1,4 +1,5 @@
 /** Dash and Streamlit draw with React, whose tree says which of their components an element belongs to. */
+import { fiberOf } from '../nodes';
 
 interface Fiber {
   return: Fiber | null;
@@ -11,11 +12,8 @@ interface Fiber {
 
 /** The props of all that React drew around the element, innermost first, through portals too. */
 export function propsAround<Props>(element: Element): Partial<Props>[] {
-  const key = Object.keys(element).find((name) => /^__react(Fiber|InternalInstance)\$/.test(name));
   const path: Fiber[] = [];
-  for (let fiber = key ? (Reflect.get(element, key) as Fiber | null) : null; fiber; fiber = fiber.return) {
-    path.push(fiber);
-  }
+  for (let fiber = fiberOf<Fiber>(element) ?? null; fiber; fiber = fiber.return) path.push(fiber);
   // React keeps two copies of each fiber. Only the way down from the root is sure to meet the ones on screen.
   let current = path.pop()?.stateNode?.current ?? null;
   const props: Partial<Props>[] = [];

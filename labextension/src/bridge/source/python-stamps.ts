@@ -10,6 +10,11 @@ export function isStamp(value: unknown): value is string {
   return typeof value === 'string' && value.startsWith(PREFIX);
 }
 
+/** Without those that are our own stamps. */
+export function classesOf(element: Element): string[] {
+  return [...element.classList].filter((name) => !isStamp(name));
+}
+
 export function parseStamp(stamp: string | undefined): Found | undefined {
   const [, file, component, mfe, line, sourceTag, doubt] = stamp?.split(':').map(decodeURIComponent) ?? [];
   if (!file) return undefined;

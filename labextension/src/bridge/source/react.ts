@@ -1,6 +1,6 @@
 /** React's development data: a position up to React 18, and from 19 on a stack that a source map explains. */
 import { originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
-import { parentOf } from '../nodes';
+import { fiberOf, parentOf } from '../nodes';
 import { fileOf, LIBRARY, mapIn } from './maps';
 import type { Maker, Reader, Source, Use } from './model';
 
@@ -32,14 +32,9 @@ new PerformanceObserver((list) => {
   for (const { name } of list.getEntries()) if (/[?&]t=\d+/.test(name)) reloaded.set(new URL(name).pathname, name);
 }).observe({ type: 'resource' });
 
-function fiberOf(element: Element): Fiber | undefined {
-  const key = Object.keys(element).find((name) => name.startsWith('__reactFiber$'));
-  return key ? (element as unknown as Record<string, Fiber>)[key] : undefined;
-}
-
 /** The element's fiber, then that of the component which wrote it, and so on. */
 function* authorsOf(element: Element): Generator<Fiber> {
-  let fiber: Fiber | null | undefined = fiberOf(element);
+  let fiber: Fiber | null | undefined = fiberOf<Fiber>(element);
   for (let depth = 0; fiber && depth < MAX_DEPTH; depth++, fiber = fiber._debugOwner) yield fiber;
 }
 
@@ -83,7 +78,8 @@ async function place(fiber: Fiber, read = readScript): Promise<boolean> {
 
 /** The components of which this is a topmost element, innermost first. */
 function* wrappersOf(element: Element): Generator<Fiber> {
-  for (let fiber = fiberOf(element)?.return; fiber && typeof fiber.type !== 'string'; fiber = fiber.return) yield fiber;
+  for (let fiber = fiberOf<Fiber>(element)?.return; fiber && typeof fiber.type !== 'string'; fiber = fiber.return)
+    yield fiber;
 }
 
 function nameOf({ type }: Fiber): string | undefined {
@@ -137,7 +133,7 @@ export async function prepareReactMakers(elements: Element[], isWanted: (file: s
   const read = scriptReader();
   const placing: Promise<boolean>[] = [];
   for (const element of elements) {
-    const own = element.hasAttribute('data-annotask-line') ? undefined : fiberOf(element);
+    const own = element.hasAttribute('data-annotask-line') ? undefined : fiberOf<Fiber>(element);
     for (const fiber of [own, ...wrappersOf(element)]) {
       if (!fiber || tried.has(fiber)) continue;
       if (!scripts.has(fiber)) scripts.set(fiber, callOf(fiber)?.url);

@@ -58,9 +58,9 @@ export function RunningApp({ app, apps, browser, status, controls, onNoting, sho
     switch (message.type) {
       case 'page':
         hot.current = message.hot;
-        return pinning.history.visited(String(message.route), message.secretNames);
+        return pinning.history.visited(frame.route.peek());
       case 'acted':
-        return pinning.history.acted(message.action, message.secretNames);
+        return pinning.history.acted(message.action);
       case 'network':
         return ingestCalls(client, message.calls);
       case 'picked':
@@ -105,13 +105,13 @@ export function RunningApp({ app, apps, browser, status, controls, onNoting, sho
   const [route, load] = [frame.route.value, frame.load.value];
   useLayoutEffect(() => {
     const now = frame.route.peek();
-    workspace.drafts.set(routeKey, now, pinning.history.withoutSecrets(now));
+    workspace.drafts.set(routeKey, now, frame.passwords.screenRoute(now));
   }, [route, load]);
   const [tool, frozen, pin] = [pinning.tool.value, pinning.frozen.value, pinning.pin.value];
   useLayoutEffect(() => onNoting(pin !== null), [pin]);
   // Beside Design or Audit, the open task's outline would pass for theirs.
   const selected = page && tabsOf(page.value) ? undefined : browser.selectedId.value;
-  const marks = useMarks(app, apps, pinning.history.withoutSecrets(route), load, hot, selected);
+  const marks = useMarks(app, apps, frame.safeRoute, load, hot, selected);
   useLayoutEffect(() => {
     if (frame.connected.value)
       frame.send({ type: 'state', state: { tool, frozen, zoom: 1 / fit.scale, marks, selected: selected ?? null } });

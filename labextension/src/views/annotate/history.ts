@@ -1,5 +1,5 @@
 import type { Action } from '../../bridge/protocol';
-import { withoutSecrets } from '../app/passwords';
+import type { EarlierPasswords } from '../app/passwords';
 
 const ACTION_LIMIT = 50;
 const ROUTE_LIMIT = 20;
@@ -10,29 +10,22 @@ const ACTION_SIZE_LIMIT = 4000;
 export class InteractionHistory {
   private actions: Action[] = [];
   private routes: string[] = [];
-  private readonly secretNames = new Set<string>();
 
-  acted(action: Action, secretNames: string[] = []): void {
-    for (const name of secretNames) this.secretNames.add(name);
+  acted(action: Action): void {
     if (JSON.stringify(action).length > ACTION_SIZE_LIMIT) return;
     this.actions = [...this.actions, action].slice(-ACTION_LIMIT);
   }
 
-  visited(route: string, secretNames: string[] = []): void {
-    for (const name of secretNames) this.secretNames.add(name);
+  visited(route: string): void {
     const from = this.routes.at(-1);
     if (route === from) return;
     this.routes = [...this.routes, route].slice(-ROUTE_LIMIT);
     if (from) this.acted({ event: 'navigate', route, timestamp: Date.now(), data: {} });
   }
 
-  withoutSecrets(route: string): string {
-    return withoutSecrets(route, this.secretNames);
-  }
-
   /** In upstream's shape. */
-  upTo(route: string): Record<string, unknown> {
-    const clean = (each: string): string => this.withoutSecrets(String(each));
+  upTo(route: string, passwords: EarlierPasswords): Record<string, unknown> {
+    const clean = (each: string): string => passwords.screenRoute(String(each));
     return {
       current_route: clean(route),
       navigation_path: this.routes.map(clean),

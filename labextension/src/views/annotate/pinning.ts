@@ -111,9 +111,9 @@ export class Pinning {
       .then(pictureOf);
     picture.catch(() => undefined); // Reported on saving.
     const pin: Pin = {
-      picked: { ...picked, route: this.history.withoutSecrets(picked.route) },
+      picked: { ...picked, route: frame.passwords.screenRoute(picked.route) },
       sources: this.sourcesOf(picked),
-      history: this.history.upTo(picked.route),
+      history: this.history.upTo(picked.route, frame.passwords),
       picture,
     };
     this.pin.value = pin;

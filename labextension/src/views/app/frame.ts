@@ -3,7 +3,7 @@ import type { Client } from '../../api/client';
 import { receive, send, type Capture, type FromBridge, type ToBridge } from '../../bridge/protocol';
 import { FaultLog } from './faults';
 import { Mounting } from './mounting';
-import { EarlierPasswords, withoutSecrets } from './passwords';
+import { EarlierPasswords } from './passwords';
 
 /** Everything but navigating the page that frames the app. */
 const SANDBOX =
@@ -28,18 +28,19 @@ export class AppFrame {
   status = 0;
   readonly faults = new FaultLog();
   readonly mounting: Mounting;
+  readonly passwords: EarlierPasswords;
   private origin = '';
   private opened = 0;
   private requests = 0;
   private readonly waiting = new Map<number, (result: unknown, failure?: string) => void>();
   private readonly listeners = new Set<(message: FromBridge) => void>();
-  private readonly passwords = new EarlierPasswords();
   private readonly listening = new AbortController();
 
   constructor(client: Client, appId: string, onMessage?: (message: FromBridge) => void) {
     if (onMessage) this.listen(onMessage);
     const { signal } = this.listening;
     this.mounting = new Mounting(client, appId);
+    this.passwords = new EarlierPasswords(client);
     this.element.setAttribute('sandbox', SANDBOX);
     this.element.referrerPolicy = 'no-referrer';
     this.element.addEventListener('load', () => this.onLoad(), { signal });
@@ -48,7 +49,7 @@ export class AppFrame {
 
   /** The route as it may be stored. */
   get safeRoute(): string {
-    return withoutSecrets(this.route.value, this.passwords.names);
+    return this.passwords.screenRoute(this.route.value);
   }
 
   async open(route: string): Promise<void> {
@@ -135,7 +136,7 @@ export class AppFrame {
     }
     if (message.type === 'faults') {
       this.faults.add(message.batch, message.load, (route) =>
-        withoutSecrets(route.replace(this.mounting.prefix, ''), this.passwords.names),
+        this.passwords.screenRoute(route.replace(this.mounting.prefix, '')),
       );
     }
     if (message.type === 'answer') this.waiting.get(message.request)?.(message.result);

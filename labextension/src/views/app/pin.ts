@@ -3,6 +3,7 @@ import type { Input } from '../../api/client';
 import type { App } from '../../api/generated';
 import { boundsOf, MARK_COLOUR } from '../../bridge/figure';
 import type { Locator, Picked, PickedElement, Point, Rect } from '../../bridge/protocol';
+import { shortened, squeeze } from '../../bridge/text';
 import { fingerprintOf, type StoredTarget } from './scene';
 import { taskFieldsOf, type SourceFields } from './source';
 
@@ -11,9 +12,8 @@ type Fields = Record<string, unknown>;
 export const FOREIGN_FRAME_NOTE =
   'This frame comes from another origin, so it is marked as a region. The picture cannot show what is in it.';
 
-function squeezed(text = ''): string {
-  return text.replace(/\s+/g, ' ').trim();
-}
+/** As much around a highlight as finds it again. */
+const QUOTE_CONTEXT = 24;
 
 function summaryOf({ locator }: PickedElement, source: SourceFields = {}): Fields {
   return { tag: locator.tag, classes: locator.classes, text: locator.text || undefined, ...source };
@@ -33,7 +33,7 @@ function contextOf({ shape, elements }: Picked, sources: SourceFields[]): Fields
     case 'region':
       return { ...element, region_note: first.isForeignFrame ? FOREIGN_FRAME_NOTE : undefined };
     case 'highlight':
-      return { element_tag: tag, element_text: text, selected_text: squeezed(shape.quote?.text), ...common };
+      return { element_tag: tag, element_text: text, selected_text: squeeze(shape.quote?.text ?? ''), ...common };
     case 'arrow':
       return {
         from_element_tag: tag,
@@ -84,6 +84,7 @@ function targetOf(picked: Picked, sources: SourceFields[], app: App): StoredTarg
   const [locator, ...others] = elements.map((element, index) => stored(element.locator, sources[index]));
   return {
     ...shape,
+    quote: shape.quote && shortened(shape.quote, QUOTE_CONTEXT),
     app: app.id,
     appFingerprint: fingerprintOf(app),
     locator,
