@@ -26,9 +26,12 @@ _READERS_SECONDS = 2
 def signature(path: str | Path) -> Signature | None:
     """A cheap value that differs whenever the file may have changed. None when it is missing."""
     try:
-        found = os.stat(path)
+        return _signature_of(os.stat(path))
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+def _signature_of(found: os.stat_result) -> Signature:
     return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
 
@@ -93,8 +96,11 @@ def write_bytes(path: Path, data: bytes, mode: int | None = None) -> None:
         publish(temp, path)
 
 
-def append_bytes(path: Path, data: bytes, at: int) -> None:
-    """Make `data` the end of the file from byte `at`. A failure leaves the first `at` bytes alone."""
+def append_bytes(path: Path, data: bytes, at: int) -> Signature:
+    """Make `data` the end of the file from byte `at`. A failure leaves the first `at` bytes alone.
+
+    The signature is that of the file written, which may no longer be the one at `path`.
+    """
     with open(path, "r+b", buffering=0) as file:
         try:
             if file.seek(0, os.SEEK_END) != at:
@@ -106,6 +112,7 @@ def append_bytes(path: Path, data: bytes, at: int) -> None:
         except OSError:
             file.truncate(at)
             raise
+        return _signature_of(os.fstat(file.fileno()))
 
 
 def write_json(path: Path, value: Any, mode: int | None = None) -> None:

@@ -37,7 +37,9 @@ def carry_over(record: Record, before: list[Todo], after: list[Todo], index: int
     """After the todo at `index` was reworded or deleted by us."""
     is_deleted = len(after) < len(before)
     for task_id, place in places(record, before).items():
-        if is_deleted and place == index:
-            del record.tasks[task_id]
-        else:
+        if not is_deleted or place != index:
             record.tasks[task_id] = to(after, place - (is_deleted and place > index))
+        elif (link := to(before, index)).isUnique:
+            record.tasks[task_id] = link  # for when it is added back
+        else:
+            del record.tasks[task_id]

@@ -1,11 +1,13 @@
 """Operations on single todos."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from pydantic import Field
 
 from annotask_jupyter.core.errors import AnnotaskError
 from annotask_jupyter.core.jsonio import Json
+from annotask_jupyter.core.models import Model
 from annotask_jupyter.core.operations import Call, Tool, octogent_route, operation
 from annotask_jupyter.deck import folders, links, records, todos
 from annotask_jupyter.deck.model import TentacleRef, TodoItem, TodoRef, Todos, TodoText
@@ -24,6 +26,17 @@ class ToggleTodo(TodoRef):
 
 class EditTodo(TodoRef):
     text: TodoText
+
+
+class RemovedTodo(Model):
+    line: int
+    """From 0."""
+    source: str
+    """The line as it was written."""
+
+
+class RemainingTodos(Todos):
+    removed: RemovedTodo
 
 
 def sent(call: Call, args: TentacleRef, items: list[Todo]) -> Todos:
@@ -48,16 +61,16 @@ def _numbered(result: Json, args: object) -> Json:
     return {"todos": [{"itemIndex": index, **item} for index, item in enumerate(result["items"])]}
 
 
-def _rewrite(call: Call, args: TodoRef, change: Callable[[TodoFile], None]) -> Todos:
+@contextmanager
+def _rewriting(call: Call, args: TodoRef) -> Iterator[TodoFile]:
     """Tasks stay with their todos."""
     folders.writable(call.project, args.tentacle_id)
     with records.editing(call.project) as known, todos.editing(call.project, args.tentacle_id) as file:
         call.project.service(SeenTodos).check(call.caller, args, file)
         before = file.items
-        change(file)
+        yield file
         if record := known.tentacles.get(args.tentacle_id):
             links.carry_over(record, before, file.items, args.itemIndex)
-    return sent(call, args, file.items)
 
 
 @operation(
@@ -95,10 +108,16 @@ def toggle_todo(call: Call, args: ToggleTodo) -> Todos:
 @operation("deck.editTodo", access="user", route=octogent_route("PATCH", f"{ONE}/todo/edit"))
 def edit_todo(call: Call, args: EditTodo) -> Todos:
     """Change a todo's text. Its bullet, indent and tick stay."""
-    return _rewrite(call, args, lambda file: file.reword(args.itemIndex, args.text))
+    with _rewriting(call, args) as file:
+        file.reword(args.itemIndex, args.text)
+    return sent(call, args, file.items)
 
 
 @operation("deck.deleteTodo", access="user", route=octogent_route("POST", f"{ONE}/todo/delete"))
-def delete_todo(call: Call, args: TodoRef) -> Todos:
+def delete_todo(call: Call, args: TodoRef) -> RemainingTodos:
     """Remove a todo's line. What is indented under it stays."""
-    return _rewrite(call, args, lambda file: file.delete(args.itemIndex))
+    with _rewriting(call, args) as file:
+        line = file.at(args.itemIndex).line
+        removed = RemovedTodo(line=line, source=file.document.lines[line].rstrip("\r\n"))
+        file.delete(args.itemIndex)
+    return RemainingTodos(**dict(sent(call, args, file.items)), removed=removed)

@@ -183,6 +183,8 @@ class WireframeCanvas(Exact):
     background: str | None = None
     """The CSS colour behind the blocks."""
     truncated: bool | None = None
+    appFingerprint: str | None = None
+    """Which app it was captured from."""
     status: Literal["sketch", "building"] | None = None
     """The server sets it, and `taskId`, while a task builds the sketch."""
     taskId: str | None = None

@@ -24,7 +24,7 @@ _NEW_KEPT = 100
 class CreateFinding(CreateTask):
     type: FindingType
     key: FindingKey
-    """What makes two findings the same one. Each has one open task at most."""
+    """What makes two findings in an app the same one. Each has one open task at most."""
     known: list[FindingKey] | None = Field(default=None, max_length=LIST_LIMIT)
     """The keys of all that the check sees now. Without them, no later finding is called new."""
 
@@ -43,8 +43,12 @@ class AddRecheck(TaskRef, Observation):
 
 
 def _finding_in(task: Json) -> Json:
-    finding = visual.get("finding") if isinstance(visual := task.get("visual"), dict) else None
-    return finding if isinstance(finding, dict) else {}
+    return jsonio.as_object(jsonio.as_object(task.get("visual")).get("finding"))
+
+
+def _are_of_one_app(*tasks: Json) -> bool:
+    targets = (jsonio.as_object(jsonio.as_object(task.get("visual")).get("target")) for task in tasks)
+    return len({str(app) for target in targets if (app := target.get("appFingerprint"))}) < 2
 
 
 @operation("findings.create", access="user", route=Route("POST", "findings"))
@@ -57,7 +61,9 @@ def create_finding(call: Call, args: CreateFinding) -> Stored[FindingTask]:
     with store.transaction():
         candidates = (entry.task() for entry in store.read().entries.values() if b'"finding"' in entry.data)
         for task in candidates:
-            if (task.get("type"), _finding_in(task).get("key")) == (args.type, args.key):
+            if (task.get("type"), _finding_in(task).get("key")) == (args.type, args.key) and _are_of_one_app(
+                task, fields
+            ):
                 return Stored(jsonio.encode({"task": task, "created": False}))
         entry = store.create(fields | {"visual": (args.visual or {}) | {"finding": finding}}, call.caller)
     return Stored(jsonio.encode({"task": entry.task(), "created": True}))

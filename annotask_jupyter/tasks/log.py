@@ -129,10 +129,10 @@ class TaskLog:
         lines = [jsonio.encode(record) + b"\n" for record in records]
         # Writing at the end of the last whole line cuts off what a dying writer left.
         with self._changing(self.path, self.state.offset):
-            documents.append_bytes(self.path, b"".join(lines), at=self.state.offset)
+            written = documents.append_bytes(self.path, b"".join(lines), at=self.state.offset)
         for record, line in zip(records, lines, strict=True):
             self._advance(self.state, record, line)
-        self._seen = documents.signature(self.path)
+        self._seen = written
 
     def compact_if_due(self) -> None:
         """Keep one record of each task from before the recent history. The cost per write is constant."""

@@ -1,10 +1,13 @@
 """Audit's Accessibility tab: findings, the tab order, and tasks that check their own fix."""
 
+import sys
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.auditing import add_to_home, deny, fix, row, verdict_of
 from tests.browser.designing import VITE_PAGE, assert_accessible, open_tab, source_bytes, undo_exactly
+from tests.browser.frameworks.driver import show
 from tests.browser.studio import HOME
 from tests.support.server import wait_for
 
@@ -151,3 +154,12 @@ def test_a_finding_on_the_html_element_has_its_line_and_keeps_its_page(studio):
     expect(studio.page.get_by_role("textbox", name="Address")).to_have_value("/elsewhere")
     held[0].continue_()
     assert wait_for(lambda: studio.get("tasks")["tasks"])[0]["route"] == "/"
+
+
+@pytest.mark.full
+def test_the_same_finding_in_another_app_gets_its_own_task(studio):
+    studio.edit(HOME, ALT, NO_ALT)
+    studio.open_app()
+    first = fix(studio, open_tab(studio, "Audit", "Accessibility"), NEEDS_ALT)
+    show(studio, command=[sys.executable, "-u", "app.py"])
+    assert fix(studio, open_tab(studio, "Audit", "Accessibility"), NEEDS_ALT)["id"] != first["id"]

@@ -108,7 +108,9 @@ def test_a_recording_follows_steps_across_pages_and_is_never_called_fixed_by_a_l
     studio.app.get_by_role("link", name="Plan a walk").click()
     expect(panel).to_contain_text("3 steps")
     expect(studio.page.locator(".at-stage")).to_have_attribute("aria-busy", "false")
+    studio.page.route("**/api/performance/assess*", lambda route: route.abort(), times=1)
     panel.get_by_role("button", name="Stop").click()
+    panel.get_by_role("button", name="Try again").click()
 
     steps = panel.get_by_role("region", name="Timeline").get_by_role("listitem")
     expect(steps.filter(has_text="Click “Sort”")).to_contain_text("long task")

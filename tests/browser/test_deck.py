@@ -119,3 +119,61 @@ def test_the_deck_is_edited_in_lab(studio, page):
     page.keyboard.press("Control+s")
     expect(page.get_by_role("list", name="Tentacles")).to_contain_text("From Lab")
     assert_accessible(page)
+
+
+def click_twice(page, button, between):
+    """As a slow double click, with the page changed between its halves."""
+    button.click()
+    between()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+
+
+def test_a_double_click_deletes_one_todo_and_add_back_returns_it_as_it_was(studio, page):
+    write(studio, CONTEXT, "# Maps\n")
+    write(studio, TODO, written := "- [ ] print\n  * [x] ink\n  * [ ] paper\n## Later\n- [ ] fold\n")
+    studio.open_shell(page="deck")
+    click_twice(page, row(page, "ink").get_by_title("Delete the todo"), expect(row(page, "ink")).to_be_hidden)
+    studio.button("Add back").click()
+    expect(page.get_by_role("checkbox", name="ink")).to_be_checked()
+    expect(studio.button("Add back")).to_be_hidden()
+    assert studio.read(TODO) == written
+
+    row(page, "fold").get_by_role("button", name="Make a task").click()
+    expect(row(page, "fold").get_by_title("Open its task")).to_be_visible()
+    row(page, "fold").get_by_title("Delete the todo").click()
+    studio.button("Add back").click()
+    expect(row(page, "fold").get_by_title("Open its task")).to_be_visible()
+
+
+@pytest.mark.full
+def test_a_rewording_outlives_a_new_tentacle_and_a_reload(studio, page):
+    write(studio, CONTEXT, "# Maps\n")
+    write(studio, TODO, "- [ ] one\n")
+    studio.open_shell(page="deck")
+    studio.button("Edit the todo").click()
+    page.keyboard.type("first")
+    write(studio, ".annotask/tentacles/atlas/CONTEXT.md", "# Atlas\n")
+    expect(page.locator(".at-tentacle-card")).to_have_count(2)
+    box = page.get_by_role("textbox", name="Todo", exact=True)
+    expect(box).to_be_focused()
+    page.reload()
+    page.locator(".at-tentacle-card", has_text="Maps").click()
+    expect(box).to_have_value("first")
+
+
+@pytest.mark.full
+def test_a_dialog_closes_at_a_click_beside_it_and_not_at_a_drag_that_ends_there(studio, page):
+    studio.open_shell(page="deck")
+    studio.button("New tentacle").click()
+    page.keyboard.type("trail maps")
+    box = page.get_by_role("dialog").get_by_role("textbox").first
+    box.hover()
+    page.mouse.down()
+    page.mouse.move(5, 5)
+    page.mouse.up()
+    page.keyboard.press("End")
+    page.keyboard.type(" 2")
+    expect(box).to_have_value("trail maps 2")
+    page.mouse.click(5, 5)
+    expect(page.get_by_role("dialog")).to_be_hidden()

@@ -27,6 +27,7 @@ def test_only_what_was_reviewed_is_saved_and_a_second_scan_shows_what_it_replace
     press(page, "Drop line")
     page.get_by_role("textbox", name="Style guide").fill("Calm colours.")
     assert not studio.get("design-spec")["initialized"]
+    page.reload()
     press(page, "Save")
     expect(page.get_by_text("What agents are told now")).to_be_visible()
     colors = {token["role"]: token["values"] for token in studio.get("design-spec")["colors"]}

@@ -235,3 +235,14 @@ def test_an_edit_starts_from_the_sources_value_and_not_from_a_tokens_preview(stu
     inspector.set("Text colour", "navy")
     (change,) = inspector.send()["context"]["changes"]
     assert (change["before"], change["after"]) == ("rgb(23, 86, 90)", "navy")
+
+
+@pytest.mark.full
+def test_text_that_is_being_typed_stays_with_its_element(studio):
+    inspector = inspect(studio)
+    inspector.select(studio.app.locator("h1"), "h1")
+    inspector.field("Text").fill("New title")
+    words = studio.app.locator(".eyebrow").text_content().strip()
+    inspector.select(studio.app.locator(".eyebrow"), "p.eyebrow")
+    expect(inspector.field("Text")).to_have_value(words)
+    expect(studio.app.locator("h1")).to_have_text("New title")

@@ -180,3 +180,30 @@ def test_a_failing_page_is_named_and_an_undone_one_is_not_pictured(studio, page)
     expect(studio.button("Take the picture again")).to_be_visible()
     studio.user.post(f"tasks/{task['id']}/revert", json={}).raise_for_status()
     expect(studio.button("Take the picture again")).to_be_hidden()
+
+
+def test_answers_outlive_a_further_question(studio, page):
+    task = studio.create("Recolour")
+    set_status(studio, task, "in_progress")
+    studio.open_shell(task=task["id"])
+    for text in ("Which hue?", "How dark?"):
+        studio.tool("update_task", task_id=task["id"], questions=[{"id": "q", "text": text, "type": "text"}])
+        page.get_by_role("textbox", name=text).fill(text.upper())
+    expect(page.get_by_role("textbox", name="Which hue?")).to_have_value("WHICH HUE?")
+
+
+@pytest.mark.full
+def test_accept_goes_on_from_its_place_when_the_event_comes_before_the_reply(studio, page):
+    for name in ("One", "Two", "Three"):
+        in_review(studio, name)
+    studio.open_shell()
+    rows, replies = page.locator(".at-row .at-row-title"), []
+    expect(rows).to_have_count(3)
+    _, middle, last = rows.all_inner_texts()
+    studio.row(middle).click()
+    page.route("**/api/tasks/task-*", lambda route: replies.append((route, route.fetch())), times=1)
+    studio.button("Accept").click()
+    expect(studio.row(middle)).to_be_hidden()
+    wait_for(lambda: page.evaluate("0") or replies)
+    replies[0][0].fulfill(response=replies[0][1])
+    expect(page.locator(".at-description")).to_have_text(last)

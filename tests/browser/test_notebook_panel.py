@@ -69,3 +69,13 @@ def test_a_panel_draws_charts_verifies_and_asks_for_the_grant(studio, page, link
     (studio.root / "go").touch()
     press(panel, "Verify again")
     expect(panel.get_by_text("A fresh kernel gives other outputs in 2 cells")).to_be_visible()
+
+
+@pytest.mark.full
+def test_a_refused_setting_is_told_when_its_dialog_closes(studio, page):
+    studio.create("Recolour")
+    show_panel(studio, page)
+    studio.button("Agent settings").click()
+    page.get_by_label("Seconds in all").fill("soon")
+    studio.button("Close").click()
+    expect(page.get_by_text("Seconds in all was not saved")).to_be_visible()

@@ -240,3 +240,16 @@ def test_a_kernel_without_us_is_explained_and_can_be_pinned(analyst, page):
     analyst.run_all()
     expect(page.get_by_text("This kernel's environment lacks annotask-jupyter")).to_be_visible()
     assert analyst.pin(analyst.output(0))["cell"]["id"] == "a"
+
+
+@pytest.mark.full
+def test_each_notebook_has_its_own_note(analyst, page):
+    analyst.write("one = 1")
+    analyst.file.with_name("other.ipynb").write_bytes(analyst.file.read_bytes())
+    analyst.open()
+    page.mouse.click(*middle(analyst.start_pin(analyst.editor(0))))
+    analyst.note.fill("About the first")
+    analyst.open_lab("/other.ipynb", reset="")
+    page.wait_for_function("() => window.jupyterapp?.shell.currentWidget?.sessionContext?.isReady")
+    page.mouse.click(*middle(analyst.start_pin(analyst.editor(0))))
+    expect(analyst.note).to_have_value("")

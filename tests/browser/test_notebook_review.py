@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.studio import FIXED, HOME, TYPO
 from tests.support.notebooks import NB, as_lab, code, markdown, notebook, picture, printed, shown
 from tests.support.server import wait_for
 
@@ -308,3 +309,18 @@ def test_a_project_of_notebooks_shows_its_tasks_and_asks_for_the_grant(studio, p
     page.keyboard.press("Escape")
     studio.button("Open an app").click()
     expect(page.get_by_text("Open your app here")).to_be_visible()
+
+
+@pytest.mark.full
+def test_a_file_that_is_not_ticked_stays_when_the_ticked_one_was_undone_meanwhile(studio, page):
+    write(studio, [code("old") | {"id": "a"}])
+    task = studio.create("Renew it", file=NB, cell={"id": "a"})
+    studio.do(task, (NB, '"old"', '"new"'), (HOME, TYPO, FIXED))
+    studio.open_shell(task=task["id"])
+    press(page.locator(".at-actions"), "Undo")
+    page.locator(".at-actions").get_by_role("checkbox", name=HOME).uncheck()
+    studio.user.post(f"tasks/{task['id']}/revert", json={"paths": [NB]}).raise_for_status()
+    expect(page.locator(".at-actions").get_by_role("checkbox")).to_have_count(1)
+    page.locator(".at-actions [type=submit]").click()
+    expect(page.locator(".at-actions [type=submit]")).to_be_hidden()
+    assert FIXED in studio.read(HOME)

@@ -286,3 +286,37 @@ def test_unsaved_outputs_outlive_a_rewritten_file_and_an_agents_undone_delete(an
     with Workbench(analyst.file.parent) as workbench:
         workbench.tasks.undo(task)
     expect(analyst.output(0)).to_have_text("mine")
+
+
+def test_a_clash_follows_later_edits_of_the_file(analyst, page):
+    lines = "first = {}\nb = 2\nc = 3\nd = 4\nlast = {}".format
+    analyst.write({"id": "a"} | code(lines(1, 5)), {"id": "b"} | code("x = 1"))
+    analyst.open()
+    analyst.editor(0).click()
+    page.keyboard.press("Control+Home")
+    page.keyboard.type("my_")
+    analyst.write({"id": "a"} | code(lines(11, 5)), {"id": "b"} | code("x = 1"))
+    clash = page.get_by_role("region", name="Clash with the file")
+    expect(clash).to_contain_text("11")
+    analyst.write({"id": "a"} | code(lines(11, 55)), {"id": "b"} | code("x = 1"))
+    expect(analyst.editor(0)).to_contain_text("last = 55")
+    clash.get_by_role("button", name="Use the file's").click()
+    analyst.save()
+    assert analyst.sources() == [lines(11, 55), "x = 1"]
+
+    analyst.type_in(1, " # mine")
+    analyst.write({"id": "a"} | code(lines(11, 55)), {"id": "b"} | code(""))
+    clash.get_by_role("button", name="Use the file's").click()
+    expect(analyst.cells.nth(1)).not_to_contain_text("mine")
+
+
+@pytest.mark.full
+def test_typing_goes_on_while_another_cell_moves_past(analyst, page):
+    a, b, c = ({"id": name} | code(name) for name in "abc")
+    analyst.write(a, b, c)
+    analyst.open()
+    analyst.type_in(1, " = 1")
+    analyst.write(b, c, a)
+    expect(analyst.editor(2)).to_have_text("a")
+    page.keyboard.type("2")
+    expect(analyst.cells.locator(".cm-content")).to_have_text(["b = 12", "c", "a"])

@@ -242,7 +242,10 @@ def test_a_custom_theme_is_checked_saved_shared_among_tabs_and_deleted(studio, p
     box.fill(json.dumps(theme | {"colors": theme["colors"] | {"background": "url(x)"}}))
     editor.get_by_role("button", name="Save").click()
     expect(editor.get_by_role("alert")).to_contain_text("colors.background must be a colour")
-    box.fill("\ufeff" + json.dumps(theme | {"colors": theme["colors"] | {"background": "#FDF6E3"}}))
+    box.fill(
+        "\ufeff" + json.dumps(theme | {"name": "", "colors": theme["colors"] | {"background": "#FDF6E3"}})
+    )
+    editor.get_by_label("Name").fill(theme["name"])
     assert_accessible(page)
     editor.get_by_role("button", name="Save").click()
     for tab in (page, other):

@@ -132,6 +132,8 @@ def test_the_list_follows_the_spec_and_keeps_edits_in_their_notation(studio, pag
     page.keyboard.type("gutter")
     page.keyboard.press("Tab")
     page.keyboard.type("2rem\n")
+    value(panel, "gutter").fill("")
+    value(panel, "gutter").fill("3rem")
     expect(token(panel, "gutter")).to_contain_text("The source does not have it")
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)

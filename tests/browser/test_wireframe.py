@@ -1,10 +1,13 @@
 """The wireframe editor: from a captured page to a task, and what the pointer and the keys do on the way."""
 
+import sys
+
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.designing import VITE_PAGE, assert_accessible, source_bytes, undo_exactly
+from tests.browser.frameworks.driver import show
 from tests.browser.sketching import Sketch, boxes, store_sketches
 from tests.browser.studio import HOME
 
@@ -231,3 +234,27 @@ def test_copies_past_the_limit_are_refused_in_plain_words(studio, page):
     page.keyboard.press("Control+d")
     expect(page.get_by_text("a sketch holds up to 2,000 blocks, and this would make 2,002.")).to_be_visible()
     expect(sketch.blocks).to_have_count(1001)
+
+
+@pytest.mark.full
+def test_typed_measures_outlive_a_reply_and_a_click_on_another_block(sketch, page):
+    sketch.blocks.nth(0).click()
+    page.get_by_label("Top", exact=True).fill("7")
+    page.get_by_label("Width", exact=True).fill("150")
+    expect(sketch.directions).not_to_have_count(0)
+    sketch.blocks.nth(1).click()
+    first, second, *_ = map(place, sketch.stored().values())
+    assert (first[1:], second[2:]) == ((7, 150, 100), (200, 100))
+
+
+@pytest.mark.full
+def test_a_sketch_stays_with_its_app_while_another_shows(studio, page):
+    studio.open_app()
+    sketch = Sketch(studio).open().capture()
+    sketch.block("footer.page").click()
+    page.keyboard.press("Delete")
+    sketch.stored()
+    (own,) = studio.get("apps")["apps"]
+    show(studio, command=[sys.executable, "-u", "app.py"])
+    task, _ = implement(sketch.open())
+    assert task["visual"]["target"]["app"] == own["id"]

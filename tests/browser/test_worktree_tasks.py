@@ -260,3 +260,22 @@ def test_a_verdict_comes_from_the_worktrees_vite(vite_studio, page):
     expect(studio.app.locator("button.close")).to_have_text("")
     studio.button("Try it").click()
     expect(page.frame_locator(".at-trial iframe").locator("button.close")).to_have_text("Shut")
+
+
+@pytest.mark.full
+def test_a_stopped_trial_stays_stopped_though_its_picture_is_missing(studio, page, desk):
+    studio.open_app()
+    task = studio.pin(studio.app.locator("h1"), "Fix the typo")
+    desk.user("isolation.confirm_setup", suggested=True)
+    desk.user("isolation.create", task_id=task["id"])
+    with worktree_round(desk, task["id"]) as there:
+        there.write(HOME, there.read(HOME).replace(TYPO, FIXED))
+    page.route("**/review/picture*", lambda route: route.abort())
+    with page.expect_request("**/review/picture*"):
+        open_review(studio, task)
+    studio.button("Try it").click()
+    expect(page.locator(".at-trial iframe")).to_be_visible()
+    studio.button("Stop the worktree's app").click()
+    expect(page.locator(".at-trial iframe")).to_be_hidden()
+    page.wait_for_timeout(2000)  # Nothing announces that nothing has started.
+    assert not any(app.get("taskId") for app in studio.get(f"apps?taskId={task['id']}")["apps"])

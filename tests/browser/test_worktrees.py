@@ -107,3 +107,15 @@ def test_a_conflict_is_explained_and_a_forced_removal_can_be_found_again(site, f
     press(listing, "Delete…")
     press(listing, "Delete for good")
     expect(listing).not_to_contain_text("Recovered work")
+
+
+@pytest.mark.full
+def test_an_open_pull_request_names_the_branch_to_sync_with(site, folder, page):
+    (github := site.server.github).host(site.desk)
+    github.git("branch", "develop", "main")
+    (folder / "prices.py").write_text("TAX = 0.25\n")
+    site.user.post("tentacles/fix/git/commit", json={"message": "Raise"}).raise_for_status()
+    site.user.post("tentacles/fix/git/pr", json={"title": "Raise", "baseRef": "develop"}).raise_for_status()
+    open_agents(site, page)
+    choose(page, "Actions for fix", "Worktree…")
+    expect(page.get_by_label("Base branch")).to_have_value("develop")

@@ -278,3 +278,17 @@ def test_prune_removes_the_mirror_of_a_deleted_project_when_it_is_named(desk, tm
     assert mirrored(gone)
     assert f"The mirror of {root}" in annotask(desk, "prune", "--days=0", "--yes").stdout
     assert (mirrored(gone), "tasks.log" in mirrored(desk)) == (set(), True)
+
+
+def test_tasks_can_be_made_after_the_store_went_during_a_write(repo, monkeypatch):
+    def write_and_lose(path, data, at, append=documents.append_bytes):
+        written = append(path, data, at)
+        monkeypatch.undo()
+        path.unlink()
+        return written
+
+    repo.create("One")
+    repo.close()  # no checkpoint is left to append meanwhile
+    monkeypatch.setattr(documents, "append_bytes", write_and_lose)
+    repo.create("Two")
+    assert repo.create("Three") in [task["id"] for task in repo.user("tasks.list")["tasks"]]

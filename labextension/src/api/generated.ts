@@ -1067,7 +1067,7 @@ export interface CreateFinding {
   type: "a11y_fix" | "error_fix" | "perf_fix";
   /** What should change, in Markdown. */
   description: string;
-  /** What makes two findings the same one. Each has one open task at most. */
+  /** What makes two findings in an app the same one. Each has one open task at most. */
   key: string;
   /** The keys of all that the check sees now. Without them, no later finding is called new. */
   known?: string[] | null;
@@ -3139,10 +3139,24 @@ export interface RecoveryRef {
   name: string;
 }
 
+export interface RemainingTodos {
+  total: number;
+  done: number;
+  items: TodoItem[];
+  removed: RemovedTodo;
+}
+
 export interface RemoveWorktree {
   /** Or the id of a terminal in it. */
   worktree_id: string;
   force?: boolean;
+}
+
+export interface RemovedTodo {
+  /** From 0. */
+  line: number;
+  /** The line as it was written. */
+  source: string;
 }
 
 export interface RemovedWorktree {
@@ -4393,6 +4407,8 @@ export interface WireframeCanvas {
   /** The CSS colour behind the blocks. */
   background?: string | null;
   truncated?: boolean | null;
+  /** Which app it was captured from. */
+  appFingerprint?: string | null;
   /** The server sets it, and `taskId`, while a task builds the sketch. */
   status?: "sketch" | "building" | null;
   taskId?: string | null;
@@ -4719,7 +4735,7 @@ export interface Operations {
   "deck.addTodo": { input: AddTodo; output: Todos };
   "deck.toggleTodo": { input: ToggleTodo; output: Todos };
   "deck.editTodo": { input: EditTodo; output: Todos };
-  "deck.deleteTodo": { input: TodoRef; output: Todos };
+  "deck.deleteTodo": { input: TodoRef; output: RemainingTodos };
   "deck.todoToTask": { input: TodoRef; output: Task };
   "deck.taskToTodo": { input: TaskToTodo; output: Todos };
   "deck.todoOfTask": { input: TaskRef; output: TodoOfTask };

@@ -134,28 +134,29 @@ function Review({ notebook, task }: InReview) {
   );
 }
 
-function Conflict({ notebook, cell, theirs }: { notebook: OpenNotebook; cell: Cell; theirs: string }) {
+function Conflict({ notebook, cell, theirs }: { notebook: OpenNotebook; cell: Cell; theirs: string | null }) {
+  const isInFile = theirs !== null;
   const settle = (): void => notebook.follower.settle(cell.model.id);
   const take = (): void => {
     const { model, widgets } = notebook.panel.content;
     settle();
-    if (theirs) setSource(cell.model, theirs);
+    if (isInFile) setSource(cell.model, theirs);
     else model?.sharedModel.deleteCell(widgets.indexOf(cell));
   };
   return (
     <InCell cell={cell} order="1" class="at-nb-inline">
       <section class="at-nb-card" data-tone="attention" aria-label="Clash with the file">
         <header>
-          <strong>{theirs ? 'Also changed in the file' : 'Removed from the file'}</strong>
+          <strong>{isInFile ? 'Also changed in the file' : 'Removed from the file'}</strong>
           <span class="at-nb-task">Your unsaved text is kept.</span>
           <Button quiet onClick={settle}>
             Keep mine
           </Button>
           <Button quiet onClick={take}>
-            {theirs ? "Use the file's" : 'Remove the cell'}
+            {isInFile ? "Use the file's" : 'Remove the cell'}
           </Button>
         </header>
-        {theirs && (
+        {isInFile && (
           <div class="at-cell-diff">
             <TextDiff before={cell.model.sharedModel.getSource()} after={theirs} />
           </div>

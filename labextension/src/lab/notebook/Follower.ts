@@ -36,8 +36,8 @@ function changesText({ cells }: Synced, sent: TabCell[]): boolean {
 export class Follower {
   /** From the tab's id for each cell to the id that tasks know it by. */
   readonly stableIds = signal(new Map<string, string>());
-  /** By the tab's cell id: the file's text, where it clashed with unsaved text. Empty if the cell is gone there. */
-  readonly conflicts = signal(new Map<string, string>());
+  /** By the tab's cell id: the file's text, where it clashed with unsaved text. Null if the cell is gone there. */
+  readonly conflicts = signal(new Map<string, string | null>());
   readonly problem = signal<string | null>(null);
 
   private readonly tab = UUID.uuid4();
@@ -208,8 +208,13 @@ export class Follower {
     this.losses.watch(reply.cells, () => applyCells(model, reply));
     applyMetadata(model, version.metadata, reply.metadata);
     model.dirty = wasDirty || reply.dirty;
-    const clashes = reply.cells.flatMap(({ id, conflict }) => (conflict == null ? [] : [[id, conflict] as const]));
-    if (clashes.length) this.conflicts.value = new Map([...this.conflicts.value, ...clashes]);
+    // An older clash follows the file too, or taking its text would lose a later edit that merged cleanly.
+    const inFile = new Map(reply.base.map(({ id, source }) => [id, source]));
+    const clashing = [
+      ...this.conflicts.value.keys(),
+      ...reply.cells.flatMap(({ id, conflict }) => (conflict == null ? [] : id)),
+    ];
+    if (clashing.length) this.conflicts.value = new Map(clashing.map((id) => [id, inFile.get(id) ?? null]));
     this.unacknowledged = onDisk;
     this.acknowledge();
   }

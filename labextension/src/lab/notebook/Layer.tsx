@@ -46,14 +46,22 @@ function Outline({ box, label, kind }: { box: () => DOMRect; label?: string; kin
   );
 }
 
-function Note({ notebook: { pins, panel }, pin }: Props & { pin: Pin }) {
+function Note({ notebook: { pins, panel, path }, pin }: Props & { pin: Pin }) {
   const { root, notices } = useView();
   const stage = useSize(useRef(root));
   const { cell, box, label } = pin.target;
   const rect = usePlace(box);
   const save = (note: string): Promise<void> => pins.save(pin, 'annotation', note, notices);
   return (
-    <NoteForm rect={rect} clickY={rect.y} stage={stage} focus={pin} onSave={save} onCancel={() => pins.cancel()}>
+    <NoteForm
+      rect={rect}
+      clickY={rect.y}
+      stage={stage}
+      focus={pin}
+      draftKey={`pin:note:${path}`}
+      onSave={save}
+      onCancel={() => pins.cancel()}
+    >
       <code>Cell {panel.content.widgets.indexOf(cell) + 1}</code>
       <span class="at-nb-label">{label}</span>
     </NoteForm>

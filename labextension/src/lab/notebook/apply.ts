@@ -3,6 +3,7 @@ import type { ICellModel, ICodeCellModel } from '@jupyterlab/cells';
 import type { IAttachments, IOutput } from '@jupyterlab/nbformat';
 import type { INotebookModel } from '@jupyterlab/notebook';
 import { JSONExt, type PartialJSONObject, type PartialJSONValue } from '@lumino/coreutils';
+import { diffArrays } from 'diff';
 import type { Synced, SyncedCell } from '../../api/generated';
 
 function same(a: unknown, b: unknown): boolean {
@@ -53,6 +54,20 @@ export function copyOf(cell: ICellModel, wanted: SyncedCell): SyncedCell {
   return { ...wanted, ...old, source: cell.sharedModel.getSource() };
 }
 
+/** Takes out the fewest cells that leave the rest in order, since one that is made again loses its cursor and its run. */
+function liftMoved(model: INotebookModel, cells: SyncedCell[]): Map<string, SyncedCell> {
+  const ids = model.sharedModel.cells.map((cell) => cell.getId());
+  const wanted = new Map(cells.map((cell) => [cell.id, cell]));
+  const leaving = diffArrays(ids, [...wanted.keys()]).flatMap(({ removed, value }) => (removed ? value : []));
+  const lifted = new Map<string, SyncedCell>();
+  for (const id of leaving.reverse()) {
+    const [index, cell] = [ids.indexOf(id), wanted.get(id)];
+    if (cell) lifted.set(id, copyOf(model.cells.get(index), cell));
+    model.sharedModel.deleteCell(index);
+  }
+  return lifted;
+}
+
 export function applyCells(model: INotebookModel, { cells, base }: Pick<Synced, 'cells' | 'base'>): void {
   const { sharedModel } = model;
   const inFile = new Map(base.map(({ id, source }) => [id, source]));
@@ -60,11 +75,10 @@ export function applyCells(model: INotebookModel, { cells, base }: Pick<Synced, 
   for (const [index, cell] of [...sharedModel.cells.entries()].reverse()) {
     if (types.get(cell.getId()) !== cell.cell_type) sharedModel.deleteCell(index);
   }
+  const lifted = liftMoved(model, cells);
   cells.forEach((wanted, index) => {
     if (sharedModel.cells[index]?.getId() !== wanted.id) {
-      const from = sharedModel.cells.findIndex((cell, at) => at > index && cell.getId() === wanted.id);
-      const moved = from < 0 ? undefined : copyOf(model.cells.get(from), wanted);
-      if (moved) sharedModel.deleteCell(from);
+      const moved = lifted.get(wanted.id);
       // Outputs come later: in a notebook that the user has trusted, Lab trusts those that a new cell comes with.
       const source = wanted.source ?? moved?.source ?? '';
       const metadata = wanted.type === 'code' ? { trusted: true } : {};

@@ -25,7 +25,7 @@ export function placeOf(
   { locator = {}, source }: { locator?: Locator; source?: Clues['source'] } = {},
 ): Promise<SourceFields> {
   const { tag, text, classes } = locator;
-  return settleSource(client, frame.mounting.appId, { source, tag, text, classes });
+  return settleSource(client, frame.app, { source, tag, text, classes });
 }
 
 export async function failingOf(client: Client, probe: A11yProbe, rule: string): Promise<Failing[]> {

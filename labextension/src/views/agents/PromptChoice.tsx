@@ -2,7 +2,7 @@ import { useLayoutEffect } from 'preact/hooks';
 import { useView } from '../common/context';
 import { Callout, Failure, TextArea } from '../common/controls';
 import { useRemote } from '../common/hooks';
-import { isOfTentacle } from '../prompts/Variables';
+import { isOfTentacle, SET_AT_START } from '../prompts/Variables';
 
 export interface FirstPrompt {
   /** Empty for the user's own `text`. */
@@ -19,9 +19,6 @@ interface Props {
   onLacksTentacle: (lacks: boolean) => void;
 }
 
-/** Only the server knows it, once it has made the terminal. */
-const FILLED_LATER = 'terminalId';
-
 /** The user's own words, or a template with the variables that have no default. */
 export function PromptChoice({ value, tentacleId, onChange, onLacksTentacle }: Props) {
   const { client } = useView();
@@ -33,7 +30,7 @@ export function PromptChoice({ value, tentacleId, onChange, onLacksTentacle }: P
     content ? client.call('prompts.preview', { content, variables: { ...known, ...given } }) : undefined;
   const bare = useRemote(() => preview({}), [content, tentacleId]);
   const filled = useRemote(() => preview(variables), [content, tentacleId, JSON.stringify(variables)]);
-  const unset = bare.data?.variables.filter(({ name, value }) => value === null && name !== FILLED_LATER) ?? [];
+  const unset = bare.data?.variables.filter(({ name, value }) => value === null && name !== SET_AT_START) ?? [];
   const open = unset.filter((one) => !isOfTentacle(one));
   const lacksTentacle = !!template && !tentacleId && open.length < unset.length;
   useLayoutEffect(() => onLacksTentacle(lacksTentacle), [lacksTentacle]);

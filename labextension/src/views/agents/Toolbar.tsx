@@ -2,10 +2,10 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Terminal } from '../../api/generated';
 import { useCommands } from '../common/commands';
+import { Confirm } from '../common/Confirm';
 import { useView } from '../common/context';
-import { Button, Dialog, Failure } from '../common/controls';
+import { Button } from '../common/controls';
 import { plural } from '../common/format';
-import { useAction } from '../common/hooks';
 import { Menu } from '../common/Menu';
 import { onDemand } from '../common/onDemand';
 import { hasEnded, isWaiting } from '../state/terminals';
@@ -21,32 +21,6 @@ const COUNTED = [
   { kind: 'running', tone: 'success' },
   { kind: 'ended', tone: 'neutral' },
 ];
-
-interface ConfirmProps {
-  title: string;
-  verb: string;
-  children: ComponentChildren;
-  work: () => Promise<unknown>;
-  onClose: () => void;
-}
-
-function Confirm({ title, verb, children, work, onClose }: ConfirmProps) {
-  const { run, busy, error } = useAction();
-  return (
-    <Dialog title={title} onClose={onClose}>
-      <div class="at-terminal-form">
-        <p>{children}</p>
-        <Failure error={error} />
-        <div class="at-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button kind="danger" busy={busy} onClick={() => run(() => work().then(onClose))}>
-            {verb}
-          </Button>
-        </div>
-      </div>
-    </Dialog>
-  );
-}
 
 interface Props {
   terminals: Terminal[];

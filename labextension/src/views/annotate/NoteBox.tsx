@@ -27,6 +27,8 @@ interface NoteFormProps {
   stage: Size;
   /** The note takes the focus whenever this changes. */
   focus: object;
+  /** Keeps one notebook's note apart from another's. */
+  draftKey?: string;
   /** Names the target. */
   children: ComponentChildren;
   /** Stands between the note and the buttons. */
@@ -35,12 +37,22 @@ interface NoteFormProps {
   onCancel: () => void;
 }
 
-export function NoteForm({ rect, clickY, stage, focus, children, options, onSave, onCancel }: NoteFormProps) {
+export function NoteForm({
+  rect,
+  clickY,
+  stage,
+  focus,
+  draftKey = 'pin:note',
+  children,
+  options,
+  onSave,
+  onCancel,
+}: NoteFormProps) {
   const { notices } = useView();
   const box = useRef<HTMLDivElement>(null);
   const size = useSize(box);
   // Only saving or cancelling drops the text; picking another element or losing the app does not.
-  const [note, setNote] = useDraft('pin:note');
+  const [note, setNote] = useDraft(draftKey);
   const action = useAction();
 
   const save = (): void => {

@@ -81,7 +81,7 @@ export function RunningApp({ app, apps, browser, status, controls, onNoting, sho
         root.focus({ preventScroll: true });
     }
   });
-  const frame: AppFrame = useMemo(() => new AppFrame(client, app.id, (message) => onMessage.current(message)), []);
+  const frame: AppFrame = useMemo(() => new AppFrame(client, app, (message) => onMessage.current(message)), []);
   useHighlightsIn(frame);
   const watch = (loading: Promise<void>): void =>
     void loading.then(

@@ -172,7 +172,7 @@ export class Pinning {
     const asked = elements.map(async ({ locator: { tag, text, classes }, isForeignFrame }, index) => {
       const clues = { source: sources[index], tag, text, classes };
       const key = JSON.stringify(clues);
-      const answer = this.settled.get(key) ?? settleSource(this.client, this.app.id, clues);
+      const answer = this.settled.get(key) ?? settleSource(this.client, this.app, clues);
       this.settled.set(key, answer);
       const fields = await answer;
       const vague = shape.tool === 'region' && !isForeignFrame && fields.precision === 'exact';

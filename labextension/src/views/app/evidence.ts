@@ -17,14 +17,13 @@ export async function createOnPage<Given extends Fields, Made>(
   locator: Locator | undefined,
   create: (fields: Given) => Promise<Made>,
 ): Promise<Made> {
-  const { apps } = await client.call('apps.list', {});
-  const app = apps.find(({ id }) => id === frame.mounting.appId);
+  const { app } = frame;
   const route = fields.route ?? frame.safeRoute;
   const { prefersDark, ...viewport } = screenOf(frame);
   const target: StoredTarget = {
     tool: 'pin',
-    app: frame.mounting.appId,
-    appFingerprint: app && fingerprintOf(app),
+    app: app.id,
+    appFingerprint: fingerprintOf(app),
     // The bridge's file may be a path on this machine.
     locator: locator && { ...locator, file: fields.file ?? undefined, line: fields.line ?? undefined },
     prefersDark,
@@ -37,7 +36,7 @@ export async function createOnPage<Given extends Fields, Made>(
   if (
     frame.connected.peek() &&
     isAsWide &&
-    target.appFingerprint === (app && fingerprintOf(app)) &&
+    target.appFingerprint === fingerprintOf(app) &&
     isSamePage(route, frame.safeRoute)
   ) {
     try {
@@ -51,7 +50,7 @@ export async function createOnPage<Given extends Fields, Made>(
     }
   }
   const made = await create({
-    mfe: app?.mfe,
+    mfe: app.mfe,
     ...fields,
     viewport: isAsWide ? viewport : (fields.viewport ?? viewport),
     ...picture,

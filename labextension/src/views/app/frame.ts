@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
 import type { Client } from '../../api/client';
+import type { App } from '../../api/generated';
 import { receive, send, type Capture, type FromBridge, type ToBridge } from '../../bridge/protocol';
 import { FaultLog } from './faults';
 import { Mounting } from './mounting';
@@ -36,10 +37,14 @@ export class AppFrame {
   private readonly listeners = new Set<(message: FromBridge) => void>();
   private readonly listening = new AbortController();
 
-  constructor(client: Client, appId: string, onMessage?: (message: FromBridge) => void) {
+  constructor(
+    client: Client,
+    readonly app: App,
+    onMessage?: (message: FromBridge) => void,
+  ) {
     if (onMessage) this.listen(onMessage);
     const { signal } = this.listening;
-    this.mounting = new Mounting(client, appId);
+    this.mounting = new Mounting(client, app.id);
     this.passwords = new EarlierPasswords(client);
     this.element.setAttribute('sandbox', SANDBOX);
     this.element.referrerPolicy = 'no-referrer';

@@ -1,5 +1,6 @@
 /** From what the bridge could read of an element to the source fields of a task. */
 import type { Client, Input } from '../../api/client';
+import type { App } from '../../api/generated';
 import type { Source, Use } from '../../bridge/source/model';
 
 const CLASS_LIMIT = 200;
@@ -43,10 +44,6 @@ async function placeOf(client: Client, { source, tag, text, classes }: Clues): P
   });
 }
 
-async function mfeOf(client: Client, appId: string): Promise<SourceFields['mfe']> {
-  return (await client.call('apps.list', {})).apps.find(({ id }) => id === appId)?.mfe;
-}
-
 /** The elements of one page share most of their uses. */
 const settling = new Map<string, Promise<SourceFields>>();
 
@@ -61,13 +58,13 @@ async function usedAt(client: Client, appId: string, { name: tag, file, line, un
 }
 
 /** It never rejects: a task with no source is better than none. */
-export async function settleSource(client: Client, appId: string, clues: Clues): Promise<SourceFields> {
+export async function settleSource(client: Client, app: App, clues: Clues): Promise<SourceFields> {
   const { source } = clues;
-  const [place, mfe, ...uses] = await Promise.all([
+  // A stamp with no id is from an app that has none.
+  const mfe = source && !source.unsettled ? source.mfe : app.mfe;
+  const [place, ...uses] = await Promise.all([
     placeOf(client, clues).catch((): SourceFields => ({})),
-    // A stamp with no id is from an app that has none.
-    source && !source.unsettled ? source.mfe : mfeOf(client, appId).catch(() => undefined),
-    ...(source?.uses ?? []).map((use) => usedAt(client, appId, use)),
+    ...(source?.uses ?? []).map((use) => usedAt(client, app.id, use)),
   ]);
   // A library's element already has the line of its tag.
   const others = uses.flat().filter(({ file, line }) => file !== place.file || line !== place.line);

@@ -54,14 +54,14 @@ function adviceOn(from: string, to: string): string {
 /** Lends `work` a frame with `route` loaded. It fails if the app leaves that page, as it does for a login. */
 export async function withUnseen<Result>(
   client: Client,
-  app: Pick<App, 'id'>,
+  app: App,
   route: string,
   { width, height, prefersDark }: Screen,
   signal: AbortSignal,
   work: (frame: AppFrame) => Promise<Result>,
 ): Promise<Result> {
   signal.throwIfAborted();
-  const frame = new AppFrame(client, app.id);
+  const frame = new AppFrame(client, app);
   // Browsers do not lay out or animate a hidden frame, nor time the paints of one that is wholly transparent.
   frame.element.style.cssText = 'position:fixed;inset:0;z-index:-1;max-width:none;border:0;opacity:0.004';
   Object.assign(frame.element, { inert: true, ariaHidden: 'true', name: UNSEEN_NAME });
@@ -94,7 +94,7 @@ export function withUnseenCopy<Result>(
   work: (frame: AppFrame) => Promise<Result>,
 ): Promise<Result> {
   const [route, screen] = [shown.route.peek(), screenOf(shown)];
-  return inTurn(() => withUnseen(client, { id: shown.mounting.appId }, route, screen, signal, work));
+  return inTurn(() => withUnseen(client, shown.app, route, screen, signal, work));
 }
 
 /** Its message is for the reviewer; `purpose` ends it, as in "the picture is taken". */

@@ -1,7 +1,7 @@
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { isComposing } from '../../bridge/keys';
 import { useView, type View } from '../common/context';
-import { Icon } from '../common/controls';
+import { Icon, useBackdrop } from '../common/controls';
 import { addStyles } from '../styles';
 import css from '../styles/commands.css';
 import { allThemes, AUTOMATIC, chooseTheme } from '../themes/themes';
@@ -67,6 +67,7 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
       : command;
     if (now?.run) now.run();
   };
+  const backdrop = useBackdrop();
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = STEPS[event.key];
     if (isComposing(event) || (!step && event.key !== 'Enter')) return;
@@ -81,7 +82,7 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
       aria-label="Commands"
       // The event comes late, and must not close the next one that has been opened since.
       onClose={({ currentTarget }) => currentTarget.isConnected && onClose()}
-      onClick={({ target }) => target === dialog.current && dialog.current?.close()}
+      {...backdrop}
     >
       <div class="at-commands-query">
         <Icon name="search" />

@@ -62,7 +62,7 @@ export function ViewFrame({ view, children }: { view: View; children: ComponentC
           >
             {notice.text}
             {notice.offer && (
-              <button type="button" class="at-link at-offer" onClick={notice.offer.run}>
+              <button type="button" class="at-link at-offer" onClick={() => notices.takeOffer(notice)}>
                 {notice.offer.label}
               </button>
             )}

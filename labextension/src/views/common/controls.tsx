@@ -47,9 +47,10 @@ export function Button({
   onClick,
 }: ButtonProps) {
   const classes = ['at-button', kind && `at-${kind}`, quiet && 'at-quiet', !children && 'at-square'];
-  // Accept brings up the next task's Accept in the same place, where half of a double click would land.
+  // These bring up another such button in the same place, where half of a double click would land.
+  const isFinal = kind === 'accept' || kind === 'danger' || icon === 'trash';
   const click = ({ detail }: MouseEvent): void => {
-    if (!busy && !(kind === 'accept' && detail > 1)) onClick?.();
+    if (!busy && !(isFinal && detail > 1)) onClick?.();
   };
   return (
     // A busy button is not `disabled`: that would drop the focus, and the view's keys with it.
@@ -214,6 +215,17 @@ export function TextArea({ label, value, onChange, placeholder, rows = 2, locked
   );
 }
 
+/** Closes a dialog at a click beside it. A drag that only ends there, to select text, counts as a click too. */
+export function useBackdrop(): Record<'onPointerDown' | 'onClick', (event: Event) => void> {
+  const beganThere = useRef(false);
+  return {
+    onPointerDown: ({ target, currentTarget }) => void (beganThere.current = target === currentTarget),
+    onClick: ({ target, currentTarget }) => {
+      if (beganThere.current && target === currentTarget) (currentTarget as HTMLDialogElement).close();
+    },
+  };
+}
+
 interface DialogProps {
   title: string;
   aside?: ComponentChildren;
@@ -225,14 +237,9 @@ export function Dialog({ title, aside, children, onClose }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = (): void => dialog.current?.close();
+  const backdrop = useBackdrop();
   return (
-    <dialog
-      ref={dialog}
-      class="at-dialog"
-      aria-label={title}
-      onClose={onClose}
-      onClick={(event) => event.target === dialog.current && close()}
-    >
+    <dialog ref={dialog} class="at-dialog" aria-label={title} onClose={onClose} {...backdrop}>
       <div class="at-dialog-head">
         <h2>{title}</h2>
         {aside}

@@ -47,7 +47,11 @@ export function DeckView() {
   const whole = useRef<HTMLDivElement>(null);
   const isWide = useSize(whole).width >= TWO_COLUMNS_WIDTH;
   const tentacles = list.data ?? [];
-  const shown = tentacles.find(({ tentacleId }) => tentacleId === chosen) ?? (isWide ? tentacles[0] : undefined);
+  const find = (id?: string): Tentacle | undefined => tentacles.find(({ tentacleId }) => tentacleId === id);
+  // An agent's new tentacle may come first in the list, and must not take the place of the one in view.
+  const lastShown = useRef<string>(undefined);
+  const shown = find(chosen) ?? (isWide ? (find(lastShown.current) ?? tentacles[0]) : undefined);
+  lastShown.current = shown?.tentacleId;
   const create = (): void => setCreating(true);
   const plan = (): void => setTerminal({ promptTemplate: 'tentacle-planner', name: 'Plan tentacles' });
   const back = (): void => choose(undefined);

@@ -2,8 +2,9 @@ import { useState } from 'preact/hooks';
 import type { Tentacle } from '../../api/generated';
 import { NewTerminalDialog, type NewTerminal } from '../agents/NewTerminalDialog';
 import { tentacleUpkeep } from '../agents/upkeep';
+import { Confirm } from '../common/Confirm';
 import { useView } from '../common/context';
-import { Button, Callout, Dialog, Failure, Loading, Section } from '../common/controls';
+import { Button, Callout, Failure, Loading, Section } from '../common/controls';
 import { plural } from '../common/format';
 import { useAction, useRemote } from '../common/hooks';
 import { Menu } from '../common/Menu';
@@ -16,30 +17,14 @@ import { Vault } from './Vault';
 
 function DeleteDialog({ tentacle, onClose }: { tentacle: Tentacle; onClose: () => void }) {
   const { client, notices } = useView();
-  const action = useAction();
   const { tentacleId, displayName, vaultFiles, todoTotal, todoDone } = tentacle;
-  const remove = (): void =>
-    action.run(async () => {
-      await client.call('deck.delete', { tentacle_id: tentacleId });
-      notices.done(`Deleted ${displayName}.`);
-      onClose();
-    });
+  const remove = (): Promise<void> =>
+    client.call('deck.delete', { tentacle_id: tentacleId }).then(() => notices.done(`Deleted ${displayName}.`));
   return (
-    <Dialog title={`Delete ${displayName}?`} onClose={onClose}>
-      <div class="at-stack at-deck-form">
-        <p>
-          Its folder goes for good, with {plural(vaultFiles.length + 1, 'Markdown file')} and{' '}
-          {plural(todoTotal - todoDone, 'open todo')}. Its tasks and terminals stay.
-        </p>
-        <Failure error={action.error} />
-        <div class="at-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button kind="danger" busy={action.busy} onClick={remove}>
-            Delete
-          </Button>
-        </div>
-      </div>
-    </Dialog>
+    <Confirm title={`Delete ${displayName}?`} verb="Delete" work={remove} onClose={onClose}>
+      Its folder goes for good, with {plural(vaultFiles.length + 1, 'Markdown file')} and{' '}
+      {plural(todoTotal - todoDone, 'open todo')}. Its tasks and terminals stay.
+    </Confirm>
   );
 }
 

@@ -42,11 +42,22 @@ function AddTodo({ tentacleId, onAdded }: { tentacleId: string; onAdded: () => v
   );
 }
 
+function useRewording(tentacleId: string): [Rewording | undefined, (rewording: Rewording | undefined) => void] {
+  const { drafts } = useView().workspace;
+  const key = `deck:reword:${tentacleId}`;
+  const kept = drafts.get(key);
+  return [
+    kept ? (JSON.parse(kept) as Rewording) : undefined,
+    // After a reload, no reply would come for one that was sent.
+    (to) => drafts.set(key, to && JSON.stringify(to), to && JSON.stringify({ ...to, isSent: false })),
+  ];
+}
+
 export function TodoList({ tentacle, reload }: { tentacle: TentacleDetail; reload: () => void }) {
   const { tentacleId, todos, todoDone } = tentacle;
   const [hidesDone, setHidesDone] = useRemembered('deck:hide-done', false);
   const [limit, setLimit] = useState(PAGE);
-  const [rewording, setRewording] = useState<Rewording>();
+  const [rewording, setRewording] = useRewording(tentacleId);
   const wanted = [...todos.entries()].filter(([, todo]) => !(hidesDone && todo.done) || todo.key === rewording?.key);
   const rows = wanted.slice(0, limit);
   const isOrphaned = rewording && !todos.some(({ key }) => key === rewording.key);

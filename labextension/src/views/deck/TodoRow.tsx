@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { PlacedTodo } from '../../api/generated';
+import type { PlacedTodo, RemovedTodo } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Form } from '../common/controls';
 import { StatusBadge } from '../common/labels';
@@ -52,10 +52,17 @@ export function TodoRow({ tentacleId, index, todo, rewording, onRewording, reloa
     const work = client.call('deck.editTodo', { ...which, text: typed.text }).then(() => onRewording(undefined));
     attempt('The todo was not changed', work, () => onRewording(typed));
   };
+  const addBack = async ({ line, source }: RemovedTodo): Promise<void> => {
+    const file = { tentacle_id: tentacleId, filename: 'todo.md' };
+    const { content, revision } = await client.call('deck.readFile', file);
+    const lines = content.split('\n');
+    lines.splice(line, 0, source);
+    await client.call('deck.writeFile', { ...file, content: lines.join('\n'), revision });
+  };
   const remove = (): void => {
-    const run = (): void =>
-      attempt('The todo was not added', client.call('deck.addTodo', { tentacle_id: tentacleId, text }));
-    const work = client.call('deck.deleteTodo', which).then(() => notices.done('Deleted.', { label: 'Add back', run }));
+    const work = client.call('deck.deleteTodo', which).then(({ removed }) => {
+      notices.done('Deleted.', { label: 'Add back', run: () => attempt('The todo was not added', addBack(removed)) });
+    });
     attempt('The todo was not deleted', work);
   };
   const makeTask = (): void => {

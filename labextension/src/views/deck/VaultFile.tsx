@@ -91,6 +91,7 @@ export function VaultFile({
             <span class="at-grow">Delete {filename} for good?</span>
             <Button onClick={() => setDeleting(false)}>Keep</Button>
             <Button
+              key="confirm"
               kind="danger"
               busy={action.busy}
               onClick={() => action.run(() => client.call('deck.deleteFile', which))}

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Tone } from '../../bridge/protocol';
+import { appsOf } from '../app/scene';
 import { useView } from '../common/context';
 import { Button, Icon } from '../common/controls';
 import { StatusBadge } from '../common/labels';
@@ -17,7 +18,10 @@ function FixButton({ finding }: { finding: Fixable }) {
   const [busy, setBusy] = useState(false);
   const frame = highlights?.frame.value;
   const task = workspace.tasks.sorted.value.find(
-    (each) => each.type === finding.type && findingKeyOf(each) === finding.key,
+    (each) =>
+      each.type === finding.type &&
+      findingKeyOf(each) === finding.key &&
+      (!frame || appsOf(each, [frame.app])?.length !== 0),
   );
   const make = (): void => {
     if (!frame) return;

@@ -1,11 +1,12 @@
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { ApiError } from '../../api/client';
 import type { CommitPlan, InitDraft, InitState, Persona, StyleGuide } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Callout, Failure, Loading } from '../common/controls';
-import { useAction, useRemote } from '../common/hooks';
+import { plural } from '../common/format';
+import { useAction, useDraft, useRemote } from '../common/hooks';
 import { CATEGORIES, type Category } from '../tokens/spec';
-import { commitOf, counted, specOf, unedited, type Edits, type Row } from './edits';
+import { commitOf, specOf, unedited, type Edits, type Row } from './edits';
 import { Facts } from './Facts';
 import { Overwrites } from './Overwrites';
 import { Directions, Guide } from './Prose';
@@ -37,7 +38,7 @@ function Remarks({ state, draft }: { state: InitState; draft: InitDraft }) {
       </details>
       {draft.notes.length > 0 && (
         <details class="at-init-more" open={draft.notes.length < 4}>
-          <summary>{counted(draft.notes.length, 'note')} on what was left out</summary>
+          <summary>{plural(draft.notes.length, 'note')} on what was left out</summary>
           <ul class="at-init-notes at-hint">
             {draft.notes.map((note) => (
               <li key={note}>{note}</li>
@@ -59,7 +60,9 @@ function Editor({
 }: Props & { guide: StyleGuide; personas: Persona[] }) {
   const { client } = useView();
   const directed = personas.filter((persona) => persona.projectDirections).map(({ id }) => id);
-  const [edits, setEdits] = useState(() => unedited(draft, directed));
+  const [stored, store] = useDraft(`init:edits:${state.startedAt}`);
+  const [edits, setEdits] = useState(() => (stored ? (JSON.parse(stored) as Edits) : unedited(draft, directed)));
+  useLayoutEffect(() => store(JSON.stringify(edits)), [edits]);
   const [plan, setPlan] = useState<CommitPlan>();
   const saving = useAction();
   const spec = specOf(draft);
@@ -75,6 +78,7 @@ function Editor({
       if (error instanceof ApiError && error.code === 'conflict') setPlan(await client.call('init.preview', body));
       throw error;
     }
+    store(undefined);
     onSaved();
   };
   const save = async (): Promise<void> => {
@@ -121,7 +125,7 @@ function Editor({
           {!plan && <Failure title="Nothing was saved" error={saving.error} />}
           <div class="at-buttons">
             <span class="at-grow at-hint">
-              {isNameless ? 'Give every token a role, or drop it.' : `${counted(kept.length, 'token')} to save.`}
+              {isNameless ? 'Give every token a role, or drop it.' : `${plural(kept.length, 'token')} to save.`}
               {draft.designSpecExists && ' You will see what they replace first.'}
             </span>
             <Button onClick={onRestart}>Start over</Button>

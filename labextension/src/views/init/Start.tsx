@@ -2,10 +2,10 @@ import { useState } from 'preact/hooks';
 import type { InitState } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Callout, Failure, Section } from '../common/controls';
+import { plural } from '../common/format';
 import { useAction, useRemote } from '../common/hooks';
 import { providerName } from '../common/providers';
 import { CATEGORIES, type Spec } from '../tokens/spec';
-import { counted } from './edits';
 import { Facts } from './Facts';
 import { Sample } from '../tokens/Sample';
 
@@ -14,7 +14,7 @@ const SHOWN_COLOURS = 28;
 function Saved({ spec }: { spec: Spec }) {
   const total = Object.values(CATEGORIES).reduce((sum, { of }) => sum + of(spec).length, 0);
   return (
-    <Section title="What agents are told now" aside={<span class="at-hint">{counted(total, 'token')}</span>}>
+    <Section title="What agents are told now" aside={<span class="at-hint">{plural(total, 'token')}</span>}>
       <Facts spec={spec} />
       {spec.colors.length > 0 &&
         spec.themes.map(({ id, name }) => (

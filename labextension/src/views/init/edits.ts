@@ -65,5 +65,3 @@ export function commitOf(draft: InitDraft, edits: Edits): CommitInit {
     ),
   };
 }
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

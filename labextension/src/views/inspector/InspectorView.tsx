@@ -2,8 +2,7 @@ import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { NoApp } from '../app/NoApp';
 import { useCommands } from '../common/commands';
 import { useView } from '../common/context';
-import { Button, Callout, EmptyState, Failure, Loading } from '../common/controls';
-import { useRemote } from '../common/hooks';
+import { Button, Callout, EmptyState, Failure } from '../common/controls';
 import { useDesign } from '../session/state';
 import { addStyles } from '../styles';
 import css from '../styles/inspector.css';
@@ -101,18 +100,12 @@ export function InspectorView() {
   const { data: spec } = useSpec();
   const editing = useMemo(() => new Editing(session), [session]);
   useLiveReport(editing.edits.value, spec);
-  const apps = useRemote(() => view.client.call('apps.list', {}), [frame]);
-  const app = apps.data?.apps.find(({ id }) => id === frame?.mounting.appId);
-  const inspection = useMemo(
-    () => frame && app && new Inspection(view, app, frame, editing),
-    [frame, app?.id, editing],
-  );
+  const inspection = useMemo(() => frame && new Inspection(view, frame.app, frame, editing), [frame, editing]);
   useLayoutEffect(() => inspection?.connect(), [inspection]);
 
-  if (!frame) {
+  if (!inspection) {
     return <NoApp>The inspector edits the elements of a running app.</NoApp>;
   }
-  if (!inspection) return apps.error ? <Failure error={apps.error} retry={apps.reload} /> : <Loading>Loading…</Loading>;
   return (
     <div class="at-inspector">
       <Tools inspection={inspection} />

@@ -1,4 +1,4 @@
-import { useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { hexOf, rgbaOf } from '../../bridge/colors';
 import { isComposing } from '../../bridge/keys';
 import { useView } from '../common/context';
@@ -50,6 +50,8 @@ export function ValueInput({ inspection, aspect, label, id, bare, onFocus }: Pro
     gesture.current = {};
     setDraft(undefined);
   };
+  // A click in the app selects another element and leaves the focus here.
+  useLayoutEffect(finish, [inspection.subject.value?.key]);
   const onKeyDown = (event: KeyboardEvent): void => {
     const next = nudged(aspect, draft ?? value, event);
     const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === 'z';

@@ -222,7 +222,7 @@ export class Inspection {
     const { client } = this.view;
     const coming = (this.coming = { reading });
     const { tag, text, classes } = picked.elements[0].locator;
-    const fields = await settleSource(client, this.app.id, { source, tag, text, classes });
+    const fields = await settleSource(client, this.app, { source, tag, text, classes });
     const { file, line, precision } = fields;
     // A line that may be another element's would be classified wrongly.
     const classification =

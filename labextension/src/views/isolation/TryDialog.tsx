@@ -18,7 +18,7 @@ import { startCopy } from './copies';
 function Page({ app, route, onLog, logOpen }: { app: App; route: string; logOpen: boolean; onLog: () => void }) {
   const { client } = useView();
   const holder = useRef<HTMLDivElement>(null);
-  const frame = useMemo(() => new AppFrame(client, app.id), []);
+  const frame = useMemo(() => new AppFrame(client, app), []);
   const [error, setError] = useState<string>();
   const watch = (loading: Promise<void>): void =>
     void loading.then(

@@ -6,6 +6,7 @@ import type { Piece } from '../../bridge/probes/blocks';
 import type { Locator, Rect } from '../../bridge/protocol';
 import type { AppFrame } from '../app/frame';
 import { Probe } from '../app/probe';
+import { fingerprintOf } from '../app/scene';
 import { settleSource } from '../app/source';
 import { withUnseen } from '../app/unseen';
 import { newId, Sheet } from './pictures';
@@ -31,7 +32,7 @@ export function toBlockRect({ x, y, w, h }: Rect): BlockRect {
 async function anchorOf(client: Client, app: App, piece: Piece): Promise<BlockAnchor> {
   const { source, locator, role, words, fragmentUrl, lookalikes } = piece;
   const { tag, id, classes, text, selector } = locator;
-  const { file, line, component, mfe, used_at } = await settleSource(client, app.id, { source, tag, text, classes });
+  const { file, line, component, mfe, used_at } = await settleSource(client, app, { source, tag, text, classes });
   return {
     file: file ?? '',
     line: line ?? 0,
@@ -114,6 +115,7 @@ export async function capturePage(
   signal.throwIfAborted();
   return {
     capturedAt: Date.now(),
+    appFingerprint: fingerprintOf(app),
     viewport: { width: size.width, height, docWidth: page.bounds.w, docHeight: page.bounds.h, scale: sheet.scale },
     fullImage,
     background: page.background,

@@ -35,8 +35,11 @@ export function PerformanceView() {
   useLayoutEffect(() => () => leaving.abort(), []);
   useLayoutEffect(() => () => recorder?.dispose(), [recorder]);
 
-  const assess = async (measured: Measurement): Promise<void> =>
+  const [unassessed, setUnassessed] = useState<Measurement>();
+  const assess = async (measured: Measurement): Promise<void> => {
     setResult({ measured, snapshot: await client.call('performance.assess', measured) });
+    setUnassessed(undefined);
+  };
   const scanIn = async (fresh: AppFrame): Promise<Measurement> => {
     if (fresh.status >= 400) throw new Error(`The page answered with HTTP ${fresh.status}.`);
     return measureLoad(fresh);
@@ -50,6 +53,7 @@ export function PerformanceView() {
       saving.run(async () => {
         const measured = await recorder.finish('recording');
         setRecorder(undefined);
+        setUnassessed(measured);
         await assess(measured);
       }));
   // What the other tabs do in the page would be counted as the app's work.
@@ -103,7 +107,11 @@ export function PerformanceView() {
                 Use the app, then press Stop. {plural(recorder.steps.value, 'step')} so far.
               </Callout>
             )}
-            <Failure title="The page was not measured" error={error} />
+            <Failure
+              title="The page was not measured"
+              error={error}
+              retry={unassessed && (() => saving.run(() => assess(unassessed)))}
+            />
           </div>
         )}
         {snapshot && !recorder && <Report key={snapshot.timestamp} snapshot={snapshot} measured={result?.measured} />}

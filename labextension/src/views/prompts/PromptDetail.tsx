@@ -1,8 +1,9 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { LibraryPrompt } from '../../api/generated';
 import { useCommands } from '../common/commands';
+import { Confirm } from '../common/Confirm';
 import { useView } from '../common/context';
-import { Button, Callout, Dialog, Failure, Section } from '../common/controls';
+import { Button, Callout, Failure, Section } from '../common/controls';
 import { useAction, useDraft, useRemote } from '../common/hooks';
 import { Proposal } from './Proposal';
 import { useEdit } from './useEdit';
@@ -30,22 +31,16 @@ function useSettled(value: string): string {
 
 function Removal({ prompt, onDone, onClose }: { prompt: LibraryPrompt; onDone: () => void; onClose: () => void }) {
   const { client } = useView();
-  const { run, busy, error } = useAction();
   const hidesBuiltin = prompt.builtinContent != null;
-  const remove = (): void => run(() => client.call('prompts.delete', { prompt_id: prompt.name }).then(onDone));
   return (
-    <Dialog title={hidesBuiltin ? `Restore the built-in ${prompt.name}?` : `Delete ${prompt.name}?`} onClose={onClose}>
-      <div class="at-prompt-dialog">
-        <p>Your text is deleted for good. Terminals that have had it are not affected.</p>
-        <Failure error={error} />
-        <div class="at-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button kind="danger" busy={busy} onClick={remove}>
-            {hidesBuiltin ? 'Delete my version' : 'Delete'}
-          </Button>
-        </div>
-      </div>
-    </Dialog>
+    <Confirm
+      title={hidesBuiltin ? `Restore the built-in ${prompt.name}?` : `Delete ${prompt.name}?`}
+      verb={hidesBuiltin ? 'Delete my version' : 'Delete'}
+      work={() => client.call('prompts.delete', { prompt_id: prompt.name }).then(onDone)}
+      onClose={onClose}
+    >
+      Your text is deleted for good. Terminals that have had it are not affected.
+    </Confirm>
   );
 }
 

@@ -1,7 +1,6 @@
 import type { PromptVariable } from '../../api/generated';
-import { useView } from '../common/context';
+import { useTentacles } from '../agents/useTentacles';
 import { Section } from '../common/controls';
-import { useRemote } from '../common/hooks';
 
 interface FieldProps {
   value: string;
@@ -9,12 +8,7 @@ interface FieldProps {
 }
 
 function TentacleChoice({ value, onChange }: FieldProps) {
-  const { client } = useView();
-  const { data } = useRemote(
-    () => client.call('deck.list', { brief: true }),
-    [],
-    ({ event }) => event === 'deck:updated',
-  );
+  const { data } = useTentacles();
   return (
     <select class="at-input" value={value} onChange={(event) => onChange(event.currentTarget.value)}>
       <option value="">{data?.length === 0 ? 'Make a tentacle on the Deck page' : 'Choose a tentacle'}</option>
@@ -26,7 +20,7 @@ function TentacleChoice({ value, onChange }: FieldProps) {
 }
 
 /** A terminal gets its id only when it is made. */
-const SET_AT_START = 'terminalId';
+export const SET_AT_START = 'terminalId';
 
 export const isOfTentacle = ({ name }: PromptVariable): boolean => /^tentacle(Id|Name|ContextPath)$/.test(name);
 

@@ -24,7 +24,10 @@ export async function undo(
   feedback?: string,
 ): Promise<Outcome> {
   const { own, unattributed } = choice;
-  const ownOnly = own.filter((path) => !unattributed.includes(path));
+  // A ticked file may have been undone since, and must not stand in for one that is not ticked.
+  const ownOnly = review.files
+    .map(({ path }) => path)
+    .filter((path) => own.includes(path) && !unattributed.includes(path));
   // Naming no paths also puts back the folders that the task made or removed.
   const rest = { task_id: taskId, paths: ownOnly.length === review.files.length ? undefined : ownOnly };
   const outcomes: Outcome[] = [];

@@ -5,6 +5,7 @@ import { photograph } from '../app/photograph';
 import type { Picture } from '../app/picture';
 import { useView } from '../common/context';
 import { useServerEvents } from '../common/hooks';
+import { useAppStarts } from './useAppStarts';
 
 export interface Camera {
   busy: boolean;
@@ -27,10 +28,8 @@ export function useCamera(task: Task, { possible, missing, delayMs, keep }: Opti
   const [state, setState] = useState<{ busy: boolean; error?: string }>({ busy: false });
   const [requests, setRequests] = useState(0);
   const take = (): void => setRequests((count) => count + 1);
-  useServerEvents(({ event }) => {
-    if (state.error && event === 'connected') take();
-    else if ((state.error || state.busy) && (event === 'apps:updated' || event === 'apps:consent')) take();
-  });
+  useServerEvents(({ event }) => state.error && event === 'connected' && take());
+  useAppStarts(task, (state.busy || Boolean(state.error)) && take);
 
   const { route } = task;
   const served = useRef(0);

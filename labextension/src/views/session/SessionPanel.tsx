@@ -8,6 +8,7 @@ import { Button, EmptyState, Failure, Loading, Section } from '../common/control
 import { plural } from '../common/format';
 import { useAction, useRemote } from '../common/hooks';
 import { readableRoute } from '../common/routes';
+import { editsIn, targetOf } from '../inspector/edits';
 import { addStyles } from '../styles';
 import css from '../styles/session.css';
 import { BatchCard } from './BatchCard';
@@ -33,7 +34,10 @@ function Waiting({ edits }: { edits: SessionEntry[] }) {
     const route = edits[0]?.route ?? '/';
     const send = (page: Partial<Input<'tasks.create'>>): Promise<AppliedBatch> =>
       design.apply({ route, only: 'edits', viewport: page.viewport, visual: page.visual, screenshot: page.screenshot });
-    const { taskId } = await (frame ? createOnPage(view, frame, { route }, undefined, send) : send({}));
+    // The frame may show another app by now.
+    const [{ app, appFingerprint } = {}] = editsIn(edits, 'pending').map(({ subject }) => targetOf(subject));
+    const page = { route, visual: app ? { target: { app, appFingerprint } } : undefined };
+    const { taskId } = await (frame ? createOnPage(view, frame, page, undefined, send) : send(page));
     notices.done('Task made.', host.openAnnotate && { label: 'Open', run: () => host.openAnnotate?.(taskId) });
   };
   const remove = (entry: SessionEntry): void => {

@@ -1,9 +1,10 @@
 /** Fields that save when the reviewer leaves them or presses Enter. */
 import type { ComponentChildren } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../api/client';
 import { isComposing } from '../../bridge/keys';
 import { useView } from '../common/context';
+import { useLatest } from '../common/hooks';
 import type { Settings } from '../state/agents';
 
 /** Changes settings, and says so. */
@@ -59,13 +60,24 @@ export function TextSetting({ label, value, hint, placeholder, kind, onSave }: T
   const { notices } = useView();
   const [draft, setDraft] = useState<string>();
   const [error, setError] = useState<string>();
+  // Closing the settings saves this field too, and would take a refusal out of sight.
+  const [isGone, refusal] = [useRef(false), useLatest(error)];
+  const announce = (problem: unknown): void => notices.failed(`${label} was not saved`, problem);
+  useLayoutEffect(
+    () => () => {
+      isGone.current = true;
+      if (refusal.current) announce(refusal.current);
+    },
+    [],
+  );
   const save = async (text: string): Promise<void> => {
     try {
       if (text !== value) await onSave(text).then(() => notices.done('Saved.'));
       setDraft((now) => (now === text ? undefined : now));
       setError(undefined);
     } catch (problem) {
-      setError(messageOf(problem));
+      if (isGone.current) announce(problem);
+      else setError(messageOf(problem));
     }
   };
   const textOf = (event: Event): string => (event.currentTarget as HTMLInputElement).value;

@@ -26,6 +26,11 @@ export class Notices {
     this.shown.value = [...this.shown.value.filter((notice) => notice.text !== text), { tone: 'danger', text }];
   }
 
+  takeOffer(notice: Notice): void {
+    this.dismiss(notice);
+    notice.offer?.run();
+  }
+
   dismiss(notice: Notice): void {
     this.shown.value = this.shown.value.filter((other) => other !== notice);
   }

@@ -35,15 +35,18 @@ interface Props {
 
 /** The bar under a task: what the reviewer can do now, or the step they have begun. */
 export function Actions({ task, review, seen, watching, browser, step, onStep, onUndone, onRefused }: Props) {
-  const { client, notices } = useView();
+  const { client, notices, workspace } = useView();
   const action = useAction();
   const { run } = watching;
   const worker = useWorker(task);
   const status = task.archivedAt ? 'archived' : isActive(run?.state) ? 'running' : task.status;
   const close = (): void => onStep(null);
+  // Found now: once this task has left the queue, its place there is not known.
+  const next = browser.nextToReview();
   /** Goes on to the next review, unless the reviewer has already gone elsewhere. */
   const moveOn = (): void => {
-    if (browser.selectedId.value === task.id) browser.select(browser.nextToReview());
+    if (browser.selectedId.value !== task.id) return;
+    browser.select(next && workspace.tasks.get(next)?.status === 'review' ? next : browser.nextToReview());
   };
   const setStatus = (to: 'accepted' | 'pending' | 'review', done: string, then?: () => void): void =>
     action.run(async () => {

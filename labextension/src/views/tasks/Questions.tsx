@@ -43,7 +43,7 @@ function AnswerForm({ task, entries }: { task: Task; entries: AgentFeedback[] })
   const { client, notices, root, workspace } = view;
   const wasRun = workspace.runs.states.value.has(task.id);
   const action = useAction();
-  const [draft, setDraft] = useDraft(`answers:${task.id}:${entries.length}`, '{}');
+  const [draft, setDraft] = useDraft(`answers:${task.id}`, '{}');
   const values = JSON.parse(draft) as Record<string, string | undefined>;
   const keyOf = (entry: AgentFeedback, question: Question): string => `${entries.indexOf(entry)}:${question.id}`;
   const valueOf = (entry: AgentFeedback, question: Question): string => values[keyOf(entry, question)] ?? '';

@@ -54,7 +54,11 @@ export function ThemeEditor({ start, replaces, onSave, onClose }: Props) {
   };
   const type = (text: string): void => {
     setTyped(text);
-    attempt(() => setTheme(themeFrom(JSON.parse(text.trim()))));
+    attempt(() => {
+      const data = JSON.parse(text.trim()) as Partial<Theme> | null;
+      // The name may come last.
+      setTheme(data?.name === '' ? { ...themeFrom({ ...data, name: 'Unnamed' }), name: '' } : themeFrom(data));
+    });
   };
   const save = (): void =>
     attempt(() => {

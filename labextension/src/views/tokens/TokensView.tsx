@@ -76,7 +76,9 @@ function Editor({ spec, reload }: { spec: Spec; reload: () => void }) {
     const others = own.filter((other) => slotOf(other) !== slotOf(edit));
     // The source's own value is an edit only where another edit would take its place.
     const beneath = rowsIn(spec, [...asked, ...others], theme).find(({ key }) => key === keyOf(edit))?.edit?.after;
-    const kept = after === undefined || after === (beneath ?? saved) ? [] : [edit];
+    // A new token has no value in the source, so emptying its field must not take it back.
+    const unedited = beneath ?? (edit.isNew && !saved ? undefined : saved);
+    const kept = after === undefined || after === unedited ? [] : [edit];
     change((all) => [...all.filter((other) => slotOf(other) !== slotOf(edit)), ...kept]);
   };
   const discard = (): void => {

@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import type { TaskUsage, UsageBreakdown } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Callout, EmptyState, Failure, Loading } from '../common/controls';
-import { plural, titleOf } from '../common/format';
+import { plural, timeZone, titleOf } from '../common/format';
 import { useRemote, useServerEvents } from '../common/hooks';
 import { providerName } from '../common/providers';
 import { useGathered } from '../common/useGathered';
@@ -92,9 +92,7 @@ export function UsageView() {
   const [days, setDays] = useState<number | undefined>(30);
   const [tasks, setTasks] = useState(TASKS_AT_FIRST);
   const { data, error, reload } = useRemote(async () => {
-    const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-    const timeZone = zone === 'Etc/Unknown' ? 'UTC' : zone;
-    return { days, usage: await client.call('usage.breakdown', { days, timeZone, tasks }) };
+    return { days, usage: await client.call('usage.breakdown', { days, timeZone: timeZone(), tasks }) };
   }, [days, tasks]);
   const reloadSoon = useGathered(reload, RELOAD_MS);
   useServerEvents(({ event }) => event === 'usage:updated' && reloadSoon());

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
 import { Button, Callout, Form, Section, TextArea } from '../common/controls';
 import { plural } from '../common/format';
 import { FileLink } from '../common/labels';
@@ -15,7 +16,9 @@ function isChanged({ rect, originalRect, deleted }: Block): boolean {
 }
 
 function Measures({ editor, block }: { editor: Editor; block: Block }) {
+  const [typed, setTyped] = useState<Partial<Record<keyof Box, string>>>({});
   const set = (side: keyof Box, input: HTMLInputElement): void => {
+    setTyped({});
     const isPlace = side === 'x' || side === 'y';
     const value = Math.min(LARGEST_MEASURE, Math.max(isPlace ? 0 : SMALLEST_SIDE, input.valueAsNumber));
     input.valueAsNumber = Math.round(Number.isNaN(value) ? block.rect[side] : value);
@@ -31,7 +34,8 @@ function Measures({ editor, block }: { editor: Editor; block: Block }) {
           <input
             class="at-input"
             type="number"
-            value={Math.round(block.rect[side])}
+            value={typed[side] ?? Math.round(block.rect[side])}
+            onInput={(event) => setTyped({ [side]: event.currentTarget.value })}
             onChange={(event) => set(side, event.currentTarget)}
           />
         </label>

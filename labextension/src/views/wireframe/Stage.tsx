@@ -76,6 +76,8 @@ export function Stage({ scene, canvas, zoom: chosenZoom, onZoom, onDrop, onOpen 
     const target = event.target as HTMLElement;
     // The stage itself is hit only on its scroll bars.
     if (event.button !== 0 || target === dragging.stage.current || dragging.cancel) return;
+    // A number that is being typed goes to its own block, before the selection changes.
+    dragging.stage.current?.focus({ preventScroll: true });
     const grip = GRIPS[Number(target.dataset.grip)];
     const id = target.closest<HTMLElement>('[data-block]')?.dataset.block;
     if (grip) dragging.onHandle(event, grip);

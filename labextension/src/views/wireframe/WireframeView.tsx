@@ -2,6 +2,7 @@ import { computed } from '@preact/signals';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { App } from '../../api/generated';
 import { AddressBar } from '../annotate/AddressBar';
+import { fingerprintOf } from '../app/scene';
 import { useView } from '../common/context';
 import { Button, Dialog, EmptyState, Failure, Loading } from '../common/controls';
 import { useAction, useRemote } from '../common/hooks';
@@ -10,6 +11,7 @@ import { useRemembered } from '../common/useRemembered';
 import { capturePage } from '../palette/capture';
 import { useDesign } from '../session/state';
 import { addStyles } from '../styles';
+import type { Canvas } from './blocks';
 import { Editor } from './editor';
 import { Sketch } from './Sketch';
 import styles from './wireframe.css';
@@ -18,8 +20,8 @@ addStyles(styles);
 
 const USUAL_SCREEN = { width: 1280, height: 800 };
 
-/** The app that Annotate shows, or else the newest that runs. */
-function useRunningApp(): App | undefined {
+/** The app that the sketch is of, or else the one that Annotate shows, or else the newest that runs. */
+function useRunningApp(canvas: Canvas | undefined): App | undefined {
   const { client, highlights } = useView();
   const { data } = useRemote(
     () => client.call('apps.list', {}),
@@ -27,7 +29,9 @@ function useRunningApp(): App | undefined {
     ({ event }) => event === 'apps:updated',
   );
   const running = data?.apps.filter(({ state }) => state === 'running') ?? [];
-  return running.find(({ id }) => id === highlights?.frame.value?.mounting.appId) ?? running.at(-1);
+  const own = running.filter((app) => fingerprintOf(app) === canvas?.appFingerprint);
+  const apps = own.length ? own : running;
+  return apps.find(({ id }) => id === highlights?.frame.value?.mounting.appId) ?? apps.at(-1);
 }
 
 /** The route being sketched. It follows the app when the reviewer has gone to another page there. */
@@ -74,7 +78,6 @@ function OtherSketches({ routes, onOpen }: { routes: string[]; onOpen: (route: s
 export function WireframeView() {
   const { client, go, notices } = useView();
   const { wireframes } = useDesign();
-  const app = useRunningApp();
   const [route, setRoute] = useRoute();
   const capturing = useAction();
   const [asking, setAsking] = useState<'capture' | 'discard'>();
@@ -84,6 +87,7 @@ export function WireframeView() {
 
   const doc = wireframes.doc.value;
   const canvas = wireframes.canvas(route);
+  const app = useRunningApp(canvas);
   const capture = (): void =>
     capturing.run(async () => {
       if (!app) return;

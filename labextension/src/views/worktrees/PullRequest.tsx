@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { GitStatus, PullRequest } from '../../api/generated';
 import { useView } from '../common/context';
 import { Button, Callout, Failure, Form, Section, TextArea } from '../common/controls';
@@ -17,11 +17,18 @@ const BADGES = {
   closed: { tone: 'neutral', label: 'Closed' },
 };
 
+interface SectionProps extends Props {
+  round: number;
+  /** Gets the base of an open pull request, which is the branch to sync with. */
+  onOpenInto: (base: string | undefined) => void;
+}
+
 /** GitHub is asked again for each new `round`, and not at each event. */
-export function PullRequestSection({ round, ...props }: Props & { round: number }) {
+export function PullRequestSection({ round, onOpenInto, ...props }: SectionProps) {
   const { client } = useView();
   const id = props.status.worktreeId;
   const { data: found, error } = useRemote(() => client.call('git.pull_request', { tentacle_id: id }), [id, round]);
+  useLayoutEffect(() => onOpenInto(found?.status === 'open' ? (found.baseRef ?? undefined) : undefined), [found]);
   const badge = found?.status && found.status !== 'none' ? BADGES[found.status] : undefined;
   const aside = badge && (
     <span class="at-badge" data-tone={badge.tone}>

@@ -44,7 +44,8 @@ interface WorkProps {
 
 function Work({ worktree, status, round, refresh }: WorkProps) {
   const [typedBase, setBase] = useState<string>();
-  const base = typedBase ?? status.defaultBaseBranchName ?? '';
+  const [pullBase, setPullBase] = useState<string>();
+  const base = typedBase ?? pullBase ?? status.defaultBaseBranchName ?? '';
   if (worktree.taskId)
     return (
       <>
@@ -64,7 +65,15 @@ function Work({ worktree, status, round, refresh }: WorkProps) {
       )}
       <Changes status={status} onCommitted={refresh} />
       <Branch status={status} unmerged={worktree.unmergedCommitCount} base={base} onBase={setBase} onDone={refresh} />
-      {status.remoteName && <PullRequestSection status={status} base={base.trim()} round={round} onDone={refresh} />}
+      {status.remoteName && (
+        <PullRequestSection
+          status={status}
+          base={base.trim()}
+          round={round}
+          onOpenInto={setPullBase}
+          onDone={refresh}
+        />
+      )}
     </>
   );
 }

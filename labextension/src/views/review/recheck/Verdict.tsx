@@ -7,10 +7,11 @@ import { hasPython, RELOADER_MS } from '../../app/reloading';
 import { useView } from '../../common/context';
 import { Button, Callout, Failure } from '../../common/controls';
 import { plural } from '../../common/format';
-import { useLatest, useServerEvents } from '../../common/hooks';
+import { useLatest } from '../../common/hooks';
 import { FileLink, Time } from '../../common/labels';
 import { addStyles } from '../../styles';
 import css from '../../styles/verdict.css';
+import { useAppStarts } from '../useAppStarts';
 import { CHECKERS } from './checkers';
 
 addStyles(css);
@@ -83,17 +84,8 @@ export function Verdict({ task, review }: { task: Task; review: Review }) {
   const again = (): void => setRequests((count) => count + 1);
   const hasVerdict = Boolean(recheck && recheck.state !== 'unchecked');
   const isUndone = review.undone.length > 0;
-  useServerEvents(({ event, data }) => {
-    if (!possible || isUndone || (event !== 'apps:updated' && event !== 'apps:consent')) return;
-    if (!hasVerdict) return again();
-    if (recheck?.state !== 'still_there') return;
-    // A restart may be all that the fix needed. Stopping the app leaves the verdict as it is.
-    client.call('apps.list', task.worktree ? { taskId: task.id } : {}).then(
-      ({ apps }) =>
-        apps.some(({ id, state }) => id === (data as { appId?: string }).appId && state === 'running') && again(),
-      () => undefined,
-    );
-  });
+  // A restart may be all that the fix needed.
+  useAppStarts(task, possible && !isUndone && (!hasVerdict || recheck?.state === 'still_there') && again);
 
   const latest = useLatest(task);
   const served = useRef(0);
