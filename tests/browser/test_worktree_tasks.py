@@ -278,4 +278,4 @@ def test_a_stopped_trial_stays_stopped_though_its_picture_is_missing(studio, pag
     studio.button("Stop the worktree's app").click()
     expect(page.locator(".at-trial iframe")).to_be_hidden()
     page.wait_for_timeout(2000)  # Nothing announces that nothing has started.
-    assert not any(app.get("taskId") for app in studio.get(f"apps?taskId={task['id']}")["apps"])
+    assert studio.user.get("apps", params={"taskId": task["id"]}).json() == {"apps": []}
