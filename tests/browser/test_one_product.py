@@ -13,6 +13,7 @@ from tests.browser.terminals import column
 from tests.browser.test_agents_waiting import COUNT_TONES
 from tests.browser.test_shell import command, go, sticking_out
 from tests.support import x
+from tests.support.notebooks import NB
 from tests.support.server import JupyterServer, wait_for
 from tests.terminals.stand_in import commit_notebook
 
@@ -33,6 +34,13 @@ def test_the_strip_leads_to_what_needs_you_and_settings_shape_it(studio, stand_i
     tasks = [studio.create(f"Task {name}") for name in ("one", "two", "three")]
     studio.open_shell(page="prompts")
     strip = strip_of(page)
+    expect(strip).to_contain_text("Nothing needs you")
+
+    commit_notebook(studio.root)
+    with studio.server.client(studio.server.agent_key(studio.name), project=studio.name) as agent:
+        assert agent.post("notebooks/run", json={"path": NB}).status_code == 403
+    strip.get_by_role("button", name="1 agent waiting").click()
+    studio.button("Allow").click()
     expect(strip).to_contain_text("Nothing needs you")
 
     move(studio, tasks[0], "in_progress", "review")
@@ -56,7 +64,6 @@ def test_the_strip_leads_to_what_needs_you_and_settings_shape_it(studio, stand_i
     strip.get_by_role("button", name="Customise").click()
     shows_strip = page.get_by_role("switch", name="Status strip")
     expect(shows_strip).to_be_in_viewport()
-    commit_notebook(studio.root)
     page.get_by_role("switch", name="Commits").check()
     expect(strip.get_by_role("button", name="1 commit")).to_be_visible()
     page.get_by_label("Completion sound").select_option("Bell")

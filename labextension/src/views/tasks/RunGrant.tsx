@@ -22,6 +22,11 @@ function useGrant() {
   return { grant: data, set, error: action.error ?? error };
 }
 
+export function useIsGrantAwaited(): boolean {
+  const { grant } = useGrant();
+  return Boolean(grant?.requestedFor) && grant?.allow == null;
+}
+
 /** The questions on screen that cover nothing, such as that of the panel beside a notebook. */
 const inSight = signal<{ client: Client; element: HTMLElement }[]>([]);
 

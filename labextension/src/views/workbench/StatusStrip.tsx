@@ -6,6 +6,7 @@ import { useRemote } from '../common/hooks';
 import { onDemand } from '../common/onDemand';
 import { useSettled } from '../common/useSettled';
 import type { Place } from '../host';
+import { useIsGrantAwaited } from '../tasks/RunGrant';
 
 const CommitsChip = onDemand(async () => (await import('../github/CommitsChip')).CommitsChip);
 const LimitsChip = onDemand(async () => (await import('../limits/LimitsChip')).LimitsChip);
@@ -35,7 +36,7 @@ function Count({ places, text, tone }: CountProps) {
   );
 }
 
-/** What needs the reviewer, and what is under way. All of it is known already, so it asks the server nothing. */
+/** What needs the reviewer, and what is under way. */
 function Counts() {
   const { offline, tasks, terminals } = useView().workspace;
   const [review, stuck, working]: [Place[], Place[], Place[]] = [[], [], []];
@@ -46,7 +47,9 @@ function Counts() {
     if (!list) break;
     list.push({ task: task.id });
   }
-  const waiting = terminals.waiting.value.map(({ terminalId }) => ({ terminal: terminalId }));
+  const waiting: Place[] = terminals.waiting.value.map(({ terminalId }) => ({ terminal: terminalId }));
+  // Its question is above the list of tasks.
+  if (useIsGrantAwaited()) waiting.push({});
   const busy = (terminals.all.value ?? [])
     .filter(({ agentRuntimeState }) => agentRuntimeState === 'processing')
     .map(({ terminalId }) => ({ terminal: terminalId }));
