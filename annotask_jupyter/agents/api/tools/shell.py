@@ -12,9 +12,10 @@ from annotask_jupyter.agents.api.tools.workspace import MAX_RESULT, LocalTool, W
 
 
 def _keep_tail(pipe: BufferedReader, tail: bytearray) -> None:
-    while chunk := pipe.read1():
-        tail += chunk
-        del tail[:-MAX_RESULT]
+    with pipe:
+        while chunk := pipe.read1():
+            tail += chunk
+            del tail[:-MAX_RESULT]
 
 
 def _end_tree(pid: int) -> None:
