@@ -91,5 +91,7 @@ def stand_in(studio, scratch_home):
         agent = StandIn(studio, name="Tidy")
     finally:
         program.unlink()
+    # One that stays silent for three seconds is taken to be asking something.
+    agent.hook("session-start")
     yield agent
     studio.user.post(f"terminals/{agent.id}/kill")
