@@ -2,6 +2,7 @@ import { signal } from '@preact/signals';
 import type { Client, Listener, ServerEvent } from '../../api/client';
 import { LiveSettings, type Run } from './agents';
 import { Drafts } from './drafts';
+import { LiveGrant } from './grant';
 import { Preferences } from './preferences';
 import { LiveRuns } from './runs';
 import { LiveTasks, type TasksChanged } from './tasks';
@@ -17,6 +18,7 @@ export class Workspace {
   readonly runs: LiveRuns;
   readonly agentSettings: LiveSettings;
   readonly terminals: LiveTerminals;
+  readonly grant: LiveGrant;
   readonly preferences: Preferences;
   /** The open cards, each with the id of its task. One may be in a hidden tab. */
   readonly cards = signal<{ element: HTMLElement; taskId: string }[]>([]);
@@ -30,6 +32,7 @@ export class Workspace {
     this.runs = new LiveRuns(client);
     this.agentSettings = new LiveSettings(client);
     this.terminals = new LiveTerminals(client);
+    this.grant = new LiveGrant(client);
     this.preferences = new Preferences(client);
     this.tasks = new LiveTasks(client, this.runs);
     const unsubscribe = client.subscribe((event) => this.onEvent(event));
@@ -78,6 +81,7 @@ export class Workspace {
         if (!this.tasks.loaded.peek()) void this.tasks.reload();
     }
     this.terminals.hear(event);
+    this.grant.hear(event);
     this.preferences.hear(event);
     if (FILE_NEWS.includes(event.event)) fileWatchers.forEach((watcher) => watcher());
     for (const listener of this.listeners) listener(event);

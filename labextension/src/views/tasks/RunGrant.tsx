@@ -5,26 +5,20 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Client } from '../../api/client';
 import { useView } from '../common/context';
 import { Button, Callout, Dialog, Failure } from '../common/controls';
-import { useAction, useRemote } from '../common/hooks';
+import { useAction } from '../common/hooks';
 
 const QUESTION = 'May agents run cells?';
 const MEANING = 'Cells can run any code, as you. The choice holds for this project.';
 
-function useGrant() {
-  const { client } = useView();
-  const { data, error, reload } = useRemote(
-    () => client.call('notebooks.grant', {}),
-    [],
-    ({ event }) => event === 'grant:updated',
-  );
+/** A choice made with the CLI sends no event, so whatever is about to offer the choice looks again. */
+function useGrant(offersChoice: boolean) {
+  const { client, workspace } = useView();
+  const { grant } = workspace;
+  useEffect(() => void (offersChoice && grant.reload()), [grant, offersChoice]);
   const action = useAction();
-  const set = (allow: boolean): void => action.run(() => client.call('notebooks.set_grant', { allow }).then(reload));
-  return { grant: data, set, error: action.error ?? error };
-}
-
-export function useIsGrantAwaited(): boolean {
-  const { grant } = useGrant();
-  return Boolean(grant?.requestedFor) && grant?.allow == null;
+  const set = (allow: boolean): void =>
+    action.run(() => client.call('notebooks.set_grant', { allow }).then(() => grant.reload()));
+  return { grant: grant.now.value, set, error: action.error ?? grant.error.value };
 }
 
 /** The questions on screen that cover nothing, such as that of the panel beside a notebook. */
@@ -48,7 +42,7 @@ function useCountedInSight(question: RefObject<HTMLElement | null>, counts: bool
 
 /** Shows while an agent is waiting for the answer; with `ask`, for as long as there is none. */
 export function RunGrantBanner({ ask = false, floats = false }: { ask?: boolean; floats?: boolean }) {
-  const { grant, set, error } = useGrant();
+  const { grant, set, error } = useGrant(ask);
   const wouldAsk = Boolean(grant && grant.allow == null && (ask || grant.requestedFor));
   const { client } = useView();
   const question = useRef<HTMLDivElement>(null);
@@ -74,7 +68,7 @@ export function RunGrantBanner({ ask = false, floats = false }: { ask?: boolean;
 }
 
 function Choices() {
-  const { grant, set, error } = useGrant();
+  const { grant, set, error } = useGrant(true);
   const choice = (allow: boolean, text: string) => (
     <label class="at-choice">
       <input type="radio" name="at-run-grant" checked={grant?.allow === allow} onChange={() => set(allow)} />

@@ -6,7 +6,6 @@ import { useRemote } from '../common/hooks';
 import { onDemand } from '../common/onDemand';
 import { useSettled } from '../common/useSettled';
 import type { Place } from '../host';
-import { useIsGrantAwaited } from '../tasks/RunGrant';
 
 const CommitsChip = onDemand(async () => (await import('../github/CommitsChip')).CommitsChip);
 const LimitsChip = onDemand(async () => (await import('../limits/LimitsChip')).LimitsChip);
@@ -36,9 +35,9 @@ function Count({ places, text, tone }: CountProps) {
   );
 }
 
-/** What needs the reviewer, and what is under way. */
+/** What needs the reviewer, and what is under way. All of it is known already, so it asks the server nothing. */
 function Counts() {
-  const { offline, tasks, terminals } = useView().workspace;
+  const { grant, offline, tasks, terminals } = useView().workspace;
   const [review, stuck, working]: [Place[], Place[], Place[]] = [[], [], []];
   for (const task of tasks.sorted.value) {
     const { group, tone } = tasks.standing(task);
@@ -49,7 +48,7 @@ function Counts() {
   }
   const waiting: Place[] = terminals.waiting.value.map(({ terminalId }) => ({ terminal: terminalId }));
   // Its question is above the list of tasks.
-  if (useIsGrantAwaited()) waiting.push({});
+  if (grant.isAwaited.value) waiting.push({});
   const busy = (terminals.all.value ?? [])
     .filter(({ agentRuntimeState }) => agentRuntimeState === 'processing')
     .map(({ terminalId }) => ({ terminal: terminalId }));
