@@ -33,6 +33,8 @@ def test_lab_tells_of_a_question_and_the_terminal_follows_labs_theme(studio, sta
     change = "theme => jupyterapp.commands.execute('apputils:change-theme', {theme})"
     try:
         page.evaluate(change, "JupyterLab Dark")
+        # Until the new style sheet has come, Lab ignores a request for the old theme.
+        expect(page.locator("body")).to_have_attribute("data-jp-theme-name", "JupyterLab Dark")
         expect(rows(agent)).not_to_have_css("color", light)
     finally:  # It is saved for the server, which other tests share.
         page.evaluate(change, "JupyterLab Light")
