@@ -35,15 +35,16 @@ def test_a_shell_is_started_used_stopped_resumed_and_deleted(studio, page):
     shell = column(page, "<b>build</b>")
     expect(shell.get_by_role("textbox")).to_be_focused()
     expect(shell.get_by_role("status")).to_have_text("Running")
-    run(shell, r"printf '\033[38;2;150;0;90mcafé %d\033[0m\n' $((6*7))", "café 42")
-    expect(rows(shell).get_by_text("42", exact=False).last).to_have_css("color", "rgb(150, 0, 90)")
+    # Long, since the prompt holds the number of the project.
+    run(shell, r"printf '\033[38;2;150;0;90mcafé %d\033[0m\n' $((6006*7))", "café 42042")
+    expect(rows(shell).get_by_text("42042").last).to_have_css("color", "rgb(150, 0, 90)")
     height = rows(shell).locator("> div").count()
     run(shell, "echo rows=$(stty size)", f"rows={height} ")
     assert_accessible(page)
 
     wait_for(lambda: studio.get("ui-state").get("canvasOpenTerminalIds") == ["terminal-1"])
     page.reload()
-    expect(rows(shell)).to_contain_text("café 42")
+    expect(rows(shell)).to_contain_text("café 42042")
     choose(shell, "Terminal actions", "Stop")
     expect(shell).to_contain_text("It was stopped.")
     choose(shell, "Terminal actions", "Rename…")
@@ -52,7 +53,7 @@ def test_a_shell_is_started_used_stopped_resumed_and_deleted(studio, page):
     expect(node(page, "Tests")).to_contain_text("Stopped")
     assert len(sockets) == 2
     shell.get_by_role("button", name="Resume").click()
-    expect(rows(shell)).not_to_contain_text("café 42")
+    expect(rows(shell)).not_to_contain_text("café 42042")
     run(shell, "echo again $((6*7))", "again 42")
 
     page.keyboard.press("Shift+Escape")
@@ -80,7 +81,7 @@ def test_the_graph_and_its_columns_by_keyboard_in_the_dark_and_when_narrow(studi
     node(page, "Search").press("ArrowDown")
     page.keyboard.press("Enter")
     first = column(page, "Lead")
-    run(first, "echo $((6*7))", "42")
+    run(first, "echo sum $((6*7))", "sum 42")
     node(page, "Loose").click()
     before = first.bounding_box()["width"]
     page.get_by_role("separator", name="Width of Lead").press("ArrowLeft")
